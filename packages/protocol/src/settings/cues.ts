@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { layerOptionsSchema } from "../layers.ts";
+import { performerNameSchema } from "../names.ts";
+import { faceWeightsSchema } from "./face.ts";
+
+/** The face that fires a cue, taught by example. */
+export const triggerSchema = z.strictObject({
+  face: faceWeightsSchema,
+  /** Higher fires more readily. */
+  sensitivity: z.number().min(0).max(1).default(0.5),
+  /** Seconds for which the face must be held. */
+  hold: z.number().min(0).max(5).default(0.25),
+});
+export type Trigger = z.infer<typeof triggerSchema>;
+
+export const cueSchema = layerOptionsSchema.extend({
+  kind: z.enum(["expression", "pose", "mix"]).default("expression"),
+  /** Its name in the library of that kind. */
+  asset: z.string().min(1),
+  performer: performerNameSchema.default("main"),
+  behaviour: z.enum(["toggle", "hold", "timed"]).default("toggle"),
+  /** Seconds for which a timed cue stays on. */
+  duration: z.number().positive().max(3600).default(2),
+  /** A `KeyboardEvent.code`, such as `Digit1`. */
+  key: z.string().max(32).nullable().default(null),
+  /** Of the cues in one group, one at most is on. */
+  group: z.string().max(64).nullable().default(null),
+  trigger: triggerSchema.nullable().default(null),
+});
+export type Cue = z.infer<typeof cueSchema>;
+
+export const cueNameSchema = z
+  .string()
+  .regex(/^[^\p{Cc}/_.][^\p{Cc}/]{0,63}$/u, "a cue's name is 1 to 64 characters, with no /");
+
+export const oscSettingsSchema = z.strictObject({
+  port: z.int().min(1).max(65535).default(7421),
+  /** Takes cues from other machines too. OSC cannot authenticate. */
+  remote: z.boolean().default(false),
+});

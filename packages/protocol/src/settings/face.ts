@@ -1,0 +1,41 @@
+import { FACE_PARTS, FACE_UNITS } from "@mien/core";
+import { z } from "zod";
+
+const fraction = z.number().min(0).max(1);
+
+export const faceWeightsSchema = z.partialRecord(z.enum(FACE_UNITS), fraction);
+
+export const faceCalibrationSchema = z.strictObject({
+  /** Each unit's value at rest. */
+  neutral: faceWeightsSchema.default({}),
+  /** The value that counts as 1. */
+  peak: faceWeightsSchema.default({}),
+  /** The head's rotation and position that count as straight ahead. */
+  head: z.tuple([z.number(), z.number(), z.number(), z.number()]).nullable().default(null),
+  headPosition: z.tuple([z.number(), z.number(), z.number()]).nullable().default(null),
+});
+export type FaceCalibration = z.infer<typeof faceCalibrationSchema>;
+
+/** What is left out comes from the next wider part. */
+export const tuningSchema = z
+  .strictObject({
+    gain: z.number().min(0).max(4),
+    /** The output's lowest and highest value. */
+    range: z.tuple([fraction, fraction]),
+    /** An exponent: below 1 responds sooner, above 1 later. */
+    curve: z.number().min(0.2).max(5),
+    /** 0 is none and 1 the default. */
+    smoothing: z.number().min(0).max(4),
+    mute: z.boolean(),
+  })
+  .partial();
+export type Tuning = z.infer<typeof tuningSchema>;
+
+export const faceSettingsSchema = z.strictObject({
+  calibration: faceCalibrationSchema.nullable().default(null),
+  tuning: z.partialRecord(z.enum(FACE_PARTS), tuningSchema).default({}),
+  linkBlinks: z.boolean().default(false),
+  correction: z.boolean().default(true),
+  idle: z.boolean().default(true),
+});
+export type FaceSettings = z.infer<typeof faceSettingsSchema>;

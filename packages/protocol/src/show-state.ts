@@ -1,0 +1,34 @@
+import type { LayerEvent, PerformanceEvent, SettingsEvent, SourceEvent } from "./events.ts";
+
+type LastingEvent = SettingsEvent | SourceEvent | LayerEvent;
+
+/** Folds a log down to the events that still hold, from which another run of the performance can start. */
+export class ShowState {
+  // A Map keeps a changed entry in its place, as the layer stack does.
+  readonly #lasting = new Map<string, LastingEvent>();
+
+  apply(event: PerformanceEvent): void {
+    switch (event.type) {
+      case "settings":
+        this.#lasting.set(`settings\n${event.performer}`, event);
+        break;
+      case "source":
+        this.#lasting.set(`source\n${event.source}`, event);
+        break;
+      case "layer":
+        this.#lasting.set(`layer\n${event.performer}\n${event.layer.name}`, event);
+        break;
+      case "release":
+        this.#lasting.delete(`layer\n${event.performer}\n${event.name}`);
+        break;
+      case "leave":
+        for (const [key, { performer }] of this.#lasting) if (performer === event.performer) this.#lasting.delete(key);
+        break;
+    }
+  }
+
+  /** The lasting events with their own times, so that a fade that began before a new run carries on in it. */
+  events(): LastingEvent[] {
+    return [...this.#lasting.values()];
+  }
+}

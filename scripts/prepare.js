@@ -1,0 +1,59 @@
+// Installs and builds whatever is out of date. Plain JavaScript, because it runs before anything is installed.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const stamps = join(root, "node_modules", ".cache", "mien");
+
+/**
+ * @param {string} path
+ * @returns {string[]} the name, size and time of every source file at or under it
+ */
+function describe(path) {
+  const stats = statSync(path);
+  if (!stats.isDirectory()) return [`${path} ${stats.size} ${stats.mtimeMs}`];
+  return readdirSync(path)
+    .filter((name) => name !== "node_modules" && !name.endsWith(".test.ts"))
+    .flatMap((name) => describe(join(path, name)));
+}
+
+/** @param {{ name: string, inputs: string[], output: string, command: string }} step */
+function runIfStale({ name, inputs, output, command }) {
+  const files = ["pnpm-lock.yaml", ...inputs].flatMap((input) => describe(join(root, input)));
+  const fingerprint = createHash("sha1").update(files.join("\n")).digest("hex");
+  const stamp = join(stamps, name);
+  if (existsSync(join(root, output)) && existsSync(stamp) && readFileSync(stamp, "utf8") === fingerprint) return;
+
+  // npm sets npm_config_force for a git install, which makes pnpm fetch every platform's binaries.
+  const { npm_config_force: _force, ...env } = process.env;
+  console.error(`mien: preparing the ${name}…`);
+  // Standard output belongs to the command that runs next.
+  const { status } = spawnSync(command, { cwd: root, env, shell: true, stdio: ["ignore", 2, 2] });
+  if (status !== 0) process.exit(status ?? 1);
+  mkdirSync(stamps, { recursive: true });
+  writeFileSync(stamp, fingerprint);
+}
+
+const calledByPnpmInstall =
+  process.env.npm_lifecycle_event === "prepare" && process.env.npm_config_user_agent?.startsWith("pnpm");
+
+if (!calledByPnpmInstall) {
+  const { packageManager } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  runIfStale({
+    name: "dependencies",
+    inputs: ["pnpm-workspace.yaml"],
+    output: "node_modules/.modules.yaml",
+    command: `npx --yes ${packageManager} install --frozen-lockfile --ignore-scripts --prod=false --reporter=append-only`,
+  });
+  for (const [name, output, ...inputs] of [
+    ["character", "dist/character.glb", "packages/core", "packages/character"],
+    ["pages", "dist/web", "packages", "apps/viewer", "apps/studio"],
+    ["command", "dist/cli.js", "packages", "apps/cli", "package.json"],
+  ]) {
+    const script = `scripts/build-${name}.ts`;
+    runIfStale({ name, output, inputs: [script, ...inputs], command: `node node_modules/tsx/dist/cli.mjs ${script}` });
+  }
+}

@@ -1,0 +1,24 @@
+import { chromium } from "playwright-core";
+import { findProgram } from "./paths.ts";
+
+export function launchBrowser(extraArgs = []) {
+  return chromium.launch({
+    executablePath: findProgram("chromium"),
+    args: [
+      "--use-angle=swiftshader",
+      "--enable-unsafe-swiftshader",
+      "--disable-background-networking",
+      "--disable-component-update",
+      "--disable-quic",
+      ...extraArgs,
+    ],
+  });
+}
+
+/** Collects a page's console errors and uncaught exceptions, for a test to find empty. */
+export function watchErrors(page) {
+  const errors = [];
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  page.on("pageerror", (error) => errors.push(error.message));
+  return errors;
+}

@@ -1,0 +1,21 @@
+import { existsSync } from "node:fs";
+import { describe, test } from "vitest";
+import { dataPath, findProgram } from "./paths.ts";
+
+function whyMissing(need) {
+  if (need === "data") return existsSync(dataPath()) ? [] : ["the real captures and avatars are not in ../shared/data"];
+  return findProgram(need) ? [] : [`${need} is not on the PATH`];
+}
+
+/** A suite that needs "data" or outside programs. Without them it skips and says why; in CI it fails instead. */
+export function describeWith(needs, title, body) {
+  const reason = needs.flatMap(whyMissing).join(", and ");
+  if (!reason) return describe(title, body);
+  if (process.env.CI) {
+    return test(title, () => {
+      throw new Error(`CI may not skip this suite, but ${reason}.`);
+    });
+  }
+  console.warn(`Skipping "${title}": ${reason}.`);
+  return test.skip(`${title} (${reason})`);
+}
