@@ -1,1 +1,1 @@
-export {};
+export * from "./resting-body.ts";
