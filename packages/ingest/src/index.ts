@@ -1,1 +1,1 @@
-export {};
+export * from "./dialects/live-link-values.ts";

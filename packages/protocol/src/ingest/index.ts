@@ -1,1 +1,5 @@
-export {};
+export * from "./messages.ts";
+export * from "./mirror-face.ts";
+export { describeValue, isUsableNumber, normaliseQuaternion } from "./numbers.ts";
+export * from "./read-message.ts";
+export * from "./write-message.ts";
