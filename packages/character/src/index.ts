@@ -1,1 +1,3 @@
-export {};
+export { DEMO_SECONDS, type DemoFrame, demoFrame } from "./demo/demo-frame.ts";
+export { STARTER_EXPRESSIONS } from "./starter-expressions.ts";
+export { STARTER_POSES } from "./starter-poses.ts";

@@ -1,0 +1,22 @@
+import type { Pose } from "@mien/core";
+import { type ArmPose, armJoints, OFFERING_ARM, WAVING_ARM } from "./arm-pose.ts";
+
+const bothArms = (pose: ArmPose): Pose["joints"] => ({ ...armJoints("left", pose), ...armJoints("right", pose) });
+
+// biome-ignore format: a table
+const TABLE: [name: string, description: string, tags: string[], joints: Pose["joints"]][] = [
+  ["wave", "The right hand raised in greeting.", ["greeting", "one-arm"], armJoints("right", WAVING_ARM)],
+  ["present", "The left hand held out, palm up, to show something.", ["talking", "one-arm"],
+    armJoints("left", OFFERING_ARM)],
+  ["shrug", "Shoulders up and both palms open.", ["talking", "arms"],
+    bothArms({ upperArm: [0.22, -1, 0], forearm: [0.9, 0.55, 0.75], twist: -75, wristLift: 35, shrug: 14 })],
+  ["hands-on-hips", "Elbows out and both hands on the hips.", ["confident", "arms"],
+    bothArms({ upperArm: [0.62, -0.75, -0.25], forearm: [-0.62, -0.72, 0.3], twist: 80, wristLift: 30 })],
+  ["cheer", "Both arms thrown up.", ["happy", "arms"],
+    bothArms({ upperArm: [0.8, 0.65, 0.2], forearm: [0.3, 1, 0.2], twist: 55, shrug: 15 })],
+];
+
+/** The built-in body poses, by file name without `.json`. They leave the trunk, head and legs to the performer. */
+export const STARTER_POSES: Readonly<Record<string, Pose>> = Object.fromEntries(
+  TABLE.map(([name, description, tags, joints]) => [name, { format_version: 1, name, description, tags, joints }]),
+);
