@@ -58,6 +58,9 @@ importers:
       '@mien/core':
         specifier: workspace:*
         version: link:../../packages/core
+      '@mien/files':
+        specifier: workspace:*
+        version: link:../../packages/files
       '@mien/formats':
         specifier: workspace:*
         version: link:../../packages/formats
@@ -215,6 +218,12 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/files:
+    dependencies:
+      '@mien/core':
+        specifier: workspace:*
+        version: link:../core
+
   packages/formats:
     dependencies:
       '@gltf-transform/core':
@@ -226,6 +235,9 @@ importers:
       '@mien/core':
         specifier: workspace:*
         version: link:../core
+      '@mien/files':
+        specifier: workspace:*
+        version: link:../files
       '@mien/ingest':
         specifier: workspace:*
         version: link:../ingest
@@ -352,6 +364,9 @@ importers:
       '@mien/core':
         specifier: workspace:*
         version: link:../core
+      '@mien/files':
+        specifier: workspace:*
+        version: link:../files
       '@mien/formats':
         specifier: workspace:*
         version: link:../formats
@@ -382,9 +397,6 @@ importers:
       osc-min:
         specifier: 'catalog:'
         version: 2.1.2
-      proper-lockfile:
-        specifier: 4.1.2
-        version: 4.1.2
       rxjs:
         specifier: 'catalog:'
         version: 7.8.2
@@ -397,10 +409,6 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
-    devDependencies:
-      '@types/proper-lockfile':
-        specifier: 4.1.4
-        version: 4.1.4
 
   packages/stage:
     dependencies:
@@ -434,6 +442,9 @@ importers:
       '@mien/core':
         specifier: workspace:*
         version: link:../core
+      '@mien/files':
+        specifier: workspace:*
+        version: link:../files
       '@mien/pipeline':
         specifier: workspace:*
         version: link:../pipeline
@@ -506,6 +517,9 @@ importers:
       '@mien/core':
         specifier: workspace:*
         version: link:../packages/core
+      '@mien/files':
+        specifier: workspace:*
+        version: link:../packages/files
       '@mien/formats':
         specifier: workspace:*
         version: link:../packages/formats
@@ -1237,12 +1251,6 @@ packages:
   '@types/node@20.19.43':
     resolution: {integrity: sha512-6oYBAi5ikg4Pl+kGsoYtawUMBT2zZMCvPNF7pVLnHZfd1zf38DRiWn/gT01RYCdUqkv7Fhr+C9ot4/tb+2sVvA==}
 
-  '@types/proper-lockfile@4.1.4':
-    resolution: {integrity: sha512-uo2ABllncSqg9F1D4nugVl9v93RmjxF6LJzQLMLDdPaXCUIDPeOJ21Gbqi43xNKzBi/WQ0Q0dICqufzQbMjipQ==}
-
-  '@types/retry@0.12.5':
-    resolution: {integrity: sha512-3xSjTp3v03X/lSQLkczaN9UIEwJMoMCA1+Nb5HfbJEQWogdeQIyVtTvxPXDQjZ5zws8rFQfVfRdz03ARihPJgw==}
-
   '@types/stats.js@0.17.4':
     resolution: {integrity: sha512-jIBvWWShCvlBqBNIZt0KAshWpvSjhkwkEu4ZUcASoAvhmrgAUI2t1dXrjSL4xXVLB4FznPrIsX3nKXFl/Dt4vA==}
 
@@ -1556,9 +1564,6 @@ packages:
   gltf-validator@2.0.0-dev.3.10:
     resolution: {integrity: sha512-odJ4k0tRkGXiDGn78yDBg+fBbAIvBnXxh3RwAta0emSxGtyagFE8B4xELB1oYe3S5RD8Ci3uZAsZaascH2LAEQ==}
 
-  graceful-fs@4.2.12:
-    resolution: {integrity: sha512-iuyGF2E4oafQfPsRrG2wtY2ILupMhvtdrhzrxB+0VcjsPpSPttpfYdjnGFGsTi5MaJFjI1jOKHPQ6UTbTj9TAw==}
-
   heap-js@2.7.3:
     resolution: {integrity: sha512-vSeC58QEzdcmDijzh+YIqE7wdBW1N8nvIhu8sRqc6y4RHu6fooNSu1vQZBn3m0oauhEC50n/dsExYusahhjtbA==}
     engines: {node: '>=10.0.0'}
@@ -1758,9 +1763,6 @@ packages:
       preact-render-to-string:
         optional: true
 
-  proper-lockfile@4.1.2:
-    resolution: {integrity: sha512-TjNPblN4BwAWMXU8s9AEz4JmQxnD1NNL7bNOY/AKUzyamc379FWASUhc/K1pL2noVb+XmZKLL68cjzLsiOAMaA==}
-
   property-graph@4.1.0:
     resolution: {integrity: sha512-AvPcP7XECNWy4LGmFQ77k7un4lSKM4eS29PTvW4ck95uYeLxXPWJM7hLuBqK91FaHqCcgJvIUCuNJjjxKE7VKQ==}
 
@@ -1778,10 +1780,6 @@ packages:
   resolve-pkg-maps@1.0.0:
     resolution: {integrity: sha512-seS2Tj26TBVOC2NIc2rOe2y2ZO7efxITtLZcGSOnHHNOQ7CkiUBfw0Iw2ck6xkIhPwLhKNLS8BO+hEpngQlqzw==}
 
-  retry@0.12.0:
-    resolution: {integrity: sha512-9LkiTwjUh6rT555DtE9rTX+BKByPfrMzEAtnlEtdEwr3Nkffwiihqe2bWADg+OQRjt9gl6ICdmB/ZFDCGAtSow==}
-    engines: {node: '>= 4'}
-
   rolldown@1.6.0:
     resolution: {integrity: sha512-H0C5vEUKNnSf+RE2ZAx4VHMOX8taWVXwTaQTXVvluKxJyew/IBeyK+WzAIobk4CkV7RGkxb43SVnggpsk4O3MQ==}
     engines: {node: ^20.19.0 || >=22.12.0}
@@ -1796,9 +1794,6 @@ packages:
 
   siginfo@2.0.0:
     resolution: {integrity: sha512-ybx0WO1/8bSBLEWXZvEd7gMW3Sn3JFlW3TvX1nREbDLRNQNaeNN8WK0meBwPdAaOI7TtRRRJn/Es1zhrrCHu7g==}
-
-  signal-exit@3.0.7:
-    resolution: {integrity: sha512-wnD2ZE+l+SPC/uoS0vXeE9L1+0wuaMqKlfz9AMUo38JsyLSBWSFcHR1Rri62LZc12vLr1gb3jl7iwQhgwpAbGQ==}
 
   sirv@3.0.2:
     resolution: {integrity: sha512-2wcC/oGxHis/BoHkkPwldgiPSYcpZK3JU28WoMVv55yHJgcZ8rlXvuG9iZggz+sU1d4bRgIGASwyWqjxu3FM0g==}
@@ -2413,12 +2408,6 @@ snapshots:
     dependencies:
       undici-types: 6.21.0
 
-  '@types/proper-lockfile@4.1.4':
-    dependencies:
-      '@types/retry': 0.12.5
-
-  '@types/retry@0.12.5': {}
-
   '@types/stats.js@0.17.4': {}
 
   '@types/three@0.188.0':
@@ -2721,8 +2710,6 @@ snapshots:
 
   gltf-validator@2.0.0-dev.3.10: {}
 
-  graceful-fs@4.2.12: {}
-
   heap-js@2.7.3: {}
 
   hono@4.13.28: {}
@@ -2867,12 +2854,6 @@ snapshots:
 
   preact@11.3.0: {}
 
-  proper-lockfile@4.1.2:
-    dependencies:
-      graceful-fs: 4.2.12
-      retry: 0.12.0
-      signal-exit: 3.0.7
-
   property-graph@4.1.0: {}
 
   pure-rand@8.4.2: {}
@@ -2882,8 +2863,6 @@ snapshots:
   require-from-string@2.0.2: {}
 
   resolve-pkg-maps@1.0.0: {}
-
-  retry@0.12.0: {}
 
   rolldown@1.6.0:
     dependencies:
@@ -2914,8 +2893,6 @@ snapshots:
       tslib: 2.9.1
 
   siginfo@2.0.0: {}
-
-  signal-exit@3.0.7: {}
 
   sirv@3.0.2:
     dependencies:

@@ -1,0 +1,4 @@
+export * from "./file-error.ts";
+export * from "./names.ts";
+export * from "./read.ts";
+export * from "./write.ts";

@@ -1,0 +1,38 @@
+import { readFile, stat } from "node:fs/promises";
+import { UserError } from "@mien/core";
+import { errorCode, explainFileError } from "./file-error.ts";
+
+export function describeSize(bytes: number): string {
+  return bytes < 2 ** 20 ? `${Math.ceil(bytes / 2 ** 10)} kB` : `${Math.round((10 * bytes) / 2 ** 20) / 10} MB`;
+}
+
+/** Reads a whole file, or refuses at once if it is over the limit. */
+export async function readBytes(path: string, maxBytes: number): Promise<Buffer> {
+  try {
+    const { size } = await stat(path);
+    if (size <= maxBytes) return await readFile(path);
+    throw new UserError(
+      "FILE_TOO_LARGE",
+      `${path} is ${describeSize(size)}; the limit for its kind is ${describeSize(maxBytes)}.`,
+      {
+        hint: "Check that it is the file you meant.",
+      },
+    );
+  } catch (error) {
+    throw explainFileError(error, path);
+  }
+}
+
+export async function readText(path: string, maxBytes: number): Promise<string> {
+  return new TextDecoder().decode(await readBytes(path, maxBytes));
+}
+
+/** Resolves to null where the file does not exist: `await unlessMissing(readText(path, limit))`. */
+export async function unlessMissing<T>(reading: Promise<T>): Promise<T | null> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (errorCode(error) === "FILE_NOT_FOUND" || errorCode(error) === "ENOENT") return null;
+    throw error;
+  }
+}

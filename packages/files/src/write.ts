@@ -1,0 +1,68 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, rmSync } from "node:fs";
+import { link, mkdir, open, rename, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { explainFileError } from "./file-error.ts";
+
+export interface WriteOptions {
+  /** Without it, an existing file is a FILE_EXISTS error. */
+  overwrite?: boolean;
+  mode?: number;
+}
+
+/** Data, chunks of it, or a function that writes the file at the temporary path it is given. */
+export type FileContent =
+  string | Uint8Array | AsyncIterable<string | Uint8Array> | ((temporaryPath: string) => Promise<void>);
+
+/** Writes a file that appears whole or not at all, making its folder if need be. */
+export async function writeAtomically(path: string, content: FileContent, options: WriteOptions = {}): Promise<void> {
+  const temporary = join(dirname(path), `.mien-${randomBytes(6).toString("hex")}.partial`);
+  const cleanUp = (): void => rmSync(temporary, { force: true });
+  track(cleanUp);
+  try {
+    if (!options.overwrite) refuseExisting(path);
+    await mkdir(dirname(path), { recursive: true });
+    if (typeof content === "function") await content(temporary);
+    else await writeFile(temporary, content, { mode: options.mode });
+    const file = await open(temporary, "r+");
+    await file.datasync().finally(() => file.close());
+    await (options.overwrite ? rename(temporary, path) : moveWithoutReplacing(temporary, path));
+  } catch (error) {
+    await rm(temporary, { force: true }).catch(() => {});
+    throw explainFileError(error, path);
+  } finally {
+    untrack(cleanUp);
+  }
+}
+
+export async function moveWithoutReplacing(from: string, to: string): Promise<void> {
+  try {
+    // Unlike a rename, a link fails if someone else got there first.
+    await link(from, to);
+  } catch {
+    // Memory cards and network drives have no links.
+    refuseExisting(to);
+    return rename(from, to);
+  }
+  await rm(from);
+}
+
+function refuseExisting(path: string): void {
+  if (existsSync(path)) throw explainFileError({ code: "EEXIST" }, path);
+}
+
+const unfinished = new Set<() => void>();
+
+function cleanUpAll(): void {
+  for (const cleanUp of unfinished) cleanUp();
+}
+
+function track(cleanUp: () => void): void {
+  if (unfinished.size === 0) process.on("exit", cleanUpAll);
+  unfinished.add(cleanUp);
+}
+
+function untrack(cleanUp: () => void): void {
+  unfinished.delete(cleanUp);
+  if (unfinished.size === 0) process.off("exit", cleanUpAll);
+}
