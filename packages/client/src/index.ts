@@ -1,1 +1,3 @@
-export {};
+export * from "./connect.ts";
+export * from "./playout.ts";
+export type { SocketConstructor, StreamSocket } from "./reconnecting-socket.ts";

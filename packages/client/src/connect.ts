@@ -1,0 +1,194 @@
+import { DEFAULT_PERFORMER, type Frame, messageOf, type Problem, UserError } from "@mien/core";
+import {
+  departedPerformers,
+  STREAM_SLOTS,
+  STREAM_VERSION,
+  type StageDescription,
+  type StageMessage,
+  StreamDecoder,
+  type StreamTextMessage,
+  type StreamTier,
+} from "@mien/protocol";
+import { Playout } from "./playout.ts";
+import { ReconnectingSocket, type SocketConstructor } from "./reconnecting-socket.ts";
+
+export interface ConnectOptions {
+  /** `audience` gets its frames about 50 ms at a time, which costs the server less. Default: the URL's, else `live`. */
+  tier?: StreamTier;
+  /** Seconds by which to hold the picture back, to line it up with a voice. Default: the stage's. */
+  delay?: number;
+  /** For Node 20, which has none of its own: pass the one from `ws`. */
+  WebSocket?: SocketConstructor;
+}
+
+export type ConnectionStatus = "connecting" | "open" | "reconnecting" | "closed";
+
+export interface ConnectionEvents {
+  /** Every frame, as it arrives and before any buffering. It may be kept. */
+  frame: Frame;
+  stage: StageDescription;
+  status: ConnectionStatus;
+  /** Why the server turned this viewer away, or why its stream cannot be read. The client keeps trying. */
+  error: Problem;
+}
+
+export interface Connection {
+  /**
+   * What to show now, or null before the first frame. Call it once for each picture; the next call reuses the object.
+   * Without a name it gives `main`, or else the first performer. `time` is `requestAnimationFrame`'s argument.
+   */
+  sample(performer?: string, time?: number): Frame | null;
+  readonly stage: StageDescription | null;
+  readonly status: ConnectionStatus;
+  /** Returns a function that stops listening. */
+  on<Event extends keyof ConnectionEvents>(
+    event: Event,
+    listener: (value: ConnectionEvents[Event]) => void,
+  ): () => void;
+  close(): void;
+}
+
+type Listeners = { [Event in keyof ConnectionEvents]: Set<(value: ConnectionEvents[Event]) => void> };
+
+/**
+ * Watches a Mien stream, and reconnects until it is closed. In a page the URL may be relative.
+ *
+ * ```ts
+ * const stream = connect("ws://localhost:7420/stream?token=…");
+ * renderer.setAnimationLoop(() => draw(stream.sample()));
+ * ```
+ */
+export function connect(streamUrl: string | URL, options: ConnectOptions = {}): Connection {
+  return new StreamConnection(socketUrl(streamUrl, options.tier), options);
+}
+
+function socketUrl(streamUrl: string | URL, tier: StreamTier | undefined): string {
+  const url = new URL(streamUrl, globalThis.location?.href);
+  url.protocol = url.protocol.replace("http", "ws");
+  url.hash = "";
+  url.searchParams.delete("format");
+  if (tier) url.searchParams.set("tier", tier);
+  return url.href;
+}
+
+class StreamConnection implements Connection {
+  stage: StageDescription | null = null;
+  status: ConnectionStatus = "connecting";
+  private decoder = new StreamDecoder();
+  private readonly playouts = new Map<string, Playout>();
+  private readonly listeners: Listeners = { frame: new Set(), stage: new Set(), status: new Set(), error: new Set() };
+  private readonly socket: ReconnectingSocket;
+  private readonly delay: number | undefined;
+
+  constructor(url: string, { delay, WebSocket = globalThis.WebSocket }: ConnectOptions) {
+    if (!WebSocket) {
+      throw new UserError("NO_WEBSOCKET", "This version of Node has no WebSocket of its own.", {
+        hint: 'Pass one: import { WebSocket } from "ws", then connect(url, { WebSocket }).',
+      });
+    }
+    this.delay = delay;
+    this.socket = new ReconnectingSocket(url, WebSocket, {
+      message: (data) => this.receive(data),
+      lost: () => {
+        this.decoder = new StreamDecoder();
+        this.setStatus("reconnecting");
+      },
+    });
+  }
+
+  sample(performer: string = this.leadPerformer(), time: number = performance.now()): Frame | null {
+    return this.playouts.get(performer)?.sample(time / 1000, this.delay ?? this.stage?.delay) ?? null;
+  }
+
+  on<Event extends keyof ConnectionEvents>(
+    event: Event,
+    listener: (value: ConnectionEvents[Event]) => void,
+  ): () => void {
+    this.listeners[event].add(listener);
+    return () => this.listeners[event].delete(listener);
+  }
+
+  close(): void {
+    this.socket.close();
+    this.setStatus("closed");
+  }
+
+  private leadPerformer(): string {
+    return this.playouts.has(DEFAULT_PERFORMER) ? DEFAULT_PERFORMER : (this.playouts.keys().next().value ?? "");
+  }
+
+  private receive(data: unknown): void {
+    let message: Frame[] | StreamTextMessage;
+    try {
+      message = typeof data === "string" ? readText(data) : this.decoder.decode(new Uint8Array(data as ArrayBuffer));
+    } catch (error) {
+      this.fail(error instanceof UserError ? error.toJSON() : notAStream(error));
+      return;
+    }
+    if (Array.isArray(message)) this.receiveFrames(message);
+    else if (message.type === "stage") this.receiveStage(message);
+    else if (message.type === "error") this.fail({ code: message.code, message: message.message, hint: message.hint });
+    // A heartbeat, and not the greeting: a server that greets and then fails is still backed away from.
+    else if (message.type === "heartbeat") this.socket.confirm();
+  }
+
+  private receiveFrames(frames: Frame[]): void {
+    const arrival = performance.now() / 1000;
+    for (const frame of frames) {
+      const playout = this.playouts.get(frame.performer) ?? this.addPlayout(frame.performer);
+      playout.push(frame, arrival);
+      this.emit("frame", frame);
+    }
+  }
+
+  private addPlayout(performer: string): Playout {
+    const [oldest] = this.playouts.keys();
+    if (this.playouts.size === STREAM_SLOTS) this.playouts.delete(oldest);
+    const playout = new Playout();
+    this.playouts.set(performer, playout);
+    return playout;
+  }
+
+  private receiveStage({ type: _type, version: _version, ...stage }: StageMessage): void {
+    const changed = JSON.stringify(stage) !== JSON.stringify(this.stage);
+    for (const name of departedPerformers(this.stage, stage)) this.playouts.delete(name);
+    if (changed) this.stage = stage;
+    this.setStatus("open");
+    if (changed) this.emit("stage", stage);
+  }
+
+  private fail(problem: Problem): void {
+    this.socket.restart();
+    this.emit("error", problem);
+  }
+
+  private setStatus(status: ConnectionStatus): void {
+    if (status === this.status) return;
+    this.status = status;
+    this.emit("status", status);
+  }
+
+  private emit<Event extends keyof ConnectionEvents>(event: Event, value: ConnectionEvents[Event]): void {
+    for (const listener of this.listeners[event]) listener(value);
+  }
+}
+
+function readText(text: string): StreamTextMessage {
+  const message: StreamTextMessage = JSON.parse(text);
+  if (message.type === "stage" && message.version !== STREAM_VERSION) {
+    throw new UserError(
+      "STREAM_VERSION",
+      `The server streams version ${message.version}, and this client reads version ${STREAM_VERSION}.`,
+      { hint: "Reload the page, or install the same release of Mien on both." },
+    );
+  }
+  return message;
+}
+
+function notAStream(error: unknown): Problem {
+  return {
+    code: "STREAM_DAMAGED",
+    message: `The server's messages are not those of a Mien stream: ${messageOf(error)}.`,
+    hint: "Connect to the stream URL that Mien prints, which ends in /stream?token=….",
+  };
+}

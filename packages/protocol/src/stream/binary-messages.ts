@@ -1,0 +1,84 @@
+import { damagedStream } from "./damaged-stream.ts";
+
+// A record is one frame of one performer. A binary message is a single record, or a batch of them.
+
+/** How many performers one stream can carry at once. */
+export const STREAM_SLOTS = 32;
+
+const KEY_FLAG = 0x20;
+const LAST_RECORD_TAG = KEY_FLAG + STREAM_SLOTS - 1;
+const BATCH_TAGS = { batch: 0x80, "catch-up": 0x81 } as const;
+const TIME_OFFSET = 1;
+const NAME_LENGTH_OFFSET = 9;
+const NAME_OFFSET = 10;
+
+/** A catch-up holds each performer's records since their last key frame. Only the last of each is news. */
+export type BatchKind = keyof typeof BATCH_TAGS;
+
+export interface KeyHeader {
+  performer: string;
+  t: number;
+}
+
+const textEncoder = new TextEncoder();
+const textDecoder = new TextDecoder();
+
+export const recordSlot = (record: Uint8Array): number => record[0] % STREAM_SLOTS;
+export const isKeyRecord = (record: Uint8Array): boolean => (record[0] & KEY_FLAG) !== 0;
+export const isCatchUp = (message: Uint8Array): boolean => message[0] === BATCH_TAGS["catch-up"];
+
+/** Starts a record in `out`, and gives the header's length. */
+export function writeRecordHeader(out: Uint8Array, slot: number, key: KeyHeader | null): number {
+  out[0] = key ? slot | KEY_FLAG : slot;
+  if (!key) return 1;
+  new DataView(out.buffer, out.byteOffset).setFloat64(TIME_OFFSET, key.t);
+  const { written } = textEncoder.encodeInto(key.performer, out.subarray(NAME_OFFSET, NAME_OFFSET + 256));
+  out[NAME_LENGTH_OFFSET] = written - 1;
+  return NAME_OFFSET + written;
+}
+
+export function recordHeaderLength(record: Uint8Array): number {
+  return isKeyRecord(record) ? NAME_OFFSET + record[NAME_LENGTH_OFFSET] + 1 : 1;
+}
+
+export function readKeyHeader(record: Uint8Array): KeyHeader {
+  const end = recordHeaderLength(record);
+  if (record.length < NAME_OFFSET || record.length < end) throw damagedStream("a key frame ends inside its header");
+  const t = new DataView(record.buffer, record.byteOffset).getFloat64(TIME_OFFSET);
+  if (!Number.isFinite(t)) throw damagedStream(`a key frame's time is ${t}`);
+  return { performer: textDecoder.decode(record.subarray(NAME_OFFSET, end)), t };
+}
+
+/** Joins records into one message. Each follows its length: one byte under 128, else two with the top bit set. */
+export function batchRecords(kind: BatchKind, records: readonly Uint8Array[]): Uint8Array {
+  const message = new Uint8Array(records.reduce((sum, { length }) => sum + length + (length < 0x80 ? 1 : 2), 1));
+  message[0] = BATCH_TAGS[kind];
+  let at = 1;
+  for (const record of records) {
+    if (record.length >= 0x80) message[at++] = 0x80 | (record.length >> 8);
+    message[at++] = record.length & 0xff;
+    message.set(record, at);
+    at += record.length;
+  }
+  return message;
+}
+
+function checked(record: Uint8Array): Uint8Array {
+  if (record.length === 0) throw damagedStream("a record is empty");
+  if (record[0] > LAST_RECORD_TAG) throw damagedStream(`a record starts with the unknown tag ${record[0]}`);
+  return record;
+}
+
+/** The records of any binary message, as views of it. */
+export function splitRecords(message: Uint8Array): Uint8Array[] {
+  if (message[0] !== BATCH_TAGS.batch && !isCatchUp(message)) return [checked(message)];
+  const records: Uint8Array[] = [];
+  for (let at = 1; at < message.length; ) {
+    let length = message[at++];
+    if (length >= 0x80) length = ((length & 0x7f) << 8) | message[at++];
+    if (at + length > message.length) throw damagedStream("a batch ends inside a record");
+    records.push(checked(message.subarray(at, at + length)));
+    at += length;
+  }
+  return records;
+}

@@ -1,0 +1,36 @@
+import { type Body, type FaceWeights, type Frame, faceToWeights, JOINT_IDS, type JointId } from "@mien/core";
+
+/** A frame as `format=json` sends it and a `.jsonl` file holds it. */
+export interface JsonFrame {
+  type: "frame";
+  performer: string;
+  t: number;
+  tracking: Frame["tracking"];
+  face: FaceWeights;
+  head?: number[];
+  headPosition?: number[];
+  body?: { position: number[]; joints: Partial<Record<JointId, number[]>> };
+}
+
+const round = (value: number): number => Math.round(value * 1e6) / 1e6;
+
+function rounded(values: Float32Array, start = 0, end = values.length): number[] {
+  const list: number[] = [];
+  for (let i = start; i < end; i++) list.push(round(values[i]));
+  return list;
+}
+
+function bodyToJson({ position, rotations }: Body): JsonFrame["body"] {
+  const joints: Partial<Record<JointId, number[]>> = {};
+  for (const [joint, id] of JOINT_IDS.entries()) joints[id] = rounded(rotations, 4 * joint, 4 * joint + 4);
+  return { position: rounded(position), joints };
+}
+
+/** Face units keep four decimals and everything else six. Zeros, and parts that nothing drives, are left out. */
+export function frameToJson({ performer, t, tracking, face, head, headPosition, body }: Frame): JsonFrame {
+  const json: JsonFrame = { type: "frame", performer, t: round(t), tracking, face: faceToWeights(face) };
+  if (head) json.head = rounded(head);
+  if (headPosition) json.headPosition = rounded(headPosition);
+  if (body) json.body = bodyToJson(body);
+  return json;
+}
