@@ -1,0 +1,64 @@
+import { createReadStream } from "node:fs";
+import { UserError } from "@mien/core";
+
+/** Bytes that can be read from the start, any number of times: a file, or an entry in an archive. */
+export interface Input {
+  /** What to call it in a message. */
+  name: string;
+  size: number;
+  read(): AsyncIterable<Uint8Array>;
+}
+
+/** Hears what share of the work is done, from 0 to 1. */
+export type OnProgress = (fraction: number) => void;
+
+/** Hears of something that was read in a way the user may not expect. */
+export type Warn = (warning: string) => void;
+
+export function fileInput(path: string, size: number): Input {
+  return { name: path, size, read: () => createReadStream(path) };
+}
+
+export function withProgress(input: Input, onProgress?: OnProgress): Input {
+  return {
+    ...input,
+    async *read() {
+      let done = 0;
+      for await (const chunk of input.read()) {
+        done += chunk.length;
+        onProgress?.(Math.min(1, done / input.size));
+        yield chunk;
+      }
+    },
+  };
+}
+
+export const MAX_LINE_LENGTH = 1_000_000;
+
+export interface Line {
+  /** From 1. */
+  number: number;
+  text: string;
+}
+
+/** The lines of a UTF-8 text that are not empty, whichever way they end. */
+export async function* readLines(input: Input): AsyncGenerator<Line> {
+  const decoder = new TextDecoder();
+  let rest = "";
+  let number = 0;
+  for await (const chunk of input.read()) {
+    // A return at the very end waits for the next chunk, which may start with its line feed.
+    const texts = (rest + decoder.decode(chunk, { stream: true })).split(/\n|\r\n|\r(?!$)/);
+    rest = texts.pop() ?? "";
+    for (const text of texts) {
+      number++;
+      if (text !== "") yield { number, text };
+    }
+    if (rest.length > MAX_LINE_LENGTH) {
+      throw new UserError("LINE_TOO_LONG", `${input.name} line ${number + 1} is over ${MAX_LINE_LENGTH} characters.`, {
+        hint: "A motion file has one frame a line. Check that this is the right file.",
+      });
+    }
+  }
+  if (rest.trim() !== "") yield { number: number + 1, text: rest.trimEnd() };
+}
