@@ -1,2 +1,11 @@
+export * from "./arkit-joints.ts";
+export * from "./body-mapper.ts";
+export * from "./built-in-skeletons.ts";
+export * from "./kinematics.ts";
+export * from "./match-joints.ts";
+export * from "./mirror-body.ts";
 export * from "./pose.ts";
+export * from "./pose-file.ts";
+export * from "./read-skeleton.ts";
 export * from "./skeleton.ts";
+export { axisVector } from "./source-space.ts";

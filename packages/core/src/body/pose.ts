@@ -1,4 +1,10 @@
-import type { JointId, Quat } from "../canonical-rig.ts";
+import { Quaternion, Vector3 } from "three";
+import { type BodyPart, bodyMask } from "../body-parts.ts";
+import { JOINT, JOINT_IDS, type JointId, type Quat } from "../canonical-rig.ts";
+import type { Body } from "../frame.ts";
+import { headingOf } from "./kinematics.ts";
+
+export const POSE_FORMAT_VERSION = 1;
 
 /** A saved body pose, as stored under `poses/`. */
 export interface Pose {
@@ -6,8 +12,29 @@ export interface Pose {
   name: string;
   description: string;
   tags: string[];
-  /** Parent-relative rotations. A joint that is left out stays with the live body. */
+  /** Parent-relative rotations; the pelvis's is relative to the heading. A joint that is left out stays live. */
   joints: Partial<Record<JointId, Quat>>;
   /** The pelvis's height above the floor, in metres, for poses that bend the legs. */
   height?: number;
+}
+
+/** Fills in the format's defaults. */
+export function createPose({ name = "", description = "", tags = [], joints = {}, height }: Partial<Pose>): Pose {
+  const pose = { format_version: POSE_FORMAT_VERSION, name, description, tags, joints };
+  return height === undefined ? pose : { ...pose, height };
+}
+
+/** The named parts of a body as a pose, without its travel and heading. It has a height if it has both legs. */
+export function poseFromBody(body: Body, parts: readonly BodyPart[] = ["WHOLE"]): Pick<Pose, "joints" | "height"> {
+  const mask = bodyMask(parts);
+  const round = (value: number): number => Math.round(value * 1e5) / 1e5 + 0;
+  const unturn = new Quaternion().setFromAxisAngle(new Vector3(0, 1, 0), -headingOf(body.rotations, 4 * JOINT.pelvis));
+  const joints: Pose["joints"] = {};
+  for (const [joint, id] of JOINT_IDS.entries()) {
+    if (joint === JOINT.root || !mask[joint]) continue;
+    const rotation = new Quaternion().fromArray(body.rotations, 4 * joint);
+    const { x, y, z, w } = joint === JOINT.pelvis ? rotation.premultiply(unturn) : rotation;
+    joints[id] = [round(x), round(y), round(z), round(w)];
+  }
+  return joints.knee_left && joints.knee_right ? { joints, height: round(body.position[1]) } : { joints };
 }

@@ -1,6 +1,11 @@
 import type { JointRole, JointSide, LabanPart } from "../canonical-rig.ts";
 
-export type Axis = "X" | "Y" | "Z" | "-X" | "-Y" | "-Z";
+export const AXES = ["X", "Y", "Z", "-X", "-Y", "-Z"] as const;
+export type Axis = (typeof AXES)[number];
+
+export const METRES_PER_UNIT = { meters: 1, centimeters: 0.01, millimeters: 0.001 } as const;
+
+export const MAX_SKELETON_JOINTS = 1024;
 
 export interface SkeletonJoint {
   id: string;
@@ -14,7 +19,7 @@ export interface SkeletonJoint {
   notes?: string;
 }
 
-/** A skeleton in laban-rig's schema. */
+/** A skeleton in the `CanonicalHumanoidSkeleton` schema. */
 export interface SkeletonDocument {
   skeletonId: string;
   version: string;
@@ -23,8 +28,24 @@ export interface SkeletonDocument {
     upAxis: Axis;
     forwardAxis: Axis;
     rightAxis: Axis;
-    unit: "meters" | "centimeters" | "millimeters";
+    unit: keyof typeof METRES_PER_UNIT;
   };
   joints: SkeletonJoint[];
+  /** Free-form. A number under `floorHeight` says where the floor is on the up axis, so that positions are kept. */
   metadata?: Record<string, unknown>;
+}
+
+/** Each joint's parent as a place in `joints`; -1 for a root. */
+export function parentIndices(joints: readonly SkeletonJoint[]): number[] {
+  const places = new Map<string | null, number>(joints.map(({ id }, index) => [id, index]));
+  return joints.map(({ parentId }) => places.get(parentId) ?? -1);
+}
+
+/** The places of the joints, each after its parent and deeper ones later. Joints in or under a cycle are left out. */
+export function parentsFirst(parents: readonly number[]): number[] {
+  const order: number[] = [];
+  const children: number[][] = parents.map(() => []);
+  for (const [joint, parent] of parents.entries()) (parent < 0 ? order : children[parent]).push(joint);
+  for (const joint of order) order.push(...children[joint]);
+  return order;
 }
