@@ -1,1 +1,5 @@
-export {};
+export * from "./body/index.ts";
+export * from "./face-layers.ts";
+export * from "./fade.ts";
+export * from "./layer-stack.ts";
+export * from "./masks.ts";

@@ -1,0 +1,1 @@
+export * from "./pose-layers.ts";

@@ -1,0 +1,52 @@
+import { FaceLayers, PoseLayers } from "@mien/blend";
+import { FACE_UNIT_COUNT } from "@mien/core";
+import type { LayerEvent } from "@mien/protocol";
+import type { OperatorFunction } from "rxjs";
+import { bodyUnderPoses } from "./body/index.ts";
+import { correctFace } from "./face/correct.ts";
+import { Playback } from "./playback.ts";
+import { stage } from "./stage.ts";
+import type { Draft, MergedStep, PerformedFrame } from "./steps.ts";
+
+const liveFace = new Float32Array(FACE_UNIT_COUNT);
+
+/** Lays expressions and poses over each merged frame, corrects the result, and puts a playback in its place. */
+export function blend(raw: boolean): OperatorFunction<MergedStep, PerformedFrame> {
+  return stage(() => {
+    const expressions = new FaceLayers();
+    const poses = new PoseLayers();
+    const playback = new Playback();
+    let correcting = !raw;
+
+    const setLayer = ({ layer, at }: LayerEvent): void => {
+      (layer.kind === "face" ? poses : expressions).release(layer.name, at, layer.fade);
+      if (layer.kind === "face") expressions.set(layer, at);
+      else poses.set(layer, at);
+    };
+
+    const finish = (draft: Draft): PerformedFrame => {
+      const { frame, now } = draft;
+      liveFace.set(frame.face);
+      expressions.apply(frame.face, liveFace, now);
+      if (correcting) correctFace(frame.face, liveFace);
+      if (poses.advance(now)) {
+        frame.body ??= bodyUnderPoses(frame);
+        poses.apply(frame.body);
+      }
+      if (draft.playback) playback.set(draft.playback);
+      playback.apply(frame);
+      return frame;
+    };
+
+    return (step) => {
+      if (step.type === "draft") return finish(step);
+      if (step.type === "layer") setLayer(step);
+      else if (step.type === "release") {
+        expressions.release(step.name, step.at, step.fade);
+        poses.release(step.name, step.at, step.fade);
+      } else if (step.type === "playback") playback.set(step);
+      else if (step.type === "settings") correcting = step.settings.face.correction && !raw;
+      return null;
+    };
+  });
+}

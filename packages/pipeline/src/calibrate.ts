@@ -1,0 +1,42 @@
+import { FACE_UNIT_COUNT } from "@mien/core";
+import type { FaceSettings } from "@mien/protocol";
+import type { MonoTypeOperatorFunction } from "rxjs";
+import { Quaternion } from "three";
+import { linkBlinks } from "./face/link-blinks.ts";
+import { applyResponse, compileResponse } from "./face/response.ts";
+import { carve } from "./slab.ts";
+import { stage } from "./stage.ts";
+import type { FaceSample, Step } from "./steps.ts";
+
+const rotation = new Quaternion();
+
+function compile(settings: FaceSettings): ((sample: FaceSample) => void) | null {
+  const { calibration, tuning } = settings;
+  if (!calibration && !settings.linkBlinks && Object.keys(tuning).length === 0) return null;
+  const response = compileResponse(settings);
+  const recentre = calibration?.head && new Quaternion(...calibration.head).normalize().invert();
+  const centre = calibration?.headPosition;
+  return (sample) => {
+    sample.calibrated = carve(FACE_UNIT_COUNT);
+    sample.smoothed = sample.calibrated;
+    applyResponse(sample.calibrated, sample.units, response);
+    if (settings.linkBlinks) linkBlinks(sample.calibrated);
+    if (sample.head && recentre) {
+      const { x, y, z, w } = rotation.fromArray(sample.head).premultiply(recentre);
+      sample.head = Float32Array.of(x, y, z, w);
+    }
+    if (sample.headPosition && centre) sample.headPosition = sample.headPosition.map((value, i) => value - centre[i]);
+  };
+}
+
+/** Rescales each unit between its rest and peak, tunes it, links blinks and recentres the head. */
+export function calibrate(): MonoTypeOperatorFunction<Step> {
+  return stage(() => {
+    let adjust: ReturnType<typeof compile> = null;
+    return (step) => {
+      if (step.type === "settings") adjust = compile(step.settings.face);
+      else if (step.type === "face" && step.tracked) adjust?.(step);
+      return step;
+    };
+  });
+}

@@ -1,0 +1,60 @@
+import { FACE_UNIT_COUNT, swapFaceSides } from "@mien/core";
+import type { FaceEvent, SourceEvent } from "@mien/protocol";
+import type { OperatorFunction } from "rxjs";
+import { CaptureClock } from "./clock/capture-clock.ts";
+import { mirroredPosition, mirroredRotation } from "./mirror.ts";
+import type { PerformerEvent } from "./per-performer.ts";
+import { carve } from "./slab.ts";
+import { stage } from "./stage.ts";
+import type { FaceSample, Step } from "./steps.ts";
+
+function toFaceSample({ source, at, frame }: FaceEvent, t: number, swapSides: boolean): FaceSample {
+  const units = carve(FACE_UNIT_COUNT);
+  const sent = frame.units;
+  for (let unit = 0; unit < FACE_UNIT_COUNT; unit++) {
+    const value = sent[unit];
+    if (value > 0) units[unit] = Math.min(value, 1);
+  }
+  if (swapSides) swapFaceSides(units, units);
+  const head = frame.head && (swapSides ? mirroredRotation(frame.head) : frame.head);
+  const headPosition = frame.headPosition && (swapSides ? mirroredPosition(frame.headPosition) : frame.headPosition);
+  return {
+    type: "face",
+    source,
+    at,
+    t,
+    tracked: frame.tracked,
+    units,
+    calibrated: units,
+    smoothed: units,
+    sourceHead: head,
+    sourceHeadPosition: headPosition,
+    head,
+    headPosition,
+  };
+}
+
+/** Puts source frames on the server's clock and the performer's sides, and drops the late and the repeated. */
+export function mapSources(): OperatorFunction<PerformerEvent, Step> {
+  return stage(() => {
+    const described = new Map<string, SourceEvent>();
+    const faceClock = new CaptureClock();
+    const bodyClock = new CaptureClock();
+    return (event): Step | null => {
+      if (event.type === "source") {
+        described.set(event.source, event);
+        return null;
+      }
+      if (event.type !== "face" && event.type !== "body") return event;
+      const { source, at } = event;
+      const t = (event.type === "face" ? faceClock : bodyClock).time(source, event.frame.t, at);
+      if (t === null) return null;
+      const description = described.get(source);
+      const swapSides = description?.swapSides ?? false;
+      if (event.type === "face") return toFaceSample(event, t, swapSides);
+      const { frame } = event;
+      const skeleton = description?.skeleton ?? null;
+      return { type: "body", source, at, t, tracked: frame.tracked, frame, skeleton, swapSides, body: null };
+    };
+  });
+}

@@ -1,0 +1,42 @@
+import { compileMasks, type Masks } from "@mien/blend";
+import { type Body, FACE_UNIT_COUNT, type Frame, JOINT, JOINT_COUNT } from "@mien/core";
+import type { PlaybackEvent } from "@mien/protocol";
+import { bodyUnderPoses } from "./body/index.ts";
+
+function fillBody(live: Body, played: Body, isLive: Float32Array): void {
+  if (!isLive[JOINT.pelvis]) live.position.set(played.position);
+  for (let i = 0; i < 4 * JOINT_COUNT; i++) if (!isLive[i >> 2]) live.rotations[i] = played.rotations[i];
+}
+
+/** A take's frames, in the place of all of a performer but the parts that stay live. */
+export class Playback {
+  #played: Frame | null = null;
+  #parts = "";
+  #live: Masks = compileMasks([]);
+
+  set({ frame, live }: PlaybackEvent): void {
+    this.#played = frame;
+    const parts = live.join();
+    if (parts !== this.#parts) this.#live = compileMasks(live);
+    this.#parts = parts;
+  }
+
+  apply(frame: Frame): void {
+    const played = this.#played;
+    if (!played) return;
+    const { face, body } = this.#live;
+    for (let unit = 0; unit < FACE_UNIT_COUNT; unit++) if (!face[unit]) frame.face[unit] = played.face[unit];
+    if (!face.includes(1) || frame.tracking.face !== "live") frame.tracking.face = played.tracking.face;
+
+    if (!body.includes(1) || frame.tracking.body !== "live") frame.tracking.body = played.tracking.body;
+    if (!body.includes(1)) frame.body = played.body;
+    else if (frame.body || played.body) {
+      frame.body ??= bodyUnderPoses(frame);
+      fillBody(frame.body, played.body ?? bodyUnderPoses({ ...played, t: frame.t }), body);
+    }
+    if (!body[JOINT.head]) {
+      frame.head = played.head;
+      frame.headPosition = played.headPosition;
+    }
+  }
+}

@@ -1,0 +1,10 @@
+/** Seconds without a packet after which the next in line paces the output: face, then body, then ticks. */
+export const SILENCE = 0.05;
+
+/** Seconds for which a lost face or body is held, eases to rest, and eases back. */
+export const HOLD = 0.4;
+export const EASE_OUT = 0.5;
+export const EASE_IN = 0.2;
+
+/** The least step from one frame's time to the next. It survives the four decimals of files and messages. */
+export const LEAST_STEP = 1e-4;
