@@ -48,6 +48,8 @@ export interface Connection {
   close(): void;
 }
 
+const MAX_DELAY_SECONDS = 10;
+
 type Listeners = { [Event in keyof ConnectionEvents]: Set<(value: ConnectionEvents[Event]) => void> };
 
 /**
@@ -74,11 +76,11 @@ function socketUrl(streamUrl: string | URL, tier: StreamTier | undefined): strin
 class StreamConnection implements Connection {
   stage: StageDescription | null = null;
   status: ConnectionStatus = "connecting";
-  private decoder = new StreamDecoder();
-  private readonly playouts = new Map<string, Playout>();
-  private readonly listeners: Listeners = { frame: new Set(), stage: new Set(), status: new Set(), error: new Set() };
-  private readonly socket: ReconnectingSocket;
-  private readonly delay: number | undefined;
+  #decoder = new StreamDecoder();
+  readonly #playouts = new Map<string, Playout>();
+  readonly #listeners: Listeners = { frame: new Set(), stage: new Set(), status: new Set(), error: new Set() };
+  readonly #socket: ReconnectingSocket;
+  readonly #delay: number | undefined;
 
   constructor(url: string, { delay, WebSocket = globalThis.WebSocket }: ConnectOptions) {
     if (!WebSocket) {
@@ -86,90 +88,96 @@ class StreamConnection implements Connection {
         hint: 'Pass one: import { WebSocket } from "ws", then connect(url, { WebSocket }).',
       });
     }
-    this.delay = delay;
-    this.socket = new ReconnectingSocket(url, WebSocket, {
-      message: (data) => this.receive(data),
+    if (delay !== undefined && !(delay >= 0 && delay <= MAX_DELAY_SECONDS)) {
+      throw new UserError("DELAY_INVALID", `A delay of ${delay} is not from 0 to ${MAX_DELAY_SECONDS}.`, {
+        hint: "Give it in seconds, such as 0.2.",
+      });
+    }
+    this.#delay = delay;
+    this.#socket = new ReconnectingSocket(url, WebSocket, {
+      message: (data) => this.#receive(data),
       lost: () => {
-        this.decoder = new StreamDecoder();
-        this.setStatus("reconnecting");
+        this.#decoder = new StreamDecoder();
+        this.#setStatus("reconnecting");
       },
     });
   }
 
-  sample(performer: string = this.leadPerformer(), time: number = performance.now()): Frame | null {
-    return this.playouts.get(performer)?.sample(time / 1000, this.delay ?? this.stage?.delay) ?? null;
+  sample(performer: string = this.#leadPerformer(), time: number = performance.now()): Frame | null {
+    return this.#playouts.get(performer)?.sample(time / 1000) ?? null;
   }
 
   on<Event extends keyof ConnectionEvents>(
     event: Event,
     listener: (value: ConnectionEvents[Event]) => void,
   ): () => void {
-    this.listeners[event].add(listener);
-    return () => this.listeners[event].delete(listener);
+    this.#listeners[event].add(listener);
+    return () => this.#listeners[event].delete(listener);
   }
 
   close(): void {
-    this.socket.close();
-    this.setStatus("closed");
+    this.#socket.close();
+    this.#setStatus("closed");
   }
 
-  private leadPerformer(): string {
-    return this.playouts.has(DEFAULT_PERFORMER) ? DEFAULT_PERFORMER : (this.playouts.keys().next().value ?? "");
+  #leadPerformer(): string {
+    return this.#playouts.has(DEFAULT_PERFORMER) ? DEFAULT_PERFORMER : (this.#playouts.keys().next().value ?? "");
   }
 
-  private receive(data: unknown): void {
+  #receive(data: unknown): void {
     let message: Frame[] | StreamTextMessage;
     try {
-      message = typeof data === "string" ? readText(data) : this.decoder.decode(new Uint8Array(data as ArrayBuffer));
+      message = typeof data === "string" ? readText(data) : this.#decoder.decode(new Uint8Array(data as ArrayBuffer));
     } catch (error) {
-      this.fail(error instanceof UserError ? error.toJSON() : notAStream(error));
+      this.#fail(error instanceof UserError ? error.toJSON() : notAStream(error));
       return;
     }
-    if (Array.isArray(message)) this.receiveFrames(message);
-    else if (message.type === "stage") this.receiveStage(message);
-    else if (message.type === "error") this.fail({ code: message.code, message: message.message, hint: message.hint });
+    if (Array.isArray(message)) this.#receiveFrames(message);
+    else if (message.type === "stage") this.#receiveStage(message);
+    else if (message.type === "error") this.#fail({ code: message.code, message: message.message, hint: message.hint });
     // A heartbeat, and not the greeting: a server that greets and then fails is still backed away from.
-    else if (message.type === "heartbeat") this.socket.confirm();
+    else if (message.type === "heartbeat") this.#socket.confirm();
   }
 
-  private receiveFrames(frames: Frame[]): void {
+  #receiveFrames(frames: Frame[]): void {
     const arrival = performance.now() / 1000;
     for (const frame of frames) {
-      const playout = this.playouts.get(frame.performer) ?? this.addPlayout(frame.performer);
+      const playout = this.#playouts.get(frame.performer) ?? this.#addPlayout(frame.performer);
+      playout.delay = this.#delay ?? this.stage?.delay ?? 0;
       playout.push(frame, arrival);
-      this.emit("frame", frame);
+      this.#emit("frame", frame);
     }
   }
 
-  private addPlayout(performer: string): Playout {
-    const [oldest] = this.playouts.keys();
-    if (this.playouts.size === STREAM_SLOTS) this.playouts.delete(oldest);
+  #addPlayout(performer: string): Playout {
+    const [oldest] = this.#playouts.keys();
+    if (this.#playouts.size === STREAM_SLOTS) this.#playouts.delete(oldest);
     const playout = new Playout();
-    this.playouts.set(performer, playout);
+    this.#playouts.set(performer, playout);
     return playout;
   }
 
-  private receiveStage({ type: _type, version: _version, ...stage }: StageMessage): void {
+  #receiveStage({ type: _type, version: _version, ...stage }: StageMessage): void {
     const changed = JSON.stringify(stage) !== JSON.stringify(this.stage);
-    for (const name of departedPerformers(this.stage, stage)) this.playouts.delete(name);
+    for (const name of departedPerformers(this.stage, stage)) this.#playouts.delete(name);
     if (changed) this.stage = stage;
-    this.setStatus("open");
-    if (changed) this.emit("stage", stage);
+    this.#setStatus("open");
+    if (changed) this.#emit("stage", stage);
   }
 
-  private fail(problem: Problem): void {
-    this.socket.restart();
-    this.emit("error", problem);
+  #fail(problem: Problem): void {
+    this.#socket.restart();
+    this.#emit("error", problem);
   }
 
-  private setStatus(status: ConnectionStatus): void {
+  #setStatus(status: ConnectionStatus): void {
     if (status === this.status) return;
     this.status = status;
-    this.emit("status", status);
+    this.#emit("status", status);
   }
 
-  private emit<Event extends keyof ConnectionEvents>(event: Event, value: ConnectionEvents[Event]): void {
-    for (const listener of this.listeners[event]) listener(value);
+  #emit<Event extends keyof ConnectionEvents>(event: Event, value: ConnectionEvents[Event]): void {
+    for (const listener of this.#listeners[event]) listener(value);
   }
 }
 

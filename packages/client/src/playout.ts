@@ -1,17 +1,65 @@
 import { createFrame, type Frame, interpolateFrame } from "@mien/core";
+import { LinkEstimate } from "./link-estimate.ts";
+
+/** The buffer deepens quickly, to stop a stutter, and drains slowly, so that the change of speed goes unseen. */
+const DEEPEN_SECONDS = 0.25;
+const DRAIN_SECONDS = 0.75;
+/** A lag this far from where it should be jumps there. */
+const JUMP_SECONDS = 0.3;
+/** Frame times that leap by more than this, back in time or ahead of the link, are from another clock. */
+const NEW_CLOCK_SECONDS = 0.5;
+/** Kept besides the fixed delay: more than the deepest buffer and the largest lag that does not jump. */
+const KEPT_SECONDS = 1;
+const MAX_FRAMES = 4096;
 
 /** Turns one performer's frames, as they arrive, into a steady picture. Times are seconds on the caller's clock. */
 export class Playout {
-  private newest: Frame | null = null;
-  private readonly shown = createFrame();
+  /** Holds the picture this many seconds behind the quickest frames, unless the link needs more. */
+  delay = 0;
+  readonly #frames: Frame[] = [];
+  readonly #shown = createFrame();
+  #link = new LinkEstimate();
+  #lag = Infinity;
+  #sampledAt = 0;
 
-  push(frame: Frame, _arrival: number): void {
-    this.newest = frame;
+  push(frame: Frame, arrival: number): void {
+    const frames = this.#frames;
+    const newestT = frames.at(-1)?.t ?? frame.t;
+    if (newestT - frame.t > NEW_CLOCK_SECONDS || this.#link.quickest - (arrival - frame.t) > NEW_CLOCK_SECONDS) {
+      frames.length = 0;
+      this.#link = new LinkEstimate();
+      this.#lag = Infinity;
+    }
+    // The newer word on a moment wins.
+    frames.length = frames.findLastIndex(({ t }) => t < frame.t) + 1;
+    this.#link.observe(arrival, frame.t, frames.at(-1)?.t ?? frame.t);
+    frames.push(frame);
+    const oldestT = frame.t - this.delay - KEPT_SECONDS;
+    while (frames.length > MAX_FRAMES || (frames.length > 2 && frames[1].t < oldestT)) frames.shift();
   }
 
-  sample(_now: number, _delay = 0): Frame | null {
-    if (!this.newest) return null;
-    interpolateFrame(this.shown, this.newest, this.newest, 0);
-    return this.shown;
+  /** What to show at `now`, in an object that the next call reuses. It holds the newest frame when frames stop. */
+  sample(now: number): Frame | null {
+    const frames = this.#frames;
+    if (frames.length === 0) return null;
+    const t = now - this.#steerLag(now);
+    let next = frames.length - 1;
+    while (next > 0 && frames[next - 1].t > t) next--;
+    const from = frames[Math.max(0, next - 1)];
+    const to = frames[next];
+    interpolateFrame(this.#shown, from, to, t >= to.t || from === to ? 1 : (t - from.t) / (to.t - from.t));
+    return this.#shown;
+  }
+
+  /** Moves the lag gently enough that time never runs backwards, unless it has far to go. */
+  #steerLag(now: number): number {
+    const wanted = Math.max(this.#link.steady, this.#link.quickest + this.delay);
+    const elapsed = Math.max(0, now - this.#sampledAt);
+    const gap = wanted - this.#lag;
+    this.#sampledAt = now;
+    if (Math.abs(gap) > JUMP_SECONDS) this.#lag = wanted;
+    else
+      this.#lag += Math.min(elapsed / 2, gap * (1 - Math.exp(-elapsed / (gap > 0 ? DEEPEN_SECONDS : DRAIN_SECONDS))));
+    return this.#lag;
   }
 }

@@ -24,59 +24,61 @@ const MISSED_HEARTBEATS = 4;
 
 /** Keeps one socket open: tries again after every loss, and counts a long silence as a loss. */
 export class ReconnectingSocket {
-  private socket: StreamSocket | null = null;
-  private failures = 0;
-  private silentBeats = 0;
-  private retry: ReturnType<typeof setTimeout> | undefined;
-  private watchdog: ReturnType<typeof setInterval> | undefined;
+  #socket: StreamSocket | null = null;
+  #failures = 0;
+  #silentBeats = 0;
+  #retry: ReturnType<typeof setTimeout> | undefined;
+  #watchdog: ReturnType<typeof setInterval> | undefined;
+  readonly #url: string;
+  readonly #Socket: SocketConstructor;
+  readonly #handlers: SocketHandlers;
 
-  constructor(
-    private readonly url: string,
-    private readonly Socket: SocketConstructor,
-    private readonly handlers: SocketHandlers,
-  ) {
-    this.open();
+  constructor(url: string, Socket: SocketConstructor, handlers: SocketHandlers) {
+    this.#url = url;
+    this.#Socket = Socket;
+    this.#handlers = handlers;
+    this.#open();
   }
 
   /** Says that the connection works, so that the next loss is retried promptly. */
   confirm(): void {
-    this.failures = 0;
+    this.#failures = 0;
   }
 
   /** Gives up this connection and schedules another, at a random moment so that a crowd does not return as one. */
   restart(): void {
     this.close();
-    const longest = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.failures++);
-    this.retry = setTimeout(() => this.open(), (longest * (1 + Math.random())) / 2);
-    this.handlers.lost();
+    const longest = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++);
+    this.#retry = setTimeout(() => this.#open(), (longest * (1 + Math.random())) / 2);
+    this.#handlers.lost();
   }
 
   close(): void {
-    clearTimeout(this.retry);
-    clearInterval(this.watchdog);
-    const { socket } = this;
-    this.socket = null;
+    clearTimeout(this.#retry);
+    clearInterval(this.#watchdog);
+    const socket = this.#socket;
+    this.#socket = null;
     if (socket?.terminate) socket.terminate();
     else socket?.close();
   }
 
-  private open(): void {
-    const socket = new this.Socket(this.url);
-    this.socket = socket;
+  #open(): void {
+    const socket = new this.#Socket(this.#url);
+    this.#socket = socket;
     socket.binaryType = "arraybuffer";
     const lose = (): void => {
-      if (socket === this.socket) this.restart();
+      if (socket === this.#socket) this.restart();
     };
     socket.addEventListener("error", lose);
     socket.addEventListener("close", lose);
     socket.addEventListener("message", ({ data }) => {
-      if (socket !== this.socket) return;
-      this.silentBeats = 0;
-      this.handlers.message(data);
+      if (socket !== this.#socket) return;
+      this.#silentBeats = 0;
+      this.#handlers.message(data);
     });
-    this.silentBeats = 0;
-    this.watchdog = setInterval(() => {
-      if (++this.silentBeats > MISSED_HEARTBEATS) lose();
+    this.#silentBeats = 0;
+    this.#watchdog = setInterval(() => {
+      if (++this.#silentBeats > MISSED_HEARTBEATS) lose();
     }, 1000 * HEARTBEAT_SECONDS);
   }
 }

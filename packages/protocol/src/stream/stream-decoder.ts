@@ -25,7 +25,7 @@ function currentFrame({ key, model }: Track): Frame {
 
 /** Reads the binary messages of one connection, in order. */
 export class StreamDecoder {
-  private readonly tracks = new Map<number, Track>();
+  readonly #tracks = new Map<number, Track>();
 
   /**
    * The new frames in a message, which are the caller's to keep. A performer yields none before their first key frame.
@@ -34,29 +34,29 @@ export class StreamDecoder {
   decode(message: Uint8Array): Frame[] {
     const records = splitRecords(message);
     if (isCatchUp(message)) {
-      const caughtUp = new Map(records.map((record) => [recordSlot(record), this.advance(record)]));
+      const caughtUp = new Map(records.map((record) => [recordSlot(record), this.#advance(record)]));
       return [...caughtUp.values()].flatMap((track) => (track ? [currentFrame(track)] : []));
     }
     const frames: Frame[] = [];
     for (const record of records) {
-      const track = this.advance(record);
+      const track = this.#advance(record);
       if (track) frames.push(currentFrame(track));
     }
     return frames;
   }
 
-  private advance(record: Uint8Array): Track | undefined {
+  #advance(record: Uint8Array): Track | undefined {
     const slot = recordSlot(record);
-    const known = this.tracks.get(slot);
+    const known = this.#tracks.get(slot);
     if (!isKeyRecord(record)) {
       known?.model.codeNext(new RangeDecoder(record, recordHeaderLength(record)), 0, known.model.levels);
       return known;
     }
     // A key frame that turns out to be damaged must leave nothing to build on.
-    this.tracks.delete(slot);
+    this.#tracks.delete(slot);
     const track = { key: readKeyHeader(record), model: known?.model ?? new FrameModel() };
     track.model.codeKey(new RangeDecoder(record, recordHeaderLength(record)), 0, track.model.levels);
-    this.tracks.set(slot, track);
+    this.#tracks.set(slot, track);
     return track;
   }
 }

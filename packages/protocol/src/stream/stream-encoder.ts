@@ -24,11 +24,11 @@ const coder = /* @__PURE__ */ new RangeEncoder(bytes);
 
 /** Turns the frames of any number of performers into records, with a key frame for each every second. */
 export class StreamEncoder {
-  private readonly tracks = new Map<string, Track>();
+  readonly #tracks = new Map<string, Track>();
 
   /** The record is the caller's to keep. */
   encode(frame: Frame): Uint8Array {
-    const track = this.tracks.get(frame.performer) ?? this.addTrack(frame.performer);
+    const track = this.#tracks.get(frame.performer) ?? this.#addTrack(frame.performer);
     const ticks = Math.round((frame.t - track.keyTime) * TICKS_PER_SECOND);
     const shape = shapeOf(frame);
     const continues =
@@ -49,19 +49,19 @@ export class StreamEncoder {
 
   /** Makes each performer's next frame a key frame. */
   requestKeyFrames(): void {
-    for (const track of this.tracks.values()) track.runLength = MAX_RUN_LENGTH;
+    for (const track of this.#tracks.values()) track.runLength = MAX_RUN_LENGTH;
   }
 
   /** With every slot taken, the performer who has been silent longest gives theirs up. */
-  private addTrack(performer: string): Track {
-    let slot = this.tracks.size;
+  #addTrack(performer: string): Track {
+    let slot = this.#tracks.size;
     if (slot === STREAM_SLOTS) {
-      const [name, stalest] = [...this.tracks].reduce((a, b) => (b[1].keyTime < a[1].keyTime ? b : a));
-      this.tracks.delete(name);
+      const [name, stalest] = [...this.#tracks].reduce((a, b) => (b[1].keyTime < a[1].keyTime ? b : a));
+      this.#tracks.delete(name);
       slot = stalest.slot;
     }
     const track = { slot, model: new FrameModel(), keyTime: 0, runLength: MAX_RUN_LENGTH };
-    this.tracks.set(performer, track);
+    this.#tracks.set(performer, track);
     return track;
   }
 }

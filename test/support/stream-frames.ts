@@ -1,0 +1,54 @@
+import { createFrame } from "@mien/core";
+import { loadFaceCapture } from "./face-captures.ts";
+
+/** A real face take as output frames, unsmoothed. Each has a head, which is still in the takes that recorded none. */
+export async function faceFrames(name) {
+  return (await loadFaceCapture(name)).map(({ t, units, head }) => ({
+    ...createFrame("main", t),
+    tracking: { face: "live", body: "none" },
+    face: units.map((weight) => Math.min(1, Math.max(0, weight))),
+    head: head ?? Float32Array.of(0, 0, 0, 1),
+  }));
+}
+
+/** A clip from `body-clips.ts` as output frames, unsmoothed. */
+export function bodyFrames({ frames, bodies }) {
+  return bodies.map((body, index) => ({
+    ...createFrame("main", frames[index].t),
+    tracking: { face: "none", body: "live" },
+    body,
+  }));
+}
+
+function degreesApart(a, b, start) {
+  const [p, q] = [a, b].map((rotations) => Array.from(rotations.subarray(start, start + 4)));
+  const [lengthP, lengthQ] = [Math.hypot(...p), Math.hypot(...q)];
+  // From the chord, as the arc cosine of a dot product is too coarse for angles this small.
+  const chord = (sign) => Math.hypot(...p.map((part, i) => part / lengthP + (sign * q[i]) / lengthQ));
+  return (4 * Math.asin(Math.min(chord(1), chord(-1)) / 2) * 180) / Math.PI;
+}
+
+/** The largest differences between frames and their copies, in units, degrees, metres and seconds. */
+export function worstErrors(frames, copies) {
+  const worst = { unit: 0, degrees: 0, metres: 0, seconds: 0 };
+  const note = (kind, error) => {
+    worst[kind] = Math.max(worst[kind], Math.abs(error));
+  };
+  const noteRotations = (a, b) => {
+    for (let start = 0; start < (a?.length ?? 0); start += 4) note("degrees", degreesApart(a, b, start));
+  };
+  const notePosition = (a, b) => a && note("metres", Math.hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]));
+  for (const [index, frame] of frames.entries()) {
+    const copy = copies[index];
+    note("seconds", frame.t - copy.t);
+    for (const [unit, weight] of frame.face.entries()) note("unit", weight - copy.face[unit]);
+    noteRotations(frame.head, copy.head);
+    noteRotations(frame.body?.rotations, copy.body?.rotations);
+    notePosition(frame.headPosition, copy.headPosition);
+    notePosition(frame.body?.position, copy.body?.position);
+  }
+  return worst;
+}
+
+export const withinStatedErrors = ({ unit, degrees, metres, seconds }) =>
+  unit <= 1 / 2000 && degrees <= 0.1 && metres <= 0.001 && seconds <= 0.00021;
