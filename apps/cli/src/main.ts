@@ -2,13 +2,36 @@
 import { UserError } from "@mien/core";
 import { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
+import { addConvertCommand } from "./commands/convert.ts";
+import { addRelayCommand } from "./commands/relay.ts";
+import { addSendCommand } from "./commands/send.ts";
+import { addServeCommand } from "./commands/serve.ts";
+import { addSnapshotCommand } from "./commands/snapshot.ts";
+import { exitOnSignals } from "./signals.ts";
+import { printProblem } from "./terminal.ts";
 
-const program = new Command("mien").description(manifest.description).version(manifest.version);
+const program = new Command("mien")
+  .description(manifest.description)
+  .version(manifest.version)
+  .configureOutput({
+    outputError(text, write) {
+      const cause = text
+        .replace(/^error: (.)/, (_, first) => first.toUpperCase())
+        .trim()
+        .replace(/\s*\n/g, " ");
+      write(`${cause.replace(/(?<![.?)])$/, ".")} Add --help to see what it takes.\n`);
+    },
+  });
 
+// Each imports its packages only when it runs, so that none slows the start of another.
+for (const add of [addServeCommand, addSendCommand, addConvertCommand, addSnapshotCommand, addRelayCommand])
+  add(program);
+
+exitOnSignals();
 try {
   await program.parseAsync();
 } catch (error) {
   if (!(error instanceof UserError)) throw error;
-  console.error(`${error.message} ${error.hint}`);
+  printProblem(error);
   process.exitCode = 1;
 }

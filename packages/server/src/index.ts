@@ -1,1 +1,3 @@
-export {};
+export type { ServerOptions } from "./options.ts";
+export * from "./relay/index.ts";
+export * from "./server.ts";

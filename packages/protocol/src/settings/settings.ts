@@ -15,6 +15,8 @@ export const savedLayerSchema = layerOptionsSchema.extend({
   performer: performerNameSchema,
   kind: z.enum(["expression", "pose"]),
   asset: z.string(),
+  /** The cue that turned it on. */
+  cue: z.string().optional(),
 });
 export type SavedLayer = z.infer<typeof savedLayerSchema>;
 

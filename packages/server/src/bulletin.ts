@@ -1,0 +1,29 @@
+import { messageOf, type Problem, UserError } from "@mien/core";
+import type { Notice, Topic } from "@mien/protocol";
+import { Subject } from "rxjs";
+
+export function toProblem(error: unknown): Problem {
+  if (error instanceof UserError) return error.toJSON();
+  return {
+    code: "INTERNAL",
+    message: `Mien failed: ${messageOf(error)}.`,
+    hint: "This is a fault in Mien; please report it.",
+  };
+}
+
+/** Carries news from the server's parts to the terminal and to open studios. */
+export class Bulletin {
+  readonly notices = new Subject<Notice>();
+  readonly changes = new Subject<Topic>();
+
+  notify(level: Notice["level"], { code, message, hint }: Problem): void {
+    this.notices.next({ level, code, message, hint });
+  }
+
+  /** For a failure in the background, where no request waits for an answer. */
+  readonly fail = (error: unknown): void => this.notify("error", toProblem(error));
+
+  changed(topic: Topic): void {
+    this.changes.next(topic);
+  }
+}

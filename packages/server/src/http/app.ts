@@ -1,0 +1,48 @@
+import { quote, UserError } from "@mien/core";
+import { Hono, type MiddlewareHandler } from "hono";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import type { Door, Gate } from "../access.ts";
+import { toProblem } from "../bulletin.ts";
+
+const STATUS_BY_CODE: [RegExp, ContentfulStatusCode][] = [
+  [/^TOKEN_/, 401],
+  [/_NOT_FOUND$/, 404],
+  [/_(EXISTS|BUSY|IN_USE|CONFLICT)$/, 409],
+  [/_TOO_LARGE$/, 413],
+  [/^DISK_FULL$/, 507],
+  [/^INTERNAL$/, 500],
+];
+
+/** An HTTP app whose every error is `{code, message, hint}`, with a status that follows from the code's ending. */
+export function createApp(onFault: (error: unknown) => void): Hono {
+  return new Hono()
+    .notFound(({ req }) => {
+      throw new UserError("ROUTE_NOT_FOUND", `Nothing answers ${req.method} ${quote(req.path)}.`, {
+        hint: "docs/api.md lists the requests.",
+      });
+    })
+    .onError((error, request) => {
+      const problem = toProblem(error);
+      if (problem.code === "INTERNAL" && !request.req.raw.signal.aborted) onFault(error);
+      return request.json(problem, STATUS_BY_CODE.find(([pattern]) => pattern.test(problem.code))?.[1] ?? 400);
+    });
+}
+
+export function tokenOf(authorization: string | undefined, query: string | null | undefined): string {
+  return authorization?.match(/^Bearer +(\S+)$/i)?.[1] ?? query ?? "";
+}
+
+export function refusal(door: Door): UserError {
+  return new UserError("TOKEN_REFUSED", `This needs the ${door} token.`, {
+    hint: "Use the link that Mien shows now; an older one stops working when its token is rotated.",
+  });
+}
+
+/** Lets through a request whose token opens one of the doors. */
+export function requireToken(gate: Gate, ...doors: [Door, ...Door[]]): MiddlewareHandler {
+  return ({ req }, next) => {
+    const token = tokenOf(req.header("authorization"), req.query("token"));
+    if (!doors.some((door) => gate.opens(door, token))) throw refusal(doors[0]);
+    return next();
+  };
+}

@@ -1,0 +1,5 @@
+import type { Feature, ServerContext } from "../context.ts";
+
+export async function startVmcOut(_context: ServerContext): Promise<Feature> {
+  return {};
+}

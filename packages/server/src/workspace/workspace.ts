@@ -1,0 +1,75 @@
+import { randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, rm } from "node:fs/promises";
+import { dirname, join, relative, resolve } from "node:path";
+import { quote, UserError } from "@mien/core";
+import { explainFileError, listFiles, moveWithoutReplacing, resolveInside } from "@mien/files";
+import { lock } from "./lock.ts";
+
+const FOLDERS = ["expressions", "poses", "mixes", "avatars", "takes"] as const;
+export type Folder = (typeof FOLDERS)[number];
+
+/** The user's plain files. One server at a time holds it. */
+export class Workspace {
+  readonly dir: string;
+  readonly close: () => Promise<void>;
+
+  private constructor(dir: string, unlock: () => Promise<void>) {
+    this.dir = dir;
+    this.close = unlock;
+  }
+
+  static async open(path: string): Promise<Workspace> {
+    const dir = resolve(path);
+    try {
+      // Takes are personal data, so a new workspace is for its owner alone.
+      await mkdir(dir, { recursive: true, mode: 0o700 });
+      await Promise.all(FOLDERS.map((folder) => mkdir(join(dir, folder), { recursive: true })));
+    } catch (error) {
+      throw explainFileError(error, dir);
+    }
+    return new Workspace(dir, await lock(join(dir, ".lock")));
+  }
+
+  folder(name: Folder): string {
+    return join(this.dir, name);
+  }
+
+  /** Moves those of the files that exist to `trash/`, and returns the id that `restore` takes. */
+  async discard(paths: string[]): Promise<string> {
+    const id = `${new Date().toISOString().slice(0, 19).replace(/:/g, "-")}-${randomBytes(3).toString("hex")}`;
+    for (const path of paths.filter((candidate) => existsSync(candidate))) {
+      await move(path, join(this.dir, "trash", id, relative(this.dir, path)));
+    }
+    return id;
+  }
+
+  /** Puts discarded files back, and returns the folders that they went to. */
+  async restore(id: string): Promise<Folder[]> {
+    const bin = resolveInside(join(this.dir, "trash"), id);
+    const names = id.match(/[\\/]/) ? [] : await listFiles(bin, /./);
+    if (names.length === 0) {
+      throw new UserError("TRASH_NOT_FOUND", `The trash holds nothing under ${quote(id)}.`, {
+        hint: "It may have been restored already.",
+      });
+    }
+    const taken = names.find((name) => existsSync(join(this.dir, name)));
+    if (taken) {
+      throw new UserError("FILE_EXISTS", `A new ${taken} has been made since.`, {
+        hint: "Rename or delete that one, then restore again.",
+      });
+    }
+    for (const name of names) await move(join(bin, name), join(this.dir, name));
+    await rm(bin, { recursive: true });
+    return FOLDERS.filter((folder) => names.some((name) => name.startsWith(`${folder}/`)));
+  }
+}
+
+async function move(from: string, to: string): Promise<void> {
+  try {
+    await mkdir(dirname(to), { recursive: true });
+    await moveWithoutReplacing(from, to);
+  } catch (error) {
+    throw explainFileError(error, from);
+  }
+}
