@@ -22,7 +22,7 @@ export function openLibraries(workspace: Workspace): Libraries {
       },
       serialize: serializeExpression,
     }),
-    poses: new Library(workspace.folder("poses"), {
+    poses: new Library<Pose>(workspace.folder("poses"), {
       noun: "pose",
       builtIns: STARTER_POSES,
       parse(text, subject) {
