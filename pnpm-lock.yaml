@@ -499,6 +499,9 @@ importers:
 
   test:
     dependencies:
+      1eurofilter:
+        specifier: 1.3.0
+        version: 1.3.0
       '@gltf-transform/core':
         specifier: 'catalog:'
         version: 4.5.1
@@ -600,6 +603,9 @@ importers:
         version: 8.23.4
 
 packages:
+
+  1eurofilter@1.3.0:
+    resolution: {integrity: sha512-3t57UlTR7J2Uyq7kwfzgQg+auO6Yb3G09GKFeBVJQvaK/Otn0dcW20RNMt4d05G0/XcEQoORW87rGo3RFiyHYg==}
 
   '@biomejs/biome@2.6.12':
     resolution: {integrity: sha512-gOBoblH1yDwGDBlg0uk8lc+Gwynfcj38FzUljRRR+6bG8m+ehK+FjRf3NbrcwRR90v3/4lBs09/Whmfzx+viRA==}
@@ -2015,6 +2021,8 @@ packages:
     resolution: {integrity: sha512-g8W2D2kU6a8untc053fX1uVBKzM7yqAxW/3zwk83+6RyF2+SKOuV+c0wBDhUwzV1PaGapmZH+rmcUzPf+3CGwg==}
 
 snapshots:
+
+  1eurofilter@1.3.0: {}
 
   '@biomejs/biome@2.6.12':
     optionalDependencies:
