@@ -1,1 +1,13 @@
-export * from "./resting-body.ts";
+export type { DrivenNode } from "./body/driven-node.ts";
+export * from "./body/resting-body.ts";
+export * from "./bones/match-bones.ts";
+export * from "./bones/vrm-bones.ts";
+export type { DrivenMorph } from "./face/face-rig.ts";
+export * from "./face/gaze.ts";
+export * from "./inspect-model.ts";
+export type { AvatarMapping } from "./mapping.ts";
+export * from "./mapping-file.ts";
+export * from "./measure-mesh.ts";
+export * from "./model.ts";
+export * from "./pose-model.ts";
+export type { AvatarReport, AvatarWarning, FaceMethod } from "./report.ts";

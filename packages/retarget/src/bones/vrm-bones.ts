@@ -1,0 +1,30 @@
+import type { BoneId } from "../model.ts";
+
+/** VRM's humanoid name for each bone. It has none for `neck_top`. Unity's and VMC's start with a capital. */
+export const VRM_BONE_NAMES = {
+  pelvis: "hips",
+  spine_lower: "spine",
+  spine_mid: "chest",
+  spine_upper: "upperChest",
+  neck_base: "neck",
+  head: "head",
+  hip_left: "leftUpperLeg",
+  knee_left: "leftLowerLeg",
+  ankle_left: "leftFoot",
+  toe_left: "leftToes",
+  hip_right: "rightUpperLeg",
+  knee_right: "rightLowerLeg",
+  ankle_right: "rightFoot",
+  toe_right: "rightToes",
+  clavicle_left: "leftShoulder",
+  shoulder_left: "leftUpperArm",
+  elbow_left: "leftLowerArm",
+  wrist_left: "leftHand",
+  clavicle_right: "rightShoulder",
+  shoulder_right: "rightUpperArm",
+  elbow_right: "rightLowerArm",
+  wrist_right: "rightHand",
+  eye_left: "leftEye",
+  eye_right: "rightEye",
+  jaw: "jaw",
+} as const satisfies Partial<Record<BoneId, string>>;

@@ -1,0 +1,95 @@
+import { FACE_UNIT_COUNT, type FaceUnit } from "@mien/core";
+import type { ModelData } from "../model.ts";
+import type { FaceDriver } from "./find-face.ts";
+import { unitOfMorph } from "./morph-names.ts";
+
+/** A morph that the face sets. All others are left as they are. */
+export interface DrivenMorph {
+  /** Its place in `ModelData.meshes`, and among that mesh's morphs. */
+  mesh: number;
+  morph: number;
+  units: FaceUnit[];
+}
+
+export interface FaceRig {
+  drivers: FaceDriver[];
+  morphs: DrivenMorph[];
+  /** Each link adds `gain` times a driver's weight to a morph. */
+  links: { driver: number; morph: number; gain: number }[];
+  /** The drivers that need more than their own weight, by their place in `drivers`. */
+  vowels: number[];
+  blinks: number[];
+  blinkOverrides: number[];
+  binary: number[];
+  /** The range of each of `morphs`. Several drivers on one morph never take it further than the strongest alone. */
+  lowest: Float32Array;
+  highest: Float32Array;
+}
+
+const FULL_FACE = new Float32Array(FACE_UNIT_COUNT).fill(1);
+
+export function createFaceRig(model: ModelData, drivers: FaceDriver[]): FaceRig {
+  const morphs: DrivenMorph[] = [];
+  const places = new Map<string, number>();
+  const placeOf = (mesh: number, morph: number): number => {
+    const key = `${mesh}/${morph}`;
+    const place = places.get(key) ?? morphs.push({ mesh, morph, units: [] }) - 1;
+    places.set(key, place);
+    return place;
+  };
+
+  const links = drivers.flatMap(({ morphs: shares, units }, driver) =>
+    shares.map(({ mesh, morph, weight }) => {
+      const place = placeOf(mesh, morph);
+      morphs[place].units = [...new Set([...morphs[place].units, ...units])];
+      return { driver, morph: place, gain: weight };
+    }),
+  );
+  // A file saved in mid-expression would otherwise keep that weight on a unit's morph that nothing drives.
+  model.meshes.forEach((mesh, index) => {
+    mesh.morphs.forEach(({ name, weight }, morph) => {
+      if (weight !== 0 && unitOfMorph(name) >= 0) placeOf(index, morph);
+    });
+  });
+
+  const lowest = new Float32Array(morphs.length);
+  const highest = new Float32Array(morphs.length).fill(1);
+  for (const { driver, morph, gain } of links) {
+    const reach = gain * drivers[driver].weigh(FULL_FACE);
+    lowest[morph] = Math.min(lowest[morph], reach);
+    highest[morph] = Math.max(highest[morph], reach);
+  }
+
+  const where = (holds: (driver: FaceDriver) => unknown): number[] =>
+    drivers.flatMap((driver, place) => (holds(driver) ? place : []));
+  const isBlink = ({ units }: FaceDriver): boolean => units[0].startsWith("eyeBlink");
+  return {
+    drivers,
+    morphs,
+    links,
+    vowels: where(({ isVowel }) => isVowel),
+    blinks: where(isBlink),
+    blinkOverrides: where(
+      (driver) => driver.method === "presets" && driver.expression?.overridesBlink && !isBlink(driver),
+    ),
+    binary: where(({ expression }) => expression?.isBinary),
+    lowest,
+    highest,
+  };
+}
+
+/** Writes a weight for each of the rig's drivers, and from those one for each of its morphs. Allocates nothing. */
+export function weighFace(morphs: Float32Array, weights: Float32Array, rig: FaceRig, face: Float32Array): void {
+  const { drivers, links, lowest, highest } = rig;
+  for (let i = 0; i < drivers.length; i++) weights[i] = drivers[i].weigh(face);
+
+  let mouth = 0;
+  for (const vowel of rig.vowels) mouth += weights[vowel];
+  if (mouth > 1) for (const vowel of rig.vowels) weights[vowel] /= mouth;
+  for (const driver of rig.binary) weights[driver] = weights[driver] > 0.5 ? 1 : 0;
+  for (const mood of rig.blinkOverrides) for (const blink of rig.blinks) weights[blink] *= 1 - weights[mood];
+
+  morphs.fill(0);
+  for (const { driver, morph, gain } of links) morphs[morph] += gain * weights[driver];
+  for (let i = 0; i < morphs.length; i++) morphs[i] = Math.min(Math.max(morphs[i], lowest[i]), highest[i]);
+}

@@ -1,0 +1,103 @@
+import { FACE_UNITS, type FaceUnit, partHolds, quote, UNIT } from "@mien/core";
+import { type AvatarMapping, findNamed } from "../mapping.ts";
+import type { ModelData, MorphShare } from "../model.ts";
+import type { FaceMethod, Warn } from "../report.ts";
+import { plainMorphName, unitOfMorph } from "./morph-names.ts";
+import { expressionShape, morphShape, type Shape } from "./shapes.ts";
+import { BLINK, LOOKS, MOODS, type StandIn, VOWELS, WINKS } from "./stand-ins.ts";
+
+/** A shape, and how the face weighs it. */
+export interface FaceDriver extends Shape {
+  units: FaceUnit[];
+  method: FaceMethod;
+  /** Vowels share one mouth, so their weights together are kept to 1. */
+  isVowel: boolean;
+  weigh(face: Float32Array): number;
+}
+
+export const GAZE_UNITS = FACE_UNITS.filter((unit) => partHolds("gaze", unit));
+
+/**
+ * Gives each unit one way to be shown, so that nothing is driven twice: the mapping, else a VRM expression or morphs
+ * named for it, else a stand-in. `hasEyeBones` says that stand-ins for gaze are not needed.
+ */
+export function findFace(model: ModelData, mapping: AvatarMapping, hasEyeBones: boolean, warn: Warn): FaceDriver[] {
+  const drivers = FACE_UNITS.flatMap((unit) => driveUnit(model, unit, mapping, warn));
+  const isSettled = (unit: FaceUnit): boolean =>
+    mapping.face?.[unit] === null || drivers.some(({ units }) => units.includes(unit));
+  const standIn = (wanted: StandIn): FaceDriver[] => (wanted.units.some(isSettled) ? [] : driveStandIn(model, wanted));
+
+  drivers.push(...shareBlink(standIn(BLINK), WINKS.flatMap(standIn)));
+  if (!isSettled("jawOpen")) drivers.push(...VOWELS.flatMap(standIn));
+  if (!hasEyeBones) drivers.push(...LOOKS.flatMap(standIn));
+
+  // A mood mixed from the shapes that already talk, blink or look would drive those twice.
+  const isFree = ({ mesh, morph }: MorphShare): boolean =>
+    !drivers.some(({ morphs }) => morphs.some((share) => share.mesh === mesh && share.morph === morph));
+  for (const mood of MOODS) {
+    for (const driver of standIn(mood)) {
+      const morphs = driver.morphs.filter(isFree);
+      if (morphs.length > 0 || driver.expression?.changesMaterials) drivers.push({ ...driver, morphs });
+    }
+  }
+  return drivers;
+}
+
+function driveUnit(model: ModelData, unit: FaceUnit, mapping: AvatarMapping, warn: Warn): FaceDriver[] {
+  const place = UNIT[unit];
+  const drive = (shape: Shape, method: FaceMethod, gain: number): FaceDriver => ({
+    ...shape,
+    units: [unit],
+    method,
+    isVowel: false,
+    weigh: (face) => gain * face[place],
+  });
+  const expressions = model.vrm?.expressions ?? [];
+
+  const mapped = mapping.face?.[unit];
+  if (mapped === undefined) {
+    const isUnit = ({ name }: { name: string }): boolean => unitOfMorph(name) === place;
+    const shape =
+      expressionShape(model, expressions.find(isUnit)) ?? morphShape(model, (morphs) => morphs.findIndex(isUnit));
+    return shape ? [drive(shape, "arkit", 1)] : [];
+  }
+
+  return Object.entries(typeof mapped === "string" ? { [mapped]: 1 } : (mapped ?? {})).flatMap(([name, gain]) => {
+    const shape =
+      morphShape(model, (morphs) => morphs.findIndex((morph) => morph.name === name)) ??
+      expressionShape(model, expressions[findNamed(expressions, name)]) ??
+      morphShape(model, (morphs) => findNamed(morphs, name));
+    if (shape) return gain === 0 ? [] : drive(shape, "mapping", gain);
+    warn(
+      "MAPPING_UNKNOWN_MORPH",
+      `The mapping gives ${unit} the morph ${quote(name)}, which the model does not have or which moves nothing.`,
+      "Use one of the names that `mien check --json` lists under available.morphs.",
+    );
+    return [];
+  });
+}
+
+function driveStandIn(model: ModelData, standIn: StandIn): FaceDriver[] {
+  const isVowel = VOWELS.includes(standIn);
+  const driver = { units: standIn.units, isVowel, weigh: standIn.weigh };
+  const preset = model.vrm?.expressions.find(({ name }) => name === standIn.preset);
+  const expression = expressionShape(model, preset);
+  if (expression) return [{ ...expression, ...driver, method: "presets" }];
+
+  for (const wanted of standIn.morphs) {
+    const shape = morphShape(model, (morphs) => morphs.findIndex(({ name }) => plainMorphName(name) === wanted));
+    if (shape) return [{ ...shape, ...driver, method: isVowel ? "visemes" : "morphs" }];
+  }
+  return [];
+}
+
+/** With both kinds of shape, the one for both eyes takes what they have in common and each wink takes the rest. */
+function shareBlink(both: FaceDriver[], winks: FaceDriver[]): FaceDriver[] {
+  if (both.length === 0) return winks;
+  if (winks.length < 2) return both;
+  const common = (face: Float32Array): number => Math.min(face[UNIT.eyeBlinkLeft], face[UNIT.eyeBlinkRight]);
+  return [
+    { ...both[0], weigh: common },
+    ...winks.map((wink) => ({ ...wink, weigh: (face: Float32Array) => wink.weigh(face) - common(face) })),
+  ];
+}

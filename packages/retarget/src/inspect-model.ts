@@ -1,0 +1,69 @@
+import type { Quat } from "@mien/core";
+import type { Quaternion } from "three";
+import { type BodyRig, createBodyRig } from "./body/body-rig.ts";
+import type { DrivenNode } from "./body/driven-node.ts";
+import { measureFacing } from "./body/facing.ts";
+import { curlFingers, type FingerBone } from "./body/fingers.ts";
+import { createHeadRig } from "./body/head-rig.ts";
+import { findBones } from "./bones/find-bones.ts";
+import { type FaceBone, findFaceBones } from "./face/face-bones.ts";
+import { createFaceRig, type FaceRig } from "./face/face-rig.ts";
+import { findFace } from "./face/find-face.ts";
+import type { AvatarMapping } from "./mapping.ts";
+import type { BoneNodes, ModelData } from "./model.ts";
+import type { AvatarReport, AvatarWarning, Warn } from "./report.ts";
+import { RestPose } from "./rest-pose.ts";
+import { writeReport } from "./write-report.ts";
+
+/** All that is needed to put a frame on one model. */
+export interface Rig {
+  /** What a frame sets, in the order of a pose's rotations: the body's bones, then the face's, then fingers. */
+  nodes: DrivenNode[];
+  /** The node of each bone that was found. */
+  bones: BoneNodes;
+  /** Turns canonical space into the model's. A posed model faces the way that it was built to. */
+  facing: Quat;
+  face: FaceRig;
+  faceBones: FaceBone[];
+  body: BodyRig;
+  fingers: FingerBone[];
+}
+
+/** Works out how to drive a model, and says what it found. Nothing is assumed of its names, pose, facing or scale. */
+export function inspectModel(model: ModelData, mapping: AvatarMapping = {}): { rig: Rig; report: AvatarReport } {
+  const warnings: AvatarWarning[] = [];
+  const warn: Warn = (code, message, hint) => warnings.push({ code, message, hint });
+  const rest = new RestPose(model.nodes);
+  const bones = findBones(model, rest, mapping, warn);
+  const facing = measureFacing(model, rest, bones, mapping.facing);
+  if (!mapping.bones?.eye_left && !mapping.bones?.eye_right) sortEyes(bones, rest, facing);
+
+  let body = createBodyRig(rest, bones, facing);
+  if (body.bones.length === 0 && mapping.bones?.head !== null) body = createHeadRig(model, rest, facing) ?? body;
+
+  const hasEyeBones = bones.eye_left !== undefined && bones.eye_right !== undefined;
+  const drivers = findFace(model, mapping, hasEyeBones && model.vrm?.eyeRange !== null, warn);
+  const faceBones = findFaceBones(model, rest, bones, body, drivers, mapping, facing);
+  const taken = new Set([...body.bones, ...faceBones].map(({ node }) => node));
+  const fingers = curlFingers(model, rest, body, mapping.fingerCurl ?? 1).filter(({ node }) => !taken.has(node));
+
+  const rig: Rig = {
+    nodes: [...body.bones, ...faceBones, ...fingers],
+    bones,
+    facing: facing.toArray(),
+    face: createFaceRig(model, drivers),
+    faceBones,
+    body,
+    fingers,
+  };
+  return { rig, report: writeReport(model, rest, rig, mapping, warnings) };
+}
+
+/** Eyes are often named as the modeller saw them, so their places decide which is the left. */
+function sortEyes(bones: BoneNodes, rest: RestPose, facing: Quaternion): void {
+  const { eye_left, eye_right } = bones;
+  if (eye_left === undefined || eye_right === undefined) return;
+  if (rest.span(eye_right, eye_left).applyQuaternion(facing.clone().invert()).x >= 0) return;
+  bones.eye_left = eye_right;
+  bones.eye_right = eye_left;
+}
