@@ -1,1 +1,12 @@
-export {};
+export { cutWav, type WavCut } from "./audio/cut.ts";
+export { openAudio } from "./audio/tracks.ts";
+export { inspectWav, MAX_WAV_BYTES } from "./audio/wav.ts";
+export { type FrameRange, inCaptureOrder } from "./capture-order.ts";
+export * from "./edits.ts";
+export { type Batch, type Block, endOfVoice, packBlock, type VoicePiece } from "./format/block.ts";
+export * from "./retune.ts";
+export * from "./summary.ts";
+export * from "./take.ts";
+export * from "./take-writer.ts";
+export * from "./timeline.ts";
+export * from "./write-take.ts";

@@ -1,0 +1,76 @@
+import type { Frame } from "@mien/core";
+import { LATE_SECONDS } from "./format/block.ts";
+
+/** Far above five seconds of a full stage. It bounds memory for a file whose clock stands still. */
+const MAX_HELD_FRAMES = 50_000;
+
+export interface FrameRange {
+  from?: number;
+  until?: number;
+  performer?: string;
+}
+
+/**
+ * Puts frames in the order of their times. While a phone stalls, ticks fill in for it; when its frames then arrive
+ * in a burst, with their earlier capture times, they take the place of that filling.
+ */
+export class CaptureOrder {
+  readonly #held = new Map<string, Frame[]>();
+  readonly #until: number;
+  readonly #performer: string | undefined;
+  #releasedUntil: number;
+
+  /** Frames outside the range are left out. */
+  constructor({ from = 0, until = Infinity, performer }: FrameRange = {}) {
+    this.#releasedUntil = from;
+    this.#until = until;
+    this.#performer = performer;
+  }
+
+  /** Takes the frames that had left the pipeline by `now`, and gives those that nothing can replace any more. */
+  add(frames: readonly Frame[], now: number): Frame[] {
+    for (const frame of frames) {
+      if (this.#performer !== undefined && frame.performer !== this.#performer) continue;
+      const held = this.#held.get(frame.performer) ?? [];
+      while (held.length > 0 && held[held.length - 1].t >= frame.t) held.pop();
+      if (frame.t < this.#releasedUntil || frame.t > this.#until) continue;
+      if (held.push(frame) === 1) this.#held.set(frame.performer, held);
+    }
+    let count = 0;
+    for (const held of this.#held.values()) count += held.length;
+    return count > MAX_HELD_FRAMES ? this.rest() : this.#release(now - LATE_SECONDS);
+  }
+
+  /** Gives every frame that is still held. */
+  rest(): Frame[] {
+    return this.#release(Infinity);
+  }
+
+  #release(before: number): Frame[] {
+    const released: Frame[] = [];
+    for (const [performer, held] of this.#held) {
+      let count = 0;
+      while (count < held.length && held[count].t < before) released.push(held[count++]);
+      held.splice(0, count);
+      if (held.length === 0) this.#held.delete(performer);
+    }
+    released.sort((a, b) => a.t - b.t);
+    this.#releasedUntil = released.at(-1)?.t ?? this.#releasedUntil;
+    return released;
+  }
+}
+
+/** The frames of blocks, which were cut at `end`, in batches in the order of their times. */
+export async function* inCaptureOrder(
+  blocks: AsyncIterable<{ frames: readonly Frame[]; end: number }>,
+  range: FrameRange,
+): AsyncGenerator<Frame[]> {
+  const order = new CaptureOrder(range);
+  for await (const { frames, end } of blocks) {
+    const settled = order.add(frames, end);
+    if (settled.length > 0) yield settled;
+    if (end > (range.until ?? Infinity) + LATE_SECONDS) break;
+  }
+  const rest = order.rest();
+  if (rest.length > 0) yield rest;
+}

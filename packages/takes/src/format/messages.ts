@@ -1,0 +1,41 @@
+import { z } from "zod";
+
+export const TAKE_VERSION = 1;
+export const TAKE_PROFILE = "mien.take";
+
+/** The MCAP channels, in the order of their ids. */
+export const TOPICS = ["start", "blocks"] as const;
+export const START_CHANNEL = 0;
+export const BLOCK_CHANNEL = 1;
+
+const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
+const time = z.number().min(-1e10).max(1e10);
+
+export const versionSchema = z.object({ version: z.int() });
+
+export const startMessageSchema = versionSchema.extend({
+  slate: z.string(),
+  number: z.int().nullable(),
+  recordedAt: z.string(),
+  /** The events that still held when the take began. */
+  state: bytes,
+});
+export type StartMessage = z.infer<typeof startMessageSchema>;
+
+/** Each block repeats what a reader needs, so that any one can be read alone and the last describes the take. */
+export const blockMessageSchema = z.object({
+  /** The time, on the recording's clock, that is the take's 0. */
+  origin: time,
+  end: time,
+  totals: z.object({
+    duration: time.min(0),
+    frameCount: z.int(),
+    performers: z.array(z.string()),
+    voice: z.boolean(),
+  }),
+  events: bytes,
+  frames: bytes,
+  voice: z.array(z.object({ t: time, samples: bytes })),
+  markers: z.array(z.object({ t: time, label: z.string() })),
+});
+export type BlockMessage = z.infer<typeof blockMessageSchema>;

@@ -1,0 +1,55 @@
+import type { Pose, SkeletonDocument } from "@mien/core";
+import { faceWeightsSchema, layerOptionsSchema, type PerformanceEvent, performerSettingsSchema } from "@mien/protocol";
+import { z } from "zod";
+
+const stamped = z.object({ at: z.number(), performer: z.string() });
+const layer = layerOptionsSchema.extend({ name: z.string() });
+const quaternion = z.tuple([z.number(), z.number(), z.number(), z.number()]);
+const pose = z.object({ joints: z.record(z.string(), quaternion), height: z.number().optional() });
+
+const rareEventSchema = z.discriminatedUnion("type", [
+  stamped.extend({ type: z.literal("settings"), settings: performerSettingsSchema.prefault({}) }),
+  stamped.extend({
+    type: z.literal("source"),
+    source: z.string(),
+    name: z.string(),
+    swapSides: z.boolean(),
+    skeleton: z.custom<SkeletonDocument>((value) => value instanceof Object).nullable(),
+  }),
+  stamped.extend({
+    type: z.literal("layer"),
+    layer: z.discriminatedUnion("kind", [
+      layer.extend({ kind: z.literal("face"), units: faceWeightsSchema }),
+      layer.extend({ kind: z.literal("pose"), pose: pose as z.ZodType<Pick<Pose, "joints" | "height">> }),
+    ]),
+  }),
+  stamped.extend({ type: z.literal("release"), name: z.string(), fade: z.number().min(0).nullable() }),
+  stamped.extend({ type: z.literal("leave") }),
+]);
+
+const MAX_REPAIRS = 8;
+
+/**
+ * Reads an event that another release may have written. A field that this one does not know, or no longer allows,
+ * gives way to its default; an event that cannot do without it is null.
+ */
+export function readRareEvent(stored: Record<string, unknown>): PerformanceEvent | null {
+  for (let repair = 0; repair < MAX_REPAIRS; repair++) {
+    const result = rareEventSchema.safeParse(stored);
+    if (result.success) return result.data;
+    for (const issue of result.error.issues) {
+      if (issue.code === "unrecognized_keys") for (const key of issue.keys) remove(stored, [...issue.path, key]);
+      else remove(stored, issue.path);
+    }
+  }
+  return null;
+}
+
+/** Removes what lies at a path. A list goes whole, and so does an object that lacks the key. */
+function remove(holder: Record<PropertyKey, unknown>, [key, ...rest]: PropertyKey[]): void {
+  const inner = holder[key];
+  const holdsNext =
+    rest.length > 0 && inner instanceof Object && !Array.isArray(inner) && Object.hasOwn(inner, rest[0]);
+  if (holdsNext) remove(inner as Record<PropertyKey, unknown>, rest);
+  else delete holder[key];
+}

@@ -1,0 +1,89 @@
+import type { Frame } from "@mien/core";
+import { perform } from "@mien/pipeline";
+import type { Layer, PerformanceEvent, PerformerSettings, Span, TakeCue } from "@mien/protocol";
+import { Subject } from "rxjs";
+import { type FrameRange, inCaptureOrder } from "./capture-order.ts";
+import { CueSpans } from "./cue-spans.ts";
+import type { Batch } from "./format/block.ts";
+import type { Take } from "./take.ts";
+import type { TakeContent } from "./write-take.ts";
+
+/** Cue times that went through a person's hands may have been rounded. */
+const SAME_TIME = 0.006;
+
+export interface RetuneOptions {
+  /** Source values and layers alone. */
+  raw?: boolean;
+  /** By performer, in place of every setting that was recorded for them. */
+  settings?: Record<string, PerformerSettings>;
+  removeCues?: "all" | Pick<TakeCue, "performer" | "name" | "from">[];
+  addCues?: (Span & { performer: string; layer: Layer })[];
+}
+
+/** Runs a take's log through the pipeline again, with changes. Gives all that `writeTake` needs for a new take. */
+export async function* retune(take: Take, options: RetuneOptions = {}): AsyncGenerator<TakeContent & { end: number }> {
+  const change = changeLog(options);
+  const log = new Subject<PerformanceEvent>();
+  const frames: Frame[] = [];
+  let failure: { error: unknown } | undefined;
+  const running = log.pipe(perform({ raw: options.raw })).subscribe({
+    next: (frame) => frames.push(frame),
+    error: (error) => {
+      failure = { error };
+    },
+  });
+  const run = (recorded: readonly PerformanceEvent[]): Batch => {
+    const events = change(recorded);
+    for (const event of events) log.next(event);
+    if (failure) throw failure.error;
+    return { events, frames: frames.splice(0) };
+  };
+
+  try {
+    yield { ...run(take.state), end: 0 };
+    for await (const { end, events, voice, markers } of take.blocks(0, ["events"])) {
+      yield { ...run(events), end, voice, markers };
+    }
+  } finally {
+    running.unsubscribe();
+  }
+}
+
+/** The frames of a retuned take, as `Take.frames` gives those that were recorded. */
+export function retunedFrames(take: Take, options: RetuneOptions, range: FrameRange = {}): AsyncGenerator<Frame[]> {
+  return inCaptureOrder(retune(take, options), range);
+}
+
+function changeLog({
+  settings = {},
+  removeCues = [],
+  addCues = [],
+}: RetuneOptions): (events: readonly PerformanceEvent[]) => PerformanceEvent[] {
+  const spans = new CueSpans();
+  const isRemoved = ({ performer, name, from }: TakeCue): boolean =>
+    removeCues === "all" ||
+    removeCues.some((cue) => cue.performer === performer && cue.name === name && Math.abs(cue.from - from) < SAME_TIME);
+  const unset = new Map(Object.entries(settings));
+  const added = addCues
+    .flatMap(({ performer, layer, from, until }): PerformanceEvent[] => [
+      { type: "layer", at: from, performer, layer },
+      { type: "release", at: until, performer, name: layer.name, fade: null },
+    ])
+    .sort((a, b) => a.at - b.at);
+
+  return (events) => {
+    const changed: PerformanceEvent[] = [];
+    for (const event of events) {
+      while (added.length > 0 && added[0].at <= event.at) changed.push(...added.splice(0, 1));
+      if (event.type !== "tick" && Object.hasOwn(settings, event.performer)) {
+        const { at, performer } = event;
+        if (unset.delete(performer)) changed.push({ type: "settings", at, performer, settings: settings[performer] });
+        if (event.type === "leave") unset.set(performer, settings[performer]);
+        if (event.type === "settings") continue;
+      }
+      const cue = spans.follow(event);
+      if (!cue || !isRemoved(cue)) changed.push(event);
+    }
+    return changed;
+  };
+}

@@ -1,0 +1,102 @@
+import type { Frame } from "@mien/core";
+import type { Marker, PerformanceEvent, TakeGap, TakeSource, TakeSummary } from "@mien/protocol";
+import { CaptureOrder } from "./capture-order.ts";
+import { CueSpans } from "./cue-spans.ts";
+import type { Take } from "./take.ts";
+
+/** Three frames at 30 fps. Phones skip one now and then, which is no gap. */
+const LONGEST_STEP = 0.11;
+
+/** Reads a take through, and reports what is really in it. */
+export async function summarizeTake(take: Take): Promise<TakeSummary> {
+  const { duration } = take.info;
+  const order = new CaptureOrder();
+  const gaps = new GapFinder();
+  const sources = new SourceCounter();
+  const spans = new CueSpans();
+  const damage: TakeGap[] = [];
+  const markers: Marker[] = [];
+  const follow = (event: PerformanceEvent): void => {
+    sources.follow(event);
+    spans.follow(event);
+  };
+
+  take.state.forEach(follow);
+  let previousEnd = 0;
+  for await (const block of take.blocks()) {
+    if (block.afterDamage) {
+      const until = Math.max(previousEnd, block.events[0]?.at ?? block.frames[0]?.t ?? block.end);
+      damage.push({ kind: "damage", performer: null, from: previousEnd, until });
+    }
+    previousEnd = Math.max(previousEnd, block.end);
+    block.events.forEach(follow);
+    for (const marker of block.markers) markers.push(marker);
+    gaps.follow(order.add(block.frames, block.end));
+  }
+  gaps.follow(order.rest());
+
+  const isExplained = (gap: TakeGap): boolean =>
+    gap.kind === "frames" && damage.some(({ from, until }) => from <= gap.until && until >= gap.from);
+  const warnings = [...take.warnings];
+  if (damage.length > 0) {
+    const places = damage.length === 1 ? "one place" : `${damage.length} places`;
+    warnings.push(`It is damaged in ${places}, first at ${damage[0].from.toFixed(2)} s. The rest can be used.`);
+  }
+  return {
+    ...take.info,
+    frameCount: gaps.frameCount,
+    gaps: [...damage, ...gaps.gaps.filter((gap) => !isExplained(gap))].sort((a, b) => a.from - b.from),
+    sources: sources.heard(),
+    cues: spans.cues.map((cue) => ({ ...cue, until: Math.max(cue.from, Math.min(cue.until, duration)) })),
+    markers: take.edits.markers ?? markers,
+    warnings,
+  };
+}
+
+class GapFinder {
+  readonly gaps: TakeGap[] = [];
+  frameCount = 0;
+  readonly #performers = new Map<string, { t: number; face?: TakeGap; body?: TakeGap }>();
+
+  follow(frames: Frame[]): void {
+    for (const { performer, t, tracking } of frames) {
+      this.frameCount++;
+      let seen = this.#performers.get(performer);
+      if (!seen) {
+        seen = { t };
+        this.#performers.set(performer, seen);
+      }
+      if (t - seen.t > LONGEST_STEP) this.gaps.push({ kind: "frames", performer, from: seen.t, until: t });
+      seen.t = t;
+      for (const kind of ["face", "body"] as const) {
+        const open = seen[kind];
+        if (open) open.until = t;
+        if (tracking[kind] !== "lost") seen[kind] = undefined;
+        else if (!open) {
+          seen[kind] = { kind, performer, from: t, until: t };
+          this.gaps.push(seen[kind]);
+        }
+      }
+    }
+  }
+}
+
+class SourceCounter {
+  readonly #sources = new Map<string, TakeSource>();
+
+  follow(event: PerformanceEvent): void {
+    if (!("source" in event)) return;
+    let source = this.#sources.get(event.source);
+    if (!source) {
+      source = { id: event.source, name: event.source, performer: event.performer, faceFrames: 0, bodyFrames: 0 };
+      this.#sources.set(source.id, source);
+    }
+    source.performer = event.performer;
+    if (event.type === "source") source.name = event.name;
+    else source[event.type === "face" ? "faceFrames" : "bodyFrames"]++;
+  }
+
+  heard(): TakeSource[] {
+    return [...this.#sources.values()].filter(({ faceFrames, bodyFrames }) => faceFrames + bodyFrames > 0);
+  }
+}

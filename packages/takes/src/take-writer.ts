@@ -1,0 +1,141 @@
+import { type FileHandle, open } from "node:fs/promises";
+import { McapWriter } from "@mcap/core";
+import { UserError } from "@mien/core";
+import { describeSize, explainFileError } from "@mien/files";
+import type { PerformanceEvent } from "@mien/protocol";
+import { type Block, packEvents } from "./format/block.ts";
+import { MAX_CHUNK_BYTES } from "./format/chunk-scanner.ts";
+import {
+  BLOCK_CHANNEL,
+  type BlockMessage,
+  START_CHANNEL,
+  type StartMessage,
+  TAKE_PROFILE,
+  TAKE_VERSION,
+  TOPICS,
+} from "./format/messages.ts";
+import { packr } from "./format/table.ts";
+
+const MAX_WAITING_BYTES = 256 * 2 ** 20;
+
+export interface TakeHeader {
+  slate: string;
+  number?: number | null;
+  recordedAt?: Date;
+  /** `ShowState.events()` at the take's start. */
+  state?: readonly PerformanceEvent[];
+  /** The time that becomes the take's 0. Without it, that of the first frame. */
+  origin?: number;
+}
+
+/** Appends blocks to a new file, each in one write, so that the file is a readable take at every moment. */
+export class TakeWriter {
+  readonly #mcap: McapWriter;
+  #unwritten: Uint8Array[] = [];
+  #bytes = 0;
+  #waitingBytes = 0;
+  // Overlapping calls corrupt an McapWriter's file. After a failure this stays rejected, so nothing more is written.
+  #queue: Promise<void> = Promise.resolve();
+  #sequence = 0;
+  #totals: BlockMessage["totals"] = { duration: 0, frameCount: 0, performers: [], voice: false };
+
+  private constructor(
+    readonly path: string,
+    private readonly file: FileHandle,
+    private origin: number | undefined,
+  ) {
+    const writable = {
+      position: () => BigInt(this.#bytes),
+      write: async (bytes: Uint8Array) => {
+        this.#unwritten.push(bytes);
+        this.#bytes += bytes.length;
+      },
+    };
+    // The library closes chunks by size only. With a size of 0 every message closes one, and we choose the moment.
+    this.#mcap = new McapWriter({ writable, chunkSize: 0 });
+  }
+
+  /** Refuses a path that exists. A failure to write the header is reported by the next call. */
+  static async create(path: string, header: TakeHeader): Promise<TakeWriter> {
+    const file = await open(path, "wx").catch((error) => Promise.reject(explainFileError(error, path)));
+    const writer = new TakeWriter(path, file, header.origin);
+    writer.#enqueue(() => writer.#begin(header)).catch(() => {});
+    return writer;
+  }
+
+  get bytes(): number {
+    return this.#bytes;
+  }
+
+  /** Resolves once the block is in the file. Calls may overlap. */
+  async append({ end, events, frames, voice, markers, ...block }: Block): Promise<void> {
+    this.origin ??= Math.min(block.firstFrame, end);
+    this.#totals = {
+      duration: Math.max(this.#totals.duration, block.lastFrame - this.origin),
+      frameCount: this.#totals.frameCount + block.frameCount,
+      performers: [...new Set([...this.#totals.performers, ...block.performers])],
+      voice: this.#totals.voice || voice.length > 0,
+    };
+    const message: BlockMessage = { origin: this.origin, end, totals: this.#totals, events, frames, voice, markers };
+
+    const size = events.length + frames.length;
+    if (size > MAX_CHUNK_BYTES / 2 || this.#waitingBytes + size > MAX_WAITING_BYTES) {
+      throw new UserError(
+        "DISK_SLOW",
+        `${describeSize(this.#waitingBytes + size)} wait to be written to ${this.path}.`,
+        {
+          hint: "Record to a faster disk.",
+        },
+      );
+    }
+    this.#waitingBytes += size;
+    await this.#enqueue(() => this.#addMessage(BLOCK_CHANNEL, end - message.origin, message));
+    this.#waitingBytes -= size;
+  }
+
+  /** Has the system put what was appended on the disk itself, where it also survives a power cut. */
+  async sync(): Promise<void> {
+    await this.#queue;
+    await this.file.datasync().catch((error) => Promise.reject(explainFileError(error, this.path)));
+  }
+
+  /** Writes the index. The file is closed even if that fails. */
+  async finish(): Promise<void> {
+    try {
+      await this.#enqueue(() => this.#mcap.end());
+      await this.sync();
+    } finally {
+      await this.file.close();
+    }
+  }
+
+  /** Closes the file as it is, as an unfinished take. */
+  async abandon(): Promise<void> {
+    await this.#queue.catch(() => {});
+    await this.file.close();
+  }
+
+  async #begin({ slate, number = null, recordedAt = new Date(), state = [] }: TakeHeader): Promise<void> {
+    await this.#mcap.start({ profile: TAKE_PROFILE, library: "mien" });
+    for (const topic of TOPICS) {
+      await this.#mcap.registerChannel({ topic, schemaId: 0, messageEncoding: "msgpack", metadata: new Map() });
+    }
+    const start = { version: TAKE_VERSION, slate, number, recordedAt: recordedAt.toISOString() };
+    await this.#addMessage(START_CHANNEL, 0, { ...start, state: packEvents(state) });
+  }
+
+  #addMessage(channelId: number, seconds: number, message: StartMessage | BlockMessage): Promise<void> {
+    const logTime = BigInt(Math.round(Math.max(0, seconds) * 1e9));
+    const data = packr.pack(message);
+    return this.#mcap.addMessage({ channelId, sequence: this.#sequence++, logTime, publishTime: logTime, data });
+  }
+
+  #enqueue(step: () => Promise<void>): Promise<void> {
+    this.#queue = this.#queue.then(async () => {
+      await step();
+      const bytes = Buffer.concat(this.#unwritten.splice(0));
+      await this.file.writeFile(bytes).catch((error) => Promise.reject(explainFileError(error, this.path)));
+    });
+    return this.#queue;
+  }
+}

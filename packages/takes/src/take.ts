@@ -1,0 +1,141 @@
+import { type Frame, quote, UserError } from "@mien/core";
+import type { Marker, PerformanceEvent, TakeEdits, TakeInfo } from "@mien/protocol";
+import { type FrameRange, inCaptureOrder } from "./capture-order.ts";
+import { NO_EDITS, readEdits } from "./edits.ts";
+import { unpackEvents, unpackFrames, type VoicePiece } from "./format/block.ts";
+import { lastBlock, nextBlock, offsetOfTime, readMessage, type StoredBlock } from "./format/block-search.ts";
+import { ChunkScanner } from "./format/chunk-scanner.ts";
+import {
+  START_CHANNEL,
+  type StartMessage,
+  startMessageSchema,
+  TAKE_VERSION,
+  versionSchema,
+} from "./format/messages.ts";
+
+/** A moment of a take as it was recorded, with times from the take's 0. */
+export interface TakeBlock {
+  end: number;
+  /** Whether something unreadable lies between the block before and this one. */
+  afterDamage: boolean;
+  events: PerformanceEvent[];
+  /** As they left the pipeline, which after a stall is not the order of their times. */
+  frames: Frame[];
+  voice: VoicePiece[];
+  markers: Marker[];
+}
+
+/** A take on disk. It holds no file open between reads, and never writes to it. */
+export class Take {
+  constructor(
+    readonly path: string,
+    readonly info: TakeInfo,
+    /** The settings, sources and layers that held at its start. */
+    readonly state: PerformanceEvent[],
+    readonly edits: TakeEdits,
+    readonly warnings: string[],
+  ) {}
+
+  /** The output frames in batches, in the order of their times. The trim is the caller's to apply. */
+  frames(range: FrameRange = {}): AsyncGenerator<Frame[]> {
+    return inCaptureOrder(this.blocks(range.from, ["frames"]), range);
+  }
+
+  /** Every readable block that ends at or after `from`. Tables that are not named stay empty, which saves time. */
+  async *blocks(from = 0, tables: ("events" | "frames")[] = ["events", "frames"]): AsyncGenerator<TakeBlock> {
+    const scanner = await ChunkScanner.open(this.path);
+    try {
+      const start = await offsetOfTime(scanner, from);
+      let previous = start === 0 ? 0 : null;
+      for (let stored = await nextBlock(scanner, start); stored; stored = await nextBlock(scanner, stored.next)) {
+        const block = unpackBlock(stored, tables, previous !== null && stored.sequence !== previous + 1);
+        if (!block) continue;
+        previous = stored.sequence;
+        if (from <= 0 || block.end >= from) yield block;
+      }
+    } finally {
+      await scanner.close();
+    }
+  }
+
+  /** Checks that a performer is in the take. Without a name, it is `preferred` if that is there, or else the first. */
+  performer(name?: string, preferred = "main"): string {
+    const { performers } = this.info;
+    const found = name ?? (performers.includes(preferred) ? preferred : performers[0]);
+    if (performers.includes(found)) return found;
+    if (performers.length === 0) {
+      throw new UserError("TAKE_EMPTY", `${this.path} has no frames.`, { hint: "Pick another take." });
+    }
+    throw new UserError("PERFORMER_NOT_FOUND", `${this.path} has no performer named ${quote(found)}.`, {
+      hint: `Name one of ${performers.map(quote).join(", ")}.`,
+    });
+  }
+}
+
+/** Opens a take in a few small reads, whatever its length, and whether it is whole, cut short or damaged. */
+export async function openTake(path: string): Promise<Take> {
+  const scanner = await ChunkScanner.open(path);
+  try {
+    const start = await readStart(scanner, path);
+    const summaryStart = await scanner.summaryStart();
+    const last = await lastBlock(scanner, summaryStart ?? scanner.size);
+    if (!start && !last) {
+      throw new UserError("TAKE_INVALID", `${path} is not a take, or nothing in it is readable.`, {
+        hint: "A take is an .mcap file that Mien recorded.",
+      });
+    }
+    const info: TakeInfo = {
+      slate: start?.slate ?? "",
+      number: start?.number ?? null,
+      recordedAt: start?.recordedAt ?? null,
+      ...(last?.totals ?? { duration: 0, frameCount: 0, performers: [], voice: false }),
+      finished: summaryStart !== null,
+      bytes: scanner.size,
+    };
+
+    const warnings: string[] = [];
+    const state = start && orNull(() => unpackEvents(start.state, last?.origin ?? 0));
+    if (!state) warnings.push("Its beginning is damaged, so its slate and the settings it began with are unknown.");
+    if (!info.finished)
+      warnings.push(`It was not finished. The ${info.duration.toFixed(2)} s that it holds can be used.`);
+    const edits = await readEdits(path).catch((error) => {
+      if (!(error instanceof UserError)) throw error;
+      warnings.push(`Its edits are left out: ${error.message}`);
+      return NO_EDITS;
+    });
+    return new Take(path, info, state ?? [], edits, warnings);
+  } finally {
+    await scanner.close();
+  }
+}
+
+async function readStart(scanner: ChunkScanner, path: string): Promise<StartMessage | null> {
+  const message = await scanner.next(0);
+  if (message?.channel !== START_CHANNEL) return null;
+  const version = readMessage(message, versionSchema)?.version ?? TAKE_VERSION;
+  if (version <= TAKE_VERSION) return readMessage(message, startMessageSchema);
+  throw new UserError("TAKE_TOO_NEW", `${path} is a take of version ${version}; this Mien reads ${TAKE_VERSION}.`, {
+    hint: "Update Mien.",
+  });
+}
+
+function unpackBlock(stored: StoredBlock, tables: string[], afterDamage: boolean): TakeBlock | null {
+  const { origin } = stored;
+  return orNull(() => ({
+    end: stored.end - origin,
+    afterDamage,
+    events: tables.includes("events") ? unpackEvents(stored.events, origin) : [],
+    frames: tables.includes("frames") ? unpackFrames(stored.frames, origin) : [],
+    voice: stored.voice.map(({ t, samples }) => ({ t: t - origin, samples })),
+    markers: stored.markers.map(({ t, label }) => ({ t: Math.max(0, t - origin), label })),
+  }));
+}
+
+/** A table that cannot be unpacked counts as damage, which never stops a read. */
+function orNull<T>(unpack: () => T): T | null {
+  try {
+    return unpack();
+  } catch {
+    return null;
+  }
+}

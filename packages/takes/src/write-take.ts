@@ -1,0 +1,59 @@
+import type { Frame } from "@mien/core";
+import type { Marker, PerformanceEvent } from "@mien/protocol";
+import { type Batch, packBlock, type VoicePiece } from "./format/block.ts";
+import { type TakeHeader, TakeWriter } from "./take-writer.ts";
+
+const BLOCK_SECONDS = 1;
+const MAX_BLOCK_ITEMS = 4000;
+
+export interface TakeContent extends Batch {
+  voice?: readonly VoicePiece[];
+  markers?: readonly Marker[];
+}
+
+/**
+ * Writes a whole take from batches of any size, whose times count from the take's 0. A failure leaves a part of the
+ * file, so give it the temporary path of `writeAtomically`.
+ */
+export async function writeTake(
+  path: string,
+  header: Omit<TakeHeader, "origin">,
+  batches: AsyncIterable<TakeContent> | Iterable<TakeContent>,
+): Promise<void> {
+  const writer = await TakeWriter.create(path, { ...header, origin: 0 });
+  let pending = emptyContent();
+  let start = 0;
+  let end = 0;
+  const flush = (): Promise<void> => {
+    const block = { ...packBlock(end, pending, pending.voice), markers: pending.markers };
+    pending = emptyContent();
+    start = end;
+    return writer.append(block);
+  };
+
+  try {
+    for await (const { events, frames, voice = [], markers = [] } of batches) {
+      pending.voice.push(...voice);
+      pending.markers.push(...markers);
+      for (const { t } of voice) end = Math.max(end, t);
+      for (let event = 0, frame = 0; event < events.length || frame < frames.length; ) {
+        const eventTime = events[event]?.at ?? Infinity;
+        const frameTime = frames[frame]?.t ?? Infinity;
+        if (eventTime <= frameTime) pending.events.push(events[event++]);
+        else pending.frames.push(frames[frame++]);
+        end = Math.max(end, Math.min(eventTime, frameTime));
+        const isFull = pending.events.length + pending.frames.length >= MAX_BLOCK_ITEMS;
+        if (isFull || end - start >= BLOCK_SECONDS) await flush();
+      }
+    }
+    await flush();
+  } catch (error) {
+    await writer.abandon();
+    throw error;
+  }
+  await writer.finish();
+}
+
+function emptyContent(): { events: PerformanceEvent[]; frames: Frame[]; voice: VoicePiece[]; markers: Marker[] } {
+  return { events: [], frames: [], voice: [], markers: [] };
+}
