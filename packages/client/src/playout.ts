@@ -11,6 +11,8 @@ const NEW_CLOCK_SECONDS = 0.5;
 /** Kept besides the fixed delay: more than the deepest buffer and the largest lag that does not jump. */
 const KEPT_SECONDS = 1;
 const MAX_FRAMES = 4096;
+/** While the server waits for a silent phone, its frames barely advance. They say nothing about the link. */
+const HELD_STEP_SECONDS = 0.001;
 
 /** Turns one performer's frames, as they arrive, into a steady picture. Times are seconds on the caller's clock. */
 export class Playout {
@@ -30,9 +32,11 @@ export class Playout {
       this.#link = new LinkEstimate();
       this.#lag = Infinity;
     }
+    if (frames.length === 0 || frame.t - newestT > HELD_STEP_SECONDS) {
+      this.#link.observe(arrival, frame.t, frames.length > 0 ? newestT : frame.t);
+    }
     // The newer word on a moment wins.
     frames.length = frames.findLastIndex(({ t }) => t < frame.t) + 1;
-    this.#link.observe(arrival, frame.t, frames.at(-1)?.t ?? frame.t);
     frames.push(frame);
     const oldestT = frame.t - this.delay - KEPT_SECONDS;
     while (frames.length > MAX_FRAMES || (frames.length > 2 && frames[1].t < oldestT)) frames.shift();

@@ -18,7 +18,6 @@ import { startLibraries } from "./library/routes.ts";
 import { linksAt } from "./links.ts";
 import type { ResolvedOptions, ServerOptions } from "./options.ts";
 import { startPerformers } from "./performers.ts";
-import { startPublisher } from "./relay/index.ts";
 import { Show } from "./show.ts";
 import { startSnapshots } from "./snapshots/index.ts";
 import { startSources } from "./sources/index.ts";
@@ -79,16 +78,7 @@ export async function startServer(given: ServerOptions = {}): Promise<MienServer
       startLayerRoutes(context, layers),
     ];
     await layers.restore();
-    for (const start of [
-      startStream,
-      startPublisher,
-      startVmcOut,
-      startTakes,
-      startSnapshots,
-      startFace,
-      startBody,
-      startSources,
-    ]) {
+    for (const start of [startStream, startVmcOut, startTakes, startSnapshots, startFace, startBody, startSources]) {
       features.push(own(await start(context)));
     }
     closers.push(startTicker(() => show.log({ type: "tick" })));

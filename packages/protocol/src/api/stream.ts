@@ -1,1 +1,15 @@
-export {};
+import type { Problem } from "@mien/core";
+
+export interface NatsStatus {
+  connected: boolean;
+  /** Why it is not. */
+  problem: Problem | null;
+}
+
+/** The stream's keys in `GET /api/status`. */
+export interface StreamStatus {
+  /** Connections to `/stream` on this server. Relays count their own. */
+  viewers: number;
+  /** Null without `--nats`. */
+  nats: NatsStatus | null;
+}

@@ -1,9 +1,9 @@
-import type { Feature, ServerContext } from "../context.ts";
+import type { MienRelay, RelayOptions } from "./relay.ts";
 
-export interface NatsOptions {
-  url: string;
-}
+export type { NatsOptions } from "./nats-options.ts";
+export type { MienRelay, RelayOptions };
 
-export async function startPublisher(_context: ServerContext): Promise<Feature> {
-  return {};
+/** Starts what `mien relay` runs. The NATS client is loaded only now, so that a server without it starts sooner. */
+export async function startRelay(options: RelayOptions): Promise<MienRelay> {
+  return (await import("./relay.ts")).openRelay(options);
 }

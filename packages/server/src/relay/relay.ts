@@ -1,0 +1,82 @@
+import type { Notice } from "@mien/protocol";
+import { firstValueFrom, groupBy, merge, mergeMap, race, throttleTime, timer } from "rxjs";
+import { BUNDLED_ASSETS } from "../assets.ts";
+import { serveAvatar } from "../avatars/file-route.ts";
+import { toProblem } from "../bulletin.ts";
+import { createApp, requireToken } from "../http/app.ts";
+import { type ListenOptions, openFront, type SocketRoute } from "../http/front.ts";
+import { Follower } from "./follower.ts";
+import { NatsLink } from "./nats-link.ts";
+import { type NatsOptions, resolveNats } from "./nats-options.ts";
+
+const FIRST_ANSWER_MS = 1000;
+const REPEAT_NOTICE_MS = 60_000;
+
+export interface RelayOptions extends ListenOptions {
+  nats: NatsOptions;
+  onNotice?: (notice: Notice) => void;
+  /** The folder with the built pages. Default: the installed package's own. */
+  assets?: string;
+}
+
+/** Its addresses lack the view token, which a relay never learns: add `?token=…` from the performer's viewer link. */
+export interface MienRelay {
+  viewer: string;
+  stream: string;
+  close(): Promise<void>;
+}
+
+/** Serves the viewer page, the avatars on stage and the stream of a server that publishes to NATS, and nothing else. */
+export async function openRelay({
+  nats,
+  onNotice,
+  assets = BUNDLED_ASSETS,
+  ...listen
+}: RelayOptions): Promise<MienRelay> {
+  const target = await resolveNats(nats);
+  const link = new NatsLink(target);
+  const follower = new Follower(link, target.subject);
+  merge(link.problems, follower.problems)
+    .pipe(
+      groupBy(({ code }) => code),
+      mergeMap(throttleTime(REPEAT_NOTICE_MS)),
+    )
+    .subscribe((problem) => onNotice?.({ level: "warning", ...problem }));
+
+  const app = createApp((error) => onNotice?.({ level: "error", ...toProblem(error) }))
+    .get(
+      "/avatars/:hash",
+      requireToken(follower, "view"),
+      serveAvatar((hash) => follower.avatars.file(hash)),
+    )
+    .get("/health", (request) => request.json({ live: follower.isLive }, follower.isLive ? 200 : 503));
+  const stream: SocketRoute = {
+    path: "/stream",
+    door: "view",
+    upgrade: (...request) => follower.broadcast.upgrade(...request),
+  };
+
+  await link.connect();
+  void link.keepConnected();
+  // Until the publisher answers, its token would be refused. It may also not have started yet.
+  await firstValueFrom(race(follower.rotations, timer(FIRST_ANSWER_MS)));
+  const stopFollowing = async (): Promise<void> => {
+    await link.close();
+    follower.close();
+  };
+  try {
+    const front = await openFront({ app, sockets: [stream], gate: follower, assets, pages: ["viewer"] }, listen);
+    const root = (front.publicUrl ?? front.directUrl()).href;
+    return {
+      viewer: `${root}viewer/`,
+      stream: `${root.replace(/^http/, "ws")}stream`,
+      async close() {
+        await stopFollowing();
+        await front.close();
+      },
+    };
+  } catch (error) {
+    await stopFollowing();
+    throw error;
+  }
+}

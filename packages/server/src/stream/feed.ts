@@ -1,0 +1,53 @@
+import type { StreamTier } from "@mien/protocol";
+import { Crowd } from "./crowd.ts";
+import type { FeedFormat } from "./feed-formats.ts";
+
+/** From a batch's first frame: it gathers three at 60 Hz, so one leaves every 50 ms. */
+const GATHER_MS = 42;
+
+/** The stream in one format at one tier. */
+export class Feed<Item> {
+  readonly crowd = new Crowd(() => this.#catchUp());
+  #stage: Buffer = Buffer.alloc(0);
+  #gathered: Item[] = [];
+  #timer: NodeJS.Timeout | undefined;
+  /** Built once, however many viewers join between two frames. */
+  #builtCatchUp: Buffer | undefined;
+  readonly #format: FeedFormat<Item>;
+  readonly #tier: StreamTier;
+
+  constructor(format: FeedFormat<Item>, tier: StreamTier) {
+    this.#format = format;
+    this.#tier = tier;
+  }
+
+  push(item: Item): void {
+    this.#gathered.push(item);
+    if (this.#tier === "live" || this.crowd.isEmpty) this.#flush();
+    else this.#timer ??= setTimeout(() => this.#flush(), GATHER_MS);
+  }
+
+  setStage(stage: Buffer, departed: readonly string[]): void {
+    this.#flush();
+    for (const performer of departed) this.#format.forget(performer);
+    this.#stage = stage;
+    this.#builtCatchUp = undefined;
+    this.crowd.send(stage);
+  }
+
+  #flush(): void {
+    if (this.#timer) clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const items = this.#gathered;
+    if (items.length === 0) return;
+    this.#gathered = [];
+    for (const item of items) this.#format.remember(item);
+    this.#builtCatchUp = undefined;
+    if (!this.crowd.isEmpty) this.crowd.send(this.#format.wire(items));
+  }
+
+  #catchUp(): Buffer {
+    this.#builtCatchUp ??= Buffer.concat([this.#stage, ...this.#format.catchUp()]);
+    return this.#builtCatchUp;
+  }
+}
