@@ -1,0 +1,31 @@
+import { FACE_UNIT_COUNT, JOINT_COUNT } from "@mien/core";
+import type { AvatarReport, FaceMethod } from "@mien/retarget";
+
+const METHODS: Record<FaceMethod, string> = {
+  arkit: "ARKit shapes",
+  mapping: "the mapping",
+  presets: "VRM presets",
+  visemes: "visemes",
+  morphs: "other morphs",
+  bones: "bones",
+};
+
+/** What was found, as lines for a terminal. Warnings are not among them. */
+export function describeAvatarReport(report: AvatarReport): string[] {
+  const actions = (["talks", "blinks", "looks"] as const).flatMap((action) => {
+    const method = report[action];
+    return method ? `${action} by ${METHODS[method]}` : [];
+  });
+  const { armDroop, scale } = report;
+  const body = [
+    `${report.joints} of ${JOINT_COUNT} joints`,
+    `faces ${report.facing}`,
+    armDroop !== null && `rests with its arms ${Math.abs(armDroop)}° ${armDroop < 0 ? "above" : "below"} level`,
+    scale !== null && `legs ${scale} times the canonical rig's`,
+  ];
+  return [
+    `Face: ${[`${report.faceUnits} of ${FACE_UNIT_COUNT} units`, ...actions].join(", ")}`,
+    `Body: ${body.filter(Boolean).join(", ")}`,
+    `Mesh: ${report.vertices.toLocaleString("en")} vertices`,
+  ];
+}

@@ -1,0 +1,78 @@
+import { type Accessor, GLB_BUFFER, type GLTF, Logger, NodeIO, type Primitive } from "@gltf-transform/core";
+import { EXTMeshoptCompression, KHRDracoMeshCompression } from "@gltf-transform/extensions";
+import { type ModelMesh, measureMesh, type PrimitiveData } from "@mien/retarget";
+import type { Gltf } from "./gltf-schema.ts";
+
+let draco: Promise<unknown> | undefined;
+
+/** Each decoder is loaded only for a file that needs it. */
+async function loadDecoders(extensions: string[]): Promise<Record<string, unknown>> {
+  const decoders: Record<string, unknown> = {};
+  if (extensions.includes(KHRDracoMeshCompression.EXTENSION_NAME)) {
+    draco ??= import("draco3dgltf").then((module) => module.default.createDecoderModule());
+    decoders["draco3d.decoder"] = await draco;
+  }
+  if (extensions.includes(EXTMeshoptCompression.EXTENSION_NAME)) {
+    const { MeshoptDecoder } = await import("three/addons/libs/meshopt_decoder.module.js");
+    await MeshoptDecoder.ready;
+    decoders["meshopt.decoder"] = MeshoptDecoder;
+  }
+  return decoders;
+}
+
+/** Unpacks and measures the meshes of these nodes. Textures and animations are not looked at. */
+export async function readMeshes(gltf: Gltf, binary: Uint8Array, nodes: number[]): Promise<ModelMesh[]> {
+  const { asset, extensionsUsed, buffers, bufferViews, accessors, meshes } = gltf;
+  const document = await new NodeIO()
+    .setLogger(new Logger(Logger.Verbosity.SILENT))
+    .registerExtensions([KHRDracoMeshCompression, EXTMeshoptCompression])
+    .registerDependencies(await loadDecoders(extensionsUsed))
+    .readJSON({
+      json: { asset, extensionsUsed, buffers, bufferViews, accessors, meshes } as GLTF.IGLTF,
+      resources: { [GLB_BUFFER]: binary as Uint8Array<ArrayBuffer> },
+    });
+  const decoded = document.getRoot().listMeshes();
+
+  return nodes.flatMap((node) => {
+    const { mesh, skin, weights } = gltf.nodes[node];
+    if (mesh === undefined) return [];
+    const { name, extras, primitives } = meshes[mesh];
+    // Older VRM exporters name morphs on the primitive alone.
+    const names = (extras ?? primitives[0].extras)?.targetNames;
+    const joints = gltf.skins[skin ?? -1]?.joints;
+    return measureMesh({
+      node,
+      name,
+      morphs: primitives[0].targets.map((_, morph) => ({
+        name: names?.[morph] ?? String(morph),
+        weight: (weights ?? meshes[mesh].weights)[morph] ?? 0,
+      })),
+      primitives: decoded[mesh].listPrimitives().map((primitive) => readPrimitive(primitive, node, joints)),
+    });
+  });
+}
+
+function readPrimitive(primitive: Primitive, node: number, joints: number[] | undefined): PrimitiveData {
+  const targets = primitive.listTargets();
+  return {
+    node,
+    positions: toNumbers(primitive.getAttribute("POSITION")),
+    deltas: (morph) => toNumbers(targets[morph]?.getAttribute("POSITION")),
+    skin: joints && {
+      joints,
+      indices: toNumbers(primitive.getAttribute("JOINTS_0")),
+      weights: toNumbers(primitive.getAttribute("WEIGHTS_0")),
+    },
+  };
+}
+
+function toNumbers(accessor: Accessor | null | undefined): ArrayLike<number> {
+  const array = accessor?.getArray();
+  if (!accessor || !array) return [];
+  if (!accessor.getNormalized()) return array;
+  const isSigned = array instanceof Int8Array || array instanceof Int16Array;
+  const largest = 2 ** (8 * array.BYTES_PER_ELEMENT - Number(isSigned)) - 1;
+  const numbers = new Float32Array(array);
+  for (let i = 0; i < numbers.length; i++) numbers[i] /= largest;
+  return numbers;
+}
