@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { connect } from "@mien/client";
 import { expect } from "vitest";
 import { WebSocket } from "ws";
@@ -30,4 +31,13 @@ export async function watchStream(streamUrl, options = {}) {
     },
     close: () => connection.close(),
   };
+}
+
+/** A viewer with no client in between, which keeps each message as it came. Resolves on the first. */
+export async function watchMessages(streamUrl, options = {}) {
+  const socket = new WebSocket(streamUrl, options);
+  const viewer = { socket, binary: [], text: [], closed: new Promise((resolve) => socket.on("close", resolve)) };
+  socket.on("message", (data, isBinary) => (isBinary ? viewer.binary.push(data) : viewer.text.push(JSON.parse(data))));
+  await once(socket, "message");
+  return viewer;
 }

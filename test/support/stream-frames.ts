@@ -52,3 +52,11 @@ export function worstErrors(frames, copies) {
 
 export const withinStatedErrors = ({ unit, degrees, metres, seconds }) =>
   unit <= 1 / 2000 && degrees <= 0.1 && metres <= 0.001 && seconds <= 0.00021;
+
+/** Frame `index` of a made-up 60 Hz performance in which every unit keeps moving. */
+export function movingFrame(index, performer = "main") {
+  const frame = createFrame(performer, index / 60);
+  frame.tracking.face = "live";
+  frame.face = frame.face.map((_, unit) => 0.5 + 0.5 * Math.sin(unit + (index * (unit + performer.length)) / 200));
+  return frame;
+}

@@ -65,7 +65,17 @@ export function connect(streamUrl: string | URL, options: ConnectOptions = {}): 
 }
 
 function socketUrl(streamUrl: string | URL, tier: StreamTier | undefined): string {
-  const url = new URL(streamUrl, globalThis.location?.href);
+  let url: URL | undefined;
+  try {
+    url = new URL(streamUrl, globalThis.location?.href);
+  } catch {
+    // Reported below, and without the cause, which quotes the token.
+  }
+  if (!url?.protocol.match(/^(http|ws)s?:$/)) {
+    throw new UserError("STREAM_URL_INVALID", "The stream's URL is not a ws, wss, http or https address.", {
+      hint: "Use the one that Mien prints, such as ws://localhost:7420/stream?token=….",
+    });
+  }
   url.protocol = url.protocol.replace("http", "ws");
   url.hash = "";
   url.searchParams.delete("format");
@@ -190,6 +200,7 @@ function readText(text: string): StreamTextMessage {
       { hint: "Reload the page, or install the same release of Mien on both." },
     );
   }
+  if (message.type === "stage" && !Array.isArray(message.performers)) throw new Error("its stage has no performers");
   return message;
 }
 

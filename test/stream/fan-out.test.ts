@@ -1,0 +1,216 @@
+import { once } from "node:events";
+import { createBody, createFrame } from "@mien/core";
+import { isKeyRecord, StreamDecoder, splitRecords } from "@mien/protocol";
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { WebSocket } from "ws";
+import { stageOf, startFanOut } from "../support/fan-out.ts";
+import { watchMessages } from "../support/stream-client.ts";
+import { movingFrame, withinStatedErrors, worstErrors } from "../support/stream-frames.ts";
+
+let server;
+beforeEach(async () => {
+  server = await startFanOut();
+});
+afterEach(async () => {
+  await server.close();
+  vi.useRealTimers();
+});
+
+function send(from, until, performer = "main") {
+  const frames = Array.from({ length: until - from }, (_, index) => movingFrame(from + index, performer));
+  for (const frame of frames) server.frames.next(frame);
+  return frames;
+}
+
+function framesOf({ binary }) {
+  const decoder = new StreamDecoder();
+  return binary.flatMap((message) => decoder.decode(message));
+}
+
+const jsonFramesOf = ({ text }) => text.filter(({ type }) => type === "frame");
+
+async function expectFrames(viewer, frames) {
+  await expect.poll(() => framesOf(viewer).length).toBe(frames.length);
+  expect(framesOf(viewer).map(({ performer }) => performer)).toEqual(frames.map(({ performer }) => performer));
+  expect(worstErrors(frames, framesOf(viewer))).toSatisfy(withinStatedErrors);
+}
+
+/** Resolves once the server has read all that this viewer has sent, and the viewer all that the server had. */
+async function settle({ socket }) {
+  for (let round = 0; round < 2; round++) {
+    socket.ping();
+    await once(socket, "pong");
+  }
+}
+
+test("the live tier sends the stage, then one message a frame, the same bytes to every viewer", async () => {
+  const viewers = await Promise.all(Array.from({ length: 40 }, () => watchMessages(server.url)));
+  const frames = send(0, 130);
+  await expect.poll(() => viewers.every(({ binary }) => binary.length === 130)).toBe(true);
+  await expectFrames(viewers[0], frames);
+  expect(viewers[0].text[0]).toEqual({ type: "stage", version: 1, ...stageOf("main") });
+  expect(viewers[0].binary.filter(isKeyRecord)).toHaveLength(3);
+  expect(new Set(viewers.map(({ binary }) => Buffer.concat(binary).toString("hex"))).size).toBe(1);
+});
+
+test("the audience tier sends a batch for each 50 ms, with every frame of every performer", async () => {
+  const viewer = await watchMessages(`${server.url}tier=audience`);
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  const frames = [];
+  for (let index = 0; index < 60; index++) {
+    frames.push(...send(index, index + 1), ...send(index, index + 1, "Zoë"));
+    vi.advanceTimersByTime(1000 / 60);
+  }
+  vi.useRealTimers();
+  await expectFrames(viewer, frames);
+  expect(viewer.binary).toHaveLength(20);
+});
+
+test.each(["live", "audience"])("format=json sends each frame as a text message at the %s tier", async (tier) => {
+  const viewer = await watchMessages(`${server.url}format=json&tier=${tier}`);
+  const frame = createFrame("main", 1.25);
+  frame.face[24] = 0.4;
+  server.frames.next(frame);
+  send(100, 102);
+  await expect.poll(() => jsonFramesOf(viewer)).toHaveLength(3);
+  expect(jsonFramesOf(viewer)[0]).toEqual({
+    type: "frame",
+    performer: "main",
+    t: 1.25,
+    tracking: { face: "none", body: "none" },
+    face: { jawOpen: 0.4 },
+  });
+  expect(viewer.binary).toEqual([]);
+});
+
+test.each(["live", "audience"])(
+  "a late joiner at the %s tier has each performer's newest frame at once",
+  async (tier) => {
+    await watchMessages(`${server.url}tier=${tier}`);
+    const newest = [send(0, 100).at(-1), send(0, 100, "guest").at(-1)];
+    await expect.poll(async () => framesOf(await watchMessages(`${server.url}tier=${tier}`)).length).toBe(2);
+    const viewer = await watchMessages(`${server.url}tier=${tier}`);
+    await expectFrames(viewer, newest);
+    await expectFrames(viewer, [...newest, ...send(100, 110)]);
+  },
+);
+
+test("nothing is encoded while nobody watches, and the first viewer still has the newest frame at once", async () => {
+  const newest = send(0, 100).at(-1);
+  const viewer = await watchMessages(server.url);
+  await expectFrames(viewer, [newest]);
+  expect(splitRecords(viewer.binary[0])).toHaveLength(1);
+  const json = await watchMessages(`${server.url}format=json`);
+  await expect.poll(() => jsonFramesOf(json).map(({ t }) => t)).toEqual([1.65]);
+});
+
+test("a crowd joining adds no key frames, and each joiner goes on from the frame that it joined at", async () => {
+  const first = await watchMessages(server.url);
+  const joiners = [];
+  const frames = [];
+  for (let index = 0; index < 50; index++) {
+    frames.push(...send(index, index + 1));
+    joiners.push(await watchMessages(server.url));
+  }
+  await expectFrames(first, frames);
+  expect(first.binary.filter(isKeyRecord)).toHaveLength(1);
+  for (const [index, joiner] of joiners.entries()) await expectFrames(joiner, frames.slice(index));
+});
+
+test("a key frame comes on demand", async () => {
+  const viewer = await watchMessages(server.url);
+  const frames = send(0, 2);
+  server.fanOut.requestKeyFrames();
+  await expectFrames(viewer, [...frames, ...send(2, 4)]);
+  expect(viewer.binary.map(isKeyRecord)).toEqual([true, false, true, false]);
+});
+
+test("viewers follow the stage, and a joiner hears nothing of a performer who has left", async () => {
+  server.stage.next(stageOf("main", "guest"));
+  const early = await watchMessages(server.url);
+  const [main] = [...send(0, 1), ...send(0, 1, "guest")];
+  // Long enough to need the largest form of WebSocket header.
+  const stage = stageOf("main");
+  stage.performers[0].avatar.mapping = { note: "x".repeat(70_000) };
+  server.stage.next(stage);
+  await expect.poll(() => early.text.findLast(({ type }) => type === "stage")).toMatchObject(stage);
+  await expectFrames(await watchMessages(server.url), [main]);
+});
+
+test("a viewer that stops reading holds a bounded queue, delays nobody, and resumes at the newest frame", async () => {
+  const slow = await watchMessages(`${server.url}format=json`);
+  const quick = await watchMessages(server.url);
+  const [slowSocket] = server.sockets;
+  slow.socket.pause();
+  let sent = 0;
+  const sendBodies = async (count) => {
+    for (const end = sent + count; sent < end; sent++) server.frames.next({ ...movingFrame(sent), body: createBody() });
+    await expect.poll(() => quick.binary.length, { interval: 1 }).toBe(sent);
+  };
+  while (slowSocket.writableLength === 0) await sendBodies(500);
+  await sendBodies(1000);
+  expect(slowSocket.writableLength).toBeLessThan(70_000);
+
+  slow.socket.resume();
+  await expect.poll(() => slowSocket.writableLength).toBe(0);
+  await sendBodies(1);
+  await expect.poll(() => jsonFramesOf(slow).at(-1)?.t).toBeCloseTo((sent - 1) / 60, 5);
+  expect(jsonFramesOf(slow).length).toBeLessThan(sent - 900);
+});
+
+test("a viewer whose pong is late skips, and resumes correctly in the middle of a run", async () => {
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  const viewer = await watchMessages(server.url, { autoPong: false });
+  const before = send(0, 10);
+  vi.advanceTimersByTime(6000);
+  send(10, 90);
+  viewer.socket.pong();
+  await settle(viewer);
+  await expectFrames(viewer, [...before, ...send(90, 100)]);
+});
+
+test("heartbeats keep a viewer that answers, and drop one that has not for 30 seconds", async () => {
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  const alive = await watchMessages(server.url);
+  const dead = await watchMessages(server.url, { autoPong: false });
+  for (let beat = 0; beat < 16; beat++) {
+    expect(server.fanOut.viewers).toBe(2);
+    vi.advanceTimersByTime(2000);
+    await settle(alive);
+  }
+  await dead.closed;
+  await expect.poll(() => server.fanOut.viewers).toBe(1);
+  expect(alive.text.filter(({ type }) => type === "heartbeat")).toHaveLength(16);
+  await server.close();
+  await expect.poll(() => vi.getTimerCount()).toBe(0);
+});
+
+test("a viewer past the limit is told why, and gets in once there is room", async () => {
+  const small = await startFanOut({ maxViewers: 1 });
+  onTestFinished(small.close);
+  const first = await watchMessages(small.url);
+  const second = await watchMessages(small.url);
+  expect(await second.closed).toBe(1013);
+  expect(second.text).toMatchObject([{ type: "error", code: "STREAM_FULL" }]);
+  first.socket.close();
+  await expect.poll(() => small.fanOut.viewers).toBe(0);
+  expect((await watchMessages(small.url)).text[0].type).toBe("stage");
+});
+
+test("an unknown tier is refused with the choices", async () => {
+  const [, response] = await once(new WebSocket(`${server.url}tier=vip`), "unexpected-response");
+  expect(response.statusCode).toBe(400);
+  expect(JSON.parse(Buffer.concat(await response.toArray()))).toMatchObject({
+    code: "STREAM_QUERY_INVALID",
+    hint: "Use tier=live or tier=audience.",
+  });
+});
+
+test("a viewer that talks is closed, and no other", async () => {
+  const [talker, shouter, listener] = await Promise.all([1, 2, 3].map(() => watchMessages(server.url)));
+  talker.socket.send("hello");
+  shouter.socket.send(Buffer.alloc(100_000));
+  expect(await talker.closed).toBe(1008);
+  await shouter.closed;
+  await expectFrames(listener, send(0, 3));
+});
