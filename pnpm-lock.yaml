@@ -559,6 +559,9 @@ importers:
       '@mien/takes':
         specifier: workspace:*
         version: link:../packages/takes
+      '@nats-io/transport-node':
+        specifier: 3.3.1
+        version: 3.3.1
       '@pixiv/three-vrm':
         specifier: 'catalog:'
         version: 3.5.5(three@0.188.0)
