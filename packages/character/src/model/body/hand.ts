@@ -1,0 +1,43 @@
+import { Line3, Vector3 } from "three";
+import { ramp } from "../geometry/curves.ts";
+import { meshSolid } from "../geometry/mesh-solid.ts";
+import { type Influences, type Part, skinned } from "../geometry/part.ts";
+import { ellipsoid, merge, rod, type Solid, smoothMin } from "../geometry/solids.ts";
+import { PALETTE, wash } from "../palette.ts";
+import { FINGERS, JOINT_AT } from "../skeleton.ts";
+import { chain, mixInfluences } from "./influences.ts";
+
+const [X, Y, Z] = JOINT_AT.wrist_left;
+
+const palm = merge(22, ellipsoid([X + 50, Y - 1, Z], [42, 13, 34]), ellipsoid([X, Y, Z], [30, 16, 20]));
+const fingers = FINGERS.map(({ joints, radius }) => rod(joints[0], joints[3], radius, 0.8 * radius));
+
+/** Fingers flow into the palm, but not into each other. */
+const solid: Solid = (x, y, z) => smoothMin(palm(x, y, z), Math.min(...fingers.map((finger) => finger(x, y, z))), 16);
+
+function influencesAt(point: Vector3): Influences {
+  const distances = fingers.map((finger) => finger(point.x, point.y, point.z));
+  const { name, joints, radius } = FINGERS[distances.indexOf(Math.min(...distances))];
+  const bone = new Line3(new Vector3(...joints[0]), new Vector3(...joints[3]));
+  const finger = chain(
+    bone.closestPointToPointParameter(point, false),
+    "wrist_left",
+    [`${name}_1_left`, -0.15, 0.2],
+    [`${name}_2_left`, 0.3, 0.54],
+    [`${name}_3_left`, 0.64, 0.84],
+  );
+  const wrist = chain(point.x, "elbow_left", ["wrist_left", X - 14, X + 16]);
+  return mixInfluences(
+    wrist,
+    finger,
+    ramp(Math.min(...distances), 1.6 * radius, 0.5 * radius) * ramp(point.x, X, X + 25),
+  );
+}
+
+export function leftHand(): Part {
+  const lattice = { min: [X - 40, Y - 40, Z - 64], max: [X + 178, Y + 28, Z + 92], cell: 5.2 } as const;
+  const part = meshSolid(solid, lattice, ({ x }) =>
+    wash(PALETTE.skin, [PALETTE.blush, 0.35 * ramp(x, X + 70, X + 160)]),
+  );
+  return skinned(part, influencesAt);
+}

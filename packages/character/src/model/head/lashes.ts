@@ -1,0 +1,37 @@
+import { MathUtils, Vector3 } from "three";
+import { FORWARD, profile, tube } from "../geometry/curves.ts";
+import { along, morphingLoft, type Part, type Shape, withTwins } from "../geometry/part.ts";
+import { PALETTE } from "../palette.ts";
+import { lidEdge } from "./eye-shape.ts";
+
+const LINE_THICKNESS = profile(0.2, 1.1, 1.7, 2.1, 2.5, 2.6, 1.9, 0.5);
+
+/** The dark line along the upper lid, from the inner corner to the outer. */
+function lashLine(shape: Shape): Vector3[][] {
+  const path = along(22, (t) => {
+    const angle = Math.PI * (1 - t);
+    const outward = new Vector3(Math.cos(angle), Math.sin(angle) * (shape === "eyeBlinkLeft" ? 0.3 : 1), 0.8);
+    return lidEdge(angle, shape).addScaledVector(outward, 0.45 * LINE_THICKNESS(t));
+  });
+  return tube(path, { sides: 6, radii: (t) => [LINE_THICKNESS(t), 0.8 * LINE_THICKNESS(t)], facing: () => FORWARD });
+}
+
+/** One lash that curls from the lid at `angle`. It points up and out, or down and out on a closed eye. */
+function flick(angle: number, length: number) {
+  return (shape: Shape): Vector3[][] => {
+    const root = lidEdge(angle, shape).add(new Vector3(0, 0.6, 1));
+    const [from, to] =
+      shape === "eyeBlinkLeft" ? [0.1 - angle, 0.1 - 0.7 * angle] : [0.4 * angle - 0.1, 0.4 + 0.5 * angle];
+    const path = along(6, (t) => {
+      const heading = MathUtils.lerp(from, to, t);
+      return new Vector3(Math.cos(heading), Math.sin(heading), 0.1).multiplyScalar(length * t).add(root);
+    });
+    return tube(path, { sides: 4, radii: (t) => [2.3 * (1 - t) + 0.05, 1.2 * (1 - t) + 0.05], facing: () => FORWARD });
+  };
+}
+
+export function lashes(): Part[] {
+  return withTwins(
+    [lashLine, flick(0.3, 10), flick(0.62, 9)].map((loops) => morphingLoft(loops, () => PALETTE.lashes)),
+  );
+}

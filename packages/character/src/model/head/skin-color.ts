@@ -1,0 +1,22 @@
+import type { Color, Vector3 } from "three";
+import { blob, ramp } from "../geometry/curves.ts";
+import { PALETTE, wash } from "../palette.ts";
+import { EYE } from "./eye-shape.ts";
+import { NOSE_TIP } from "./skull.ts";
+
+/** The face's complexion. Its soft shadows are painted in, so that it keeps its form under flat light. */
+export function skinColor(point: Vector3): Color {
+  const { skin, skinShade, blush, eyelid } = PALETTE;
+  const x = Math.abs(point.x);
+  const { y, z } = point;
+  const front = ramp(z, 10, 50);
+  return wash(
+    skin,
+    [blush, 0.6 * front * blob((x - 57) / 36, (y + 36) / 26)],
+    [blush, 0.55 * front * blob(x / 20, (y - NOSE_TIP.y) / 17)],
+    [eyelid, 0.55 * front * blob((x - EYE.x - 3) / 38, (y - 15) / 22)],
+    [skinShade, 0.75 * front * blob(x / 19, (y - NOSE_TIP.y + 9.5) / 6.5)],
+    [skinShade, 0.4 * front * blob(x / 20, (y + 80) / 7)],
+    [skinShade, 0.7 * ramp(y, -60, -100) * ramp(z, 75, 35)],
+  );
+}

@@ -1,0 +1,49 @@
+import { Vector3 } from "three";
+import { blob, FORWARD, profile, ramp, spline, tube, UP } from "../geometry/curves.ts";
+import { along, loft, morphingLoft, type Part, type Shape } from "../geometry/part.ts";
+import { PALETTE, wash } from "../palette.ts";
+import { isJawUnit, JAW_MOVES } from "./jaw.ts";
+import { MOUTH, MOUTH_Z } from "./mouth-shape.ts";
+
+/** One smooth band for a row of teeth: separate ones look uncanny on a stylised face. */
+function row(y: number, behindLips: number, halfHeight: number): Vector3[][] {
+  const path = along(15, (t) => {
+    const angle = 2.6 * (t - 0.5);
+    return new Vector3(27 * Math.sin(angle), y + 1.5 * angle ** 2, MOUTH_Z - behindLips - 24 * (1 - Math.cos(angle)));
+  });
+  return tube(path, { sides: 6, radii: () => [halfHeight, 1.6], facing: () => FORWARD });
+}
+
+function onJaw(loops: Vector3[][], shape: Shape): Vector3[][] {
+  return isJawUnit(shape) ? loops.map((loop) => loop.map((at) => JAW_MOVES[shape](at).add(at))) : loops;
+}
+
+const TONGUE_WIDTH = profile(13, 17, 17, 15.5, 14, 13);
+
+function tongueLoops(shape: Shape): Vector3[][] {
+  const at = (y: number, z: number) => [0, MOUTH.y + y, MOUTH_Z + z] as const;
+  const spine =
+    shape === "tongueOut"
+      ? spline(at(-6, -36), at(-2.5, -14), at(-2.5, 3), at(-7, 13), at(-18, 18))
+      : spline(at(-8, -46), at(-3, -34), at(-3, -22), at(-5.5, -12));
+  const toTip = (step: number): number => Math.sin((step * Math.PI) / 2);
+  const radii = (step: number): [number, number] => {
+    const size = Math.sqrt(1 - Math.max((toTip(step) - 0.72) / 0.28, 0) ** 2 * 0.999);
+    return [TONGUE_WIDTH(toTip(step)) * size, 3.8 * size];
+  };
+  const path = along(12, (step) => spine.getPointAt(toTip(step)));
+  return onJaw(tube(path, { sides: 12, radii, facing: () => UP }), shape);
+}
+
+export function teethAndTongue(): Part[] {
+  const { teeth, tongue, mouth } = PALETTE;
+  // The mouth gets no real shadows, so whatever lies deeper is painted darker.
+  const enamel = ({ z }: Vector3) => wash(teeth, [mouth, 0.85 * ramp(z, MOUTH_Z - 8, MOUTH_Z - 28)]);
+  return [
+    loft(row(MOUTH.y + 4.2, 7, 7), enamel),
+    morphingLoft((shape) => onJaw(row(MOUTH.y - 7, 9.5, 5.5), shape), enamel),
+    morphingLoft(tongueLoops, ({ x, z }) =>
+      wash(tongue, [mouth, 0.25 * blob(x / 5) + 0.9 * ramp(z, MOUTH_Z - 20, MOUTH_Z - 44)]),
+    ),
+  ];
+}

@@ -1,0 +1,124 @@
+import {
+  type Accessor,
+  Document,
+  type GLTF,
+  type Node,
+  NodeIO,
+  type Primitive,
+  type Skin,
+  type TypedArray,
+} from "@gltf-transform/core";
+import { FACE_UNITS } from "@mien/core";
+import { Matrix4, Vector3 } from "three";
+import { smoothNormals } from "./geometry/normals.ts";
+import type { Influences, Part } from "./geometry/part.ts";
+import { BONES } from "./skeleton.ts";
+
+export interface MeshPlan {
+  name: string;
+  parts: Part[];
+  roughness: number;
+  /** Shines by itself. */
+  glows?: boolean;
+}
+
+const METRES = 0.001;
+/** Smaller changes cannot be seen, and leaving them out keeps the morphs sparse. */
+const LEAST_SHIFT = 0.04;
+const LEAST_TURN = 0.015;
+
+function addAccessor(document: Document, type: GLTF.AccessorType, array: TypedArray): Accessor {
+  return document.createAccessor().setType(type).setArray(array).setBuffer(document.getRoot().listBuffers()[0]);
+}
+
+function addVectors(document: Document, vectors: Vector3[], scale: number): Accessor {
+  const array = new Float32Array(3 * vectors.length);
+  for (const [index, { x, y, z }] of vectors.entries()) array.set([x * scale, y * scale, z * scale], 3 * index);
+  return addAccessor(document, "VEC3", array);
+}
+
+function addSkeleton(document: Document): Skin {
+  const skin = document.createSkin("Skeleton");
+  const nodes = new Map<string | undefined, Node>();
+  const inverseBinds = BONES.flatMap(({ name, parent, at }) => {
+    const place = new Vector3(...at).multiplyScalar(METRES);
+    const parentNode = nodes.get(parent);
+    const offset = place.clone().sub(new Vector3(...(parentNode?.getWorldTranslation() ?? [])));
+    const node = document.createNode(name).setTranslation(offset.toArray());
+    parentNode?.addChild(node);
+    nodes.set(name, node);
+    skin.addJoint(node);
+    return new Matrix4().makeTranslation(place.negate()).elements;
+  });
+  return skin.setInverseBindMatrices(addAccessor(document, "MAT4", new Float32Array(inverseBinds)));
+}
+
+/** The four strongest bones, with weights in bytes that sum to exactly 255. */
+function packInfluences(influences: Influences): { joints: number[]; weights: number[] } {
+  const strongest = Object.entries(influences)
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, 4);
+  const total = strongest.reduce((sum, [, weight]) => sum + weight, 0);
+  const weights = [0, 1, 2, 3].map((slot) => Math.round((255 * (strongest[slot]?.[1] ?? 0)) / total));
+  weights[0] += 255 - weights.reduce((sum, weight) => sum + weight);
+  const joints = weights.map((weight, slot) =>
+    weight ? BONES.findIndex(({ name }) => name === strongest[slot][0]) : 0,
+  );
+  return { joints, weights };
+}
+
+function addPrimitive(document: Document, parts: Part[]): Primitive {
+  let first = 0;
+  const triangles = parts.flatMap((part) => {
+    const offset = first;
+    first += part.points.length;
+    return part.triangles.map((index) => index + offset);
+  });
+  const points = parts.flatMap((part) => part.points);
+  const normals = parts.flatMap((part) => part.normals ?? smoothNormals(part.points, part.triangles));
+  const bones = parts.flatMap((part) => part.influences ?? part.points.map(() => ({ head: 1 }))).map(packInfluences);
+  const colors = parts.flatMap((part) => part.colors.flatMap(({ r, g, b }) => [r, g, b, 1]));
+  const addBytes = (values: number[]): Accessor => addAccessor(document, "VEC4", Uint8Array.from(values, Math.round));
+  const primitive = document
+    .createPrimitive()
+    .setIndices(addAccessor(document, "SCALAR", Uint16Array.from(triangles)))
+    .setAttribute("POSITION", addVectors(document, points, METRES))
+    .setAttribute("NORMAL", addVectors(document, normals, 1))
+    .setAttribute("COLOR_0", addBytes(colors.map((value) => 255 * value)).setNormalized(true))
+    .setAttribute("JOINTS_0", addBytes(bones.flatMap(({ joints }) => joints)))
+    .setAttribute("WEIGHTS_0", addBytes(bones.flatMap(({ weights }) => weights)).setNormalized(true));
+
+  const changes = (from: Vector3[], to: Vector3[], least: number): Vector3[] =>
+    to.map((vector, index) =>
+      vector.distanceTo(from[index]) < least ? new Vector3() : vector.clone().sub(from[index]),
+    );
+  for (const unit of parts.some((part) => part.morph) ? FACE_UNITS : []) {
+    const moved = parts.flatMap((part) => part.morph?.(unit) ?? part.points);
+    const shifts = changes(points, moved, LEAST_SHIFT);
+    if (shifts.every((shift) => shift.lengthSq() === 0)) continue;
+    const turns = changes(normals, smoothNormals(moved, triangles), LEAST_TURN);
+    primitive.addTarget(
+      document
+        .createPrimitiveTarget(unit)
+        .setAttribute("POSITION", addVectors(document, shifts, METRES).setSparse(true))
+        .setAttribute("NORMAL", addVectors(document, turns, 1).setSparse(true)),
+    );
+  }
+  return primitive;
+}
+
+/** Writes the meshes on the skeleton, as a GLB that needs no extension. */
+export function writeGlb(meshes: MeshPlan[]): Promise<Uint8Array> {
+  const document = new Document();
+  document.createBuffer();
+  const skin = addSkeleton(document);
+  const scene = document.createScene("Mien").addChild(skin.listJoints()[0]);
+  for (const { name, parts, roughness, glows } of meshes) {
+    const material = document.createMaterial(name).setMetallicFactor(0).setRoughnessFactor(roughness);
+    if (glows) material.setEmissiveFactor([1, 1, 1]);
+    const mesh = document.createMesh(name).addPrimitive(addPrimitive(document, parts).setMaterial(material));
+    scene.addChild(document.createNode(name).setMesh(mesh).setSkin(skin));
+  }
+  document.getRoot().setDefaultScene(scene);
+  return new NodeIO().writeBinary(document);
+}
