@@ -1,23 +1,29 @@
 import { FACE_UNIT_COUNT } from "@mien/core";
 import type { MonoTypeOperatorFunction } from "rxjs";
-import { Smoother, UNIT_SMOOTHING } from "./face/smoother.ts";
+import { HeadSmoother } from "./face/head-smoother.ts";
+import { Smoother } from "./face/smoother.ts";
 import { resolveTuning } from "./face/tuning.ts";
 import { carve } from "./slab.ts";
 import { stage } from "./stage.ts";
 import type { Step } from "./steps.ts";
 
-/** Steadies the face's units, by capture time. */
+const UNIT_NOISE = 0.008;
+
+/** Steadies the face's units and the head, by capture time, so that every frame rate behaves alike. */
 export function smooth(): MonoTypeOperatorFunction<Step> {
   return stage(() => {
-    const units = new Smoother(FACE_UNIT_COUNT, UNIT_SMOOTHING);
-    let previous = Number.NEGATIVE_INFINITY;
+    const units = new Smoother(FACE_UNIT_COUNT, UNIT_NOISE);
+    const head = new HeadSmoother();
     return (step) => {
       if (step.type === "settings") {
-        units.strengths.set(resolveTuning(step.settings.face.tuning).map(({ smoothing }) => smoothing));
+        const { tuning, headSmoothing } = step.settings.face;
+        units.strengths.set(resolveTuning(tuning).map(({ smoothing }) => smoothing));
+        head.strength = headSmoothing;
       } else if (step.type === "face" && step.tracked) {
         step.smoothed = carve(FACE_UNIT_COUNT);
-        units.step(step.smoothed, step.calibrated, step.t - previous);
-        previous = step.t;
+        units.step(step.smoothed, step.calibrated, step.t);
+        step.head &&= head.rotation(step.head, step.t);
+        step.headPosition &&= head.position(step.headPosition, step.t);
       }
       return step;
     };

@@ -1,52 +1,68 @@
-/** How one kind of value is smoothed, in its own units and seconds. */
-export interface SmoothingProfile {
-  /** The lasting error at which the filter is half open. */
-  noise: number;
-  /** The time constant while the value is still. */
-  calm: number;
-  /** How long a signed error is remembered. */
-  memory: number;
-}
+// Tuned on three real takes; the smoothing benchmark reports on three others. All in seconds.
+/** The time constant while a value is still. */
+const CALM = 0.11;
+/** How long a signed error is remembered. */
+const MEMORY = 0.042;
+/** How long the filter takes to close again after a movement. */
+const RELEASE = 0.2;
 
-export const UNIT_SMOOTHING: SmoothingProfile = { noise: 0.008, calm: 0.08, memory: 0.03 };
+/** An error that is too small to matter, passed through so that a value at rest comes to rest exactly. */
+const NEGLIGIBLE = 1e-5;
 
 /**
- * A low-pass filter whose gain opens steeply once the recent signed error exceeds the noise. Noise changes sign and
- * cancels; a movement does not, and so passes almost without lag.
+ * A low-pass filter that opens steeply once the recent signed error exceeds the noise, and closes slowly. Noise
+ * changes sign and cancels; a movement does not, so it passes almost without lag, through its turning points too.
  */
 export class Smoother {
-  /** For each value: 0 is no smoothing and 1 the profile's. */
-  readonly strengths: Float32Array;
-  readonly #profile: SmoothingProfile;
-  readonly #values: Float32Array;
-  readonly #errors: Float32Array;
+  /** For each value: 0 is no smoothing and 1 the default. */
+  readonly strengths: Float64Array;
+  readonly #noise: number;
+  readonly #values: Float64Array;
+  readonly #errors: Float64Array;
+  /** The recent error's slowly falling peak. */
+  readonly #activity: Float64Array;
+  #time = Number.NaN;
 
-  constructor(size: number, profile: SmoothingProfile) {
-    this.strengths = new Float32Array(size).fill(1);
-    this.#profile = profile;
-    this.#values = new Float32Array(size);
-    this.#errors = new Float32Array(size);
+  /** `noise` is the lasting error at which the filter is half open, in the values' own units. */
+  constructor(size: number, noise: number) {
+    this.strengths = new Float64Array(size).fill(1);
+    this.#noise = noise;
+    this.#values = new Float64Array(size);
+    this.#errors = new Float64Array(size);
+    this.#activity = new Float64Array(size);
   }
 
-  /** `elapsed` is the seconds since the last input. Infinity starts afresh. `out` may be `input`. */
-  step(out: Float32Array, input: Float32Array, elapsed: number): void {
+  /** Times must increase. The first input comes out as it is. `out` may be `input`. */
+  step(out: Float32Array, input: Float32Array, time: number): void {
     const { strengths } = this;
+    const noise = this.#noise;
     const values = this.#values;
     const errors = this.#errors;
-    if (elapsed === Number.POSITIVE_INFINITY) {
+    const activity = this.#activity;
+    let elapsed = time - this.#time;
+    this.#time = time;
+    if (Number.isNaN(elapsed)) {
       values.set(input);
-      errors.fill(0);
+      elapsed = 0;
     }
-    const { noise, calm, memory } = this.#profile;
-    const recall = 1 - Math.exp(-elapsed / memory);
+    const recall = 1 - Math.exp(-elapsed / MEMORY);
+    const decay = Math.exp(-elapsed / RELEASE);
     for (let i = 0; i < values.length; i++) {
       const strength = strengths[i];
       const error = input[i] - values[i];
-      errors[i] += (error - errors[i]) * recall;
-      const excess = (errors[i] / (noise * strength)) ** 2;
-      const lag = (calm * strength) / (1 + excess * excess);
-      values[i] = lag > 0 ? input[i] - (error * lag) / (lag + elapsed) : input[i];
-      out[i] = values[i];
+      const recent = errors[i] + (error - errors[i]) * recall;
+      const peak = Math.max(Math.abs(recent), activity[i] * decay);
+      // Left to decay forever, these would end as subnormal numbers, which are many times slower.
+      errors[i] = Math.abs(recent) < NEGLIGIBLE ? 0 : recent;
+      activity[i] = peak < NEGLIGIBLE ? 0 : peak;
+      let value = input[i];
+      if (strength > 0 && Math.abs(error) > NEGLIGIBLE) {
+        const excess = peak / (noise * strength);
+        const lag = CALM * strength;
+        value -= (error * lag) / (lag + elapsed * (1 + excess * excess * excess * excess));
+      }
+      values[i] = value;
+      out[i] = value;
     }
   }
 }

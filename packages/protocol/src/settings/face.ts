@@ -2,6 +2,7 @@ import { FACE_PARTS, FACE_UNITS } from "@mien/core";
 import { z } from "zod";
 
 const fraction = z.number().min(0).max(1);
+const coordinate = z.number().min(-1e6).max(1e6);
 
 export const faceWeightsSchema = z.partialRecord(z.enum(FACE_UNITS), fraction);
 
@@ -11,8 +12,8 @@ export const faceCalibrationSchema = z.strictObject({
   /** The value that counts as 1. */
   peak: faceWeightsSchema.default({}),
   /** The head's rotation and position that count as straight ahead. */
-  head: z.tuple([z.number(), z.number(), z.number(), z.number()]).nullable().default(null),
-  headPosition: z.tuple([z.number(), z.number(), z.number()]).nullable().default(null),
+  head: z.tuple([coordinate, coordinate, coordinate, coordinate]).nullable().default(null),
+  headPosition: z.tuple([coordinate, coordinate, coordinate]).nullable().default(null),
 });
 export type FaceCalibration = z.infer<typeof faceCalibrationSchema>;
 
@@ -34,6 +35,8 @@ export type Tuning = z.infer<typeof tuningSchema>;
 export const faceSettingsSchema = z.strictObject({
   calibration: faceCalibrationSchema.nullable().default(null),
   tuning: z.partialRecord(z.enum(FACE_PARTS), tuningSchema).default({}),
+  /** 0 is none and 1 the default. */
+  headSmoothing: z.number().min(0).max(4).default(1),
   linkBlinks: z.boolean().default(false),
   correction: z.boolean().default(true),
   idle: z.boolean().default(true),

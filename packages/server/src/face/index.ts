@@ -1,5 +1,95 @@
+import { quote, UserError } from "@mien/core";
+import { mirrorCalibration } from "@mien/pipeline";
+import type { FaceCalibration, FaceStatus, NeutralResult } from "@mien/protocol";
+import { type Context, Hono } from "hono";
+import { z } from "zod";
 import type { Feature, ServerContext } from "../context.ts";
+import { readJson } from "../http/requests.ts";
+import { requirePerformer } from "../performers.ts";
+import { calibrateNeutral, calibrateRange } from "./calibrations.ts";
+import { FaceCaptures } from "./captures.ts";
 
-export async function startFace(_context: ServerContext): Promise<Feature> {
-  return {};
+const captureSchema = (usual: number): z.ZodType<{ seconds: number }> =>
+  z.strictObject({ seconds: z.number().min(0.2).max(10).default(usual) });
+const neutralSchema = captureSchema(1.5);
+const rangeSchema = captureSchema(3);
+
+/** Calibrates performers' faces from their live frames, and keeps the results in the settings. */
+export async function startFace({ settings, show, bulletin }: ServerContext): Promise<Feature<FaceStatus>> {
+  const captures = new FaceCaptures(show.frames);
+  const faceSources = new Map<string, string>();
+  show.events.subscribe((event) => {
+    if (event.type === "face") faceSources.set(event.performer, event.source);
+    else if (event.type === "leave") faceSources.delete(event.performer);
+  });
+
+  const performerOf = ({ req }: Context): string => {
+    const performer = req.param("performer") ?? "";
+    requirePerformer(settings, performer);
+    return performer;
+  };
+  const save = (performer: string, calibration: FaceCalibration | null): void => {
+    requirePerformer(settings, performer);
+    settings.update((draft) => {
+      draft.performers[performer].face.calibration = calibration;
+    });
+  };
+
+  const swapSides = (performer: string): { source: string; swapSides: boolean } => {
+    const source = faceSources.get(performer);
+    if (source === undefined) {
+      throw new UserError("NO_FACE", `No source has sent a face for ${quote(performer)}.`, {
+        hint: "Connect a phone first.",
+      });
+    }
+    const swapSides = !settings.current.sources.known.find(({ id }) => id === source)?.swapSides;
+    const draft = structuredClone(settings.current);
+    const { face } = draft.performers[performer];
+    face.calibration &&= mirrorCalibration(face.calibration);
+    const { known } = draft.sources;
+    const entry = known.find(({ id }) => id === source);
+    if (entry) entry.swapSides = swapSides;
+    settings.replace(
+      entry
+        ? draft
+        : { ...draft, sources: { ...draft.sources, known: [...known, { id: source, performer, swapSides }] } },
+    );
+    return { source, swapSides };
+  };
+
+  const routes = new Hono()
+    .basePath("/performers/:performer/face")
+    .post("/neutral", async (request) => {
+      const performer = performerOf(request);
+      const { seconds } = await readJson(request, neutralSchema);
+      const [faces] = await captures.run(performer, "neutral", seconds);
+      const calibration = calibrateNeutral(faces, requirePerformer(settings, performer).face.calibration);
+      save(performer, calibration);
+      return request.json({ calibration } satisfies NeutralResult);
+    })
+    .post("/range", async (request) => {
+      const performer = performerOf(request);
+      const { seconds } = await readJson(request, rangeSchema);
+      const result = calibrateRange(await captures.run(performer, "range", seconds));
+      save(performer, result.calibration);
+      if (result.sides === "swapped") {
+        bulletin.notify("warning", {
+          code: "SIDES_SWAPPED",
+          message: `The phone of ${quote(performer)} sends left as right.`,
+          hint: "Swap its sides in the studio, or turn mirroring off in the app and calibrate again.",
+        });
+      }
+      return request.json(result);
+    })
+    .post("/swap-sides", (request) => request.json(swapSides(performerOf(request))))
+    .delete("/capture", (request) => {
+      captures.cancel(performerOf(request));
+      return request.json({});
+    })
+    .delete("/calibration", (request) => {
+      save(performerOf(request), null);
+      return request.json({});
+    });
+
+  return { routes, status: () => ({ faceCaptures: captures.status() }) };
 }
