@@ -463,6 +463,9 @@ importers:
       '@mien/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@mien/retarget':
+        specifier: workspace:*
+        version: link:../retarget
       msgpackr:
         specifier: 'catalog:'
         version: 2.1.6
