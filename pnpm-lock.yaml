@@ -166,6 +166,10 @@ importers:
       three:
         specifier: 'catalog:'
         version: 0.188.0
+    devDependencies:
+      '@pixiv/three-vrm':
+        specifier: 'catalog:'
+        version: 3.5.5(three@0.188.0)
 
   packages/blend:
     dependencies:
