@@ -1,7 +1,7 @@
 import type { Frame } from "@mien/core";
 import { LATE_SECONDS } from "./format/block.ts";
 
-/** Far above five seconds of a full stage. It bounds memory for a file whose clock stands still. */
+/** Far above what is held of a full stage. It bounds memory for a file whose clock stands still. */
 const MAX_HELD_FRAMES = 50_000;
 
 export interface FrameRange {
@@ -16,13 +16,15 @@ export interface FrameRange {
  */
 export class CaptureOrder {
   readonly #held = new Map<string, Frame[]>();
+  /** Latest first. */
+  readonly #replaced = new Map<string, Frame[]>();
   readonly #until: number;
   readonly #performer: string | undefined;
   #releasedUntil: number;
 
   /** Frames outside the range are left out. */
   constructor({ from = 0, until = Infinity, performer }: FrameRange = {}) {
-    this.#releasedUntil = from;
+    this.#releasedUntil = Math.max(0, from);
     this.#until = until;
     this.#performer = performer;
   }
@@ -32,9 +34,11 @@ export class CaptureOrder {
     for (const frame of frames) {
       if (this.#performer !== undefined && frame.performer !== this.#performer) continue;
       const held = this.#held.get(frame.performer) ?? [];
-      while (held.length > 0 && held[held.length - 1].t >= frame.t) held.pop();
+      let kept = held.length;
+      while (kept > 0 && held[kept - 1].t >= frame.t) kept--;
+      if (kept < held.length) this.#replaced.set(frame.performer, held.splice(kept).reverse());
       if (frame.t < this.#releasedUntil || frame.t > this.#until) continue;
-      if (held.push(frame) === 1) this.#held.set(frame.performer, held);
+      if (held.push(this.#withBodyOfItsTime(frame)) === 1) this.#held.set(frame.performer, held);
     }
     let count = 0;
     for (const held of this.#held.values()) count += held.length;
@@ -44,6 +48,16 @@ export class CaptureOrder {
   /** Gives every frame that is still held. */
   rest(): Frame[] {
     return this.#release(Infinity);
+  }
+
+  /** A second phone may have kept the body going through the stall. A late frame only has its newest pose. */
+  #withBodyOfItsTime(frame: Frame): Frame {
+    const replaced = this.#replaced.get(frame.performer);
+    if (!replaced) return frame;
+    while (replaced.length > 0 && replaced[replaced.length - 1].t < frame.t) replaced.pop();
+    const coeval = replaced.at(-1);
+    if (!coeval) this.#replaced.delete(frame.performer);
+    return coeval?.tracking.body === "live" ? { ...frame, body: coeval.body } : frame;
   }
 
   #release(before: number): Frame[] {

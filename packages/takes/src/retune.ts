@@ -5,14 +5,17 @@ import { Subject } from "rxjs";
 import { type FrameRange, inCaptureOrder } from "./capture-order.ts";
 import { CueSpans } from "./cue-spans.ts";
 import type { Batch } from "./format/block.ts";
+import { FrameKeeper } from "./frame-keeper.ts";
 import type { Take } from "./take.ts";
 import type { TakeContent } from "./write-take.ts";
 
 /** Cue times that went through a person's hands may have been rounded. */
 const SAME_TIME = 0.006;
+/** A run that began with a tick would ease in from rest, where the show was already under way. */
+const FIRST_PACKET = 0.05;
 
 export interface RetuneOptions {
-  /** Source values and layers alone. */
+  /** Source values and layers alone. Without it, as the take was made. */
   raw?: boolean;
   /** By performer, in place of every setting that was recorded for them. */
   settings?: Record<string, PerformerSettings>;
@@ -24,19 +27,21 @@ export interface RetuneOptions {
 export async function* retune(take: Take, options: RetuneOptions = {}): AsyncGenerator<TakeContent & { end: number }> {
   const change = changeLog(options);
   const log = new Subject<PerformanceEvent>();
-  const frames: Frame[] = [];
+  const keeper = new FrameKeeper();
   let failure: { error: unknown } | undefined;
-  const running = log.pipe(perform({ raw: options.raw })).subscribe({
-    next: (frame) => frames.push(frame),
+  const running = log.pipe(perform({ raw: options.raw ?? take.info.raw })).subscribe({
+    next: (frame) => keeper.addFrame(frame),
     error: (error) => {
       failure = { error };
     },
   });
   const run = (recorded: readonly PerformanceEvent[]): Batch => {
-    const events = change(recorded);
-    for (const event of events) log.next(event);
+    for (const event of change(recorded)) {
+      log.next(event);
+      keeper.addEvent(event);
+    }
     if (failure) throw failure.error;
-    return { events, frames: frames.splice(0) };
+    return keeper.drain();
   };
 
   try {
@@ -74,6 +79,7 @@ function changeLog({
   return (events) => {
     const changed: PerformanceEvent[] = [];
     for (const event of events) {
+      if (event.type === "tick" && event.at < FIRST_PACKET) continue;
       while (added.length > 0 && added[0].at <= event.at) changed.push(...added.splice(0, 1));
       if (event.type !== "tick" && Object.hasOwn(settings, event.performer)) {
         const { at, performer } = event;

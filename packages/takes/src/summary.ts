@@ -66,17 +66,20 @@ class GapFinder {
         seen = { t };
         this.#performers.set(performer, seen);
       }
-      if (t - seen.t > LONGEST_STEP) this.gaps.push({ kind: "frames", performer, from: seen.t, until: t });
+      // A phone that falls silent is waited for before it counts as lost, and that wait belongs to the same gap.
+      const from = t - seen.t > LONGEST_STEP ? seen.t : t;
+      const known = this.gaps.length;
       seen.t = t;
       for (const kind of ["face", "body"] as const) {
         const open = seen[kind];
         if (open) open.until = t;
         if (tracking[kind] !== "lost") seen[kind] = undefined;
         else if (!open) {
-          seen[kind] = { kind, performer, from: t, until: t };
+          seen[kind] = { kind, performer, from, until: t };
           this.gaps.push(seen[kind]);
         }
       }
+      if (from < t && this.gaps.length === known) this.gaps.push({ kind: "frames", performer, from, until: t });
     }
   }
 }

@@ -22,6 +22,8 @@ export interface TakeHeader {
   slate: string;
   number?: number | null;
   recordedAt?: Date;
+  /** Whether the frames are source values and layers alone. */
+  raw?: boolean;
   /** `ShowState.events()` at the take's start. */
   state?: readonly PerformanceEvent[];
   /** The time that becomes the take's 0. Without it, that of the first frame. */
@@ -37,6 +39,7 @@ export class TakeWriter {
   // Overlapping calls corrupt an McapWriter's file. After a failure this stays rejected, so nothing more is written.
   #queue: Promise<void> = Promise.resolve();
   #sequence = 0;
+  #end = -Infinity;
   #totals: BlockMessage["totals"] = { duration: 0, frameCount: 0, performers: [], voice: false };
 
   private constructor(
@@ -68,7 +71,10 @@ export class TakeWriter {
   }
 
   /** Resolves once the block is in the file. Calls may overlap. */
-  async append({ end, events, frames, voice, markers, ...block }: Block): Promise<void> {
+  async append({ events, frames, voice, markers, ...block }: Block): Promise<void> {
+    // Seeking relies on blocks that never end earlier than the one before.
+    const end = Math.max(this.#end, block.end);
+    this.#end = end;
     this.origin ??= Math.min(block.firstFrame, end);
     this.#totals = {
       duration: Math.max(this.#totals.duration, block.lastFrame - this.origin),
@@ -115,12 +121,12 @@ export class TakeWriter {
     await this.file.close();
   }
 
-  async #begin({ slate, number = null, recordedAt = new Date(), state = [] }: TakeHeader): Promise<void> {
+  async #begin({ slate, number = null, recordedAt = new Date(), raw = false, state = [] }: TakeHeader): Promise<void> {
     await this.#mcap.start({ profile: TAKE_PROFILE, library: "mien" });
     for (const topic of TOPICS) {
       await this.#mcap.registerChannel({ topic, schemaId: 0, messageEncoding: "msgpack", metadata: new Map() });
     }
-    const start = { version: TAKE_VERSION, slate, number, recordedAt: recordedAt.toISOString() };
+    const start = { version: TAKE_VERSION, slate, number, raw, recordedAt: recordedAt.toISOString() };
     await this.#addMessage(START_CHANNEL, 0, { ...start, state: packEvents(state) });
   }
 

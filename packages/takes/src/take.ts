@@ -88,6 +88,7 @@ export async function openTake(path: string): Promise<Take> {
       slate: start?.slate ?? "",
       number: start?.number ?? null,
       recordedAt: start?.recordedAt ?? null,
+      raw: start?.raw ?? false,
       ...(last?.totals ?? { duration: 0, frameCount: 0, performers: [], voice: false }),
       finished: summaryStart !== null,
       bytes: scanner.size,

@@ -29,6 +29,8 @@ export interface TakeInfo {
   number: number | null;
   /** ISO 8601; null if the file's beginning is damaged. */
   recordedAt: string | null;
+  /** Whether it was made of source values and layers alone. */
+  raw: boolean;
   duration: number;
   frameCount: number;
   performers: string[];
@@ -99,6 +101,13 @@ export interface TakeEntry {
   edits: TakeEdits;
 }
 
+export interface TakeListing {
+  /** Newest first. */
+  takes: TakeEntry[];
+  /** The name that the next take gets from the slate. */
+  next: string;
+}
+
 export interface TakeDetails extends TakeSummary {
   name: string;
   path: string;
@@ -116,8 +125,8 @@ export interface TakeTimeline extends Span {
 
 export interface RecordingStatus {
   state: "idle" | "counting" | "recording";
-  /** The take under way, or else the name that the next one will get. */
-  name: string;
+  /** The take under way. */
+  name: string | null;
   /** Seconds since the take began; below zero during the count-in. */
   elapsed: number;
   bytes: number;
@@ -170,8 +179,8 @@ export interface PlaybackStatus extends Required<PlaybackChange>, Span {
 
 export const retuneRequestSchema = z.strictObject({
   name: assetName.optional(),
-  /** Source values and layers alone. */
-  raw: z.boolean().default(false),
+  /** Source values and layers alone. Without it, as the take was made. */
+  raw: z.boolean().optional(),
   /** `current` is each performer's settings as they are now. */
   settings: z
     .union([z.enum(["recorded", "current"]), z.record(performerNameSchema, performerSettingsSchema)])

@@ -5,7 +5,7 @@ import { frameFromRow, frameToRow } from "./frame-rows.ts";
 import { packTable, unpackTable } from "./table.ts";
 
 /** How long after its own time a frame or a piece of voice may still arrive. Readers look this far ahead. */
-export const LATE_SECONDS = 5;
+export const LATE_SECONDS = 10;
 
 /** A run of the log, and the frames that came of it. */
 export interface Batch {
