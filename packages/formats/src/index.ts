@@ -1,4 +1,12 @@
 export * from "./avatar/index.ts";
 export * from "./bvh/index.ts";
+export * from "./convert.ts";
 export * from "./csv/read-csv.ts";
 export { fileInput, type Input, type OnProgress } from "./input/input.ts";
+export * from "./motion/frames-to-events.ts";
+export type { Motion, MotionKind, MotionOptions } from "./motion/motion.ts";
+export { everyonesFrames, motionFrames } from "./motion/motion-frames.ts";
+export * from "./motion/open-motion.ts";
+export * from "./motion/summary.ts";
+export type { ConvertOptions } from "./output/job.ts";
+export { parseFrameRate } from "./timing/frame-rate.ts";

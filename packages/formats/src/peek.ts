@@ -14,3 +14,10 @@ export async function peek<T>(source: AsyncIterable<T>, count: number): Promise<
   };
   return { first, all: { [Symbol.asyncIterator]: () => rejoined } };
 }
+
+/** The first items of a stream, which is then closed. */
+export async function firstOf<T>(source: AsyncIterable<T>, count: number): Promise<T[]> {
+  const first: T[] = [];
+  for await (const item of source) if (first.push(item) >= count) break;
+  return first;
+}

@@ -53,7 +53,7 @@ export async function summarizeTake(take: Take): Promise<TakeSummary> {
   };
 }
 
-class GapFinder {
+export class GapFinder {
   readonly gaps: TakeGap[] = [];
   frameCount = 0;
   readonly #performers = new Map<string, { t: number; face?: TakeGap; body?: TakeGap }>();

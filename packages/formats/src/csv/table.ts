@@ -17,6 +17,7 @@ export async function* readRows(input: Input, warn: Warn): AsyncGenerator<Row> {
   let table: Table | null = null;
   let linesAbove = 0;
   for await (const { number: line, text } of readLines(input)) {
+    if (text === "") continue;
     try {
       if (!table) {
         table = findTable(text, warn);

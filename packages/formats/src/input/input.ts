@@ -41,7 +41,7 @@ export interface Line {
   text: string;
 }
 
-/** The lines of a UTF-8 text that are not empty, whichever way they end. */
+/** The lines of a UTF-8 text, whichever way they end. */
 export async function* readLines(input: Input): AsyncGenerator<Line> {
   const decoder = new TextDecoder();
   let rest = "";
@@ -51,8 +51,7 @@ export async function* readLines(input: Input): AsyncGenerator<Line> {
     const texts = (rest + decoder.decode(chunk, { stream: true })).split(/\n|\r\n|\r(?!$)/);
     rest = texts.pop() ?? "";
     for (const text of texts) {
-      number++;
-      if (text !== "") yield { number, text };
+      yield { number: ++number, text };
     }
     if (rest.length > MAX_LINE_LENGTH) {
       throw new UserError("LINE_TOO_LONG", `${input.name} line ${number + 1} is over ${MAX_LINE_LENGTH} characters.`, {

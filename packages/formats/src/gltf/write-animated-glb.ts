@@ -1,0 +1,126 @@
+import { writeFile } from "node:fs/promises";
+import type { GLTF } from "@gltf-transform/core";
+import { type Frame, UserError } from "@mien/core";
+import { describeSize } from "@mien/files";
+import { joinGlb } from "../avatar/index.ts";
+import { KeyStore } from "./key-store.ts";
+
+/** A glTF document whose first buffer is `binary`. */
+export interface Glb {
+  json: GLTF.IGLTF;
+  binary: Uint8Array;
+}
+
+export interface Track {
+  node: number;
+  path: "rotation" | "translation" | "weights";
+  values: Float32Array;
+}
+
+export interface Baker {
+  tracks: Track[];
+  /** Puts a frame into the `values` of every track. */
+  pose(frame: Frame): void;
+}
+
+const FLOAT = 5126;
+const MAX_GLB_BYTES = 2 ** 32 - 1;
+const ACCESSOR_TYPES = { rotation: "VEC4", translation: "VEC3", weights: "SCALAR" } as const;
+
+/**
+ * Writes `model` with one more animation, as its first. The model's own bytes are copied and never decoded, so its
+ * textures, compression and extensions, known or not, stay as they are.
+ */
+export async function writeAnimatedGlb(
+  path: string,
+  model: Glb,
+  name: string,
+  baker: Baker,
+  frames: AsyncIterable<Frame>,
+): Promise<void> {
+  const time = new Float32Array(1);
+  const keys = await KeyStore.create(`${path}.keys`, [time, ...baker.tracks.map(({ values }) => values)]);
+  try {
+    const rotations = baker.tracks.filter((track) => track.path === "rotation").map(({ values }) => values);
+    const previous = new Float32Array(4 * rotations.length);
+    for await (const frame of frames) {
+      // Hours in, float32 cannot tell close frames apart, and glTF's times must rise.
+      if (keys.count > 0 && Math.fround(frame.t) <= time[0]) continue;
+      time[0] = frame.t;
+      baker.pose(frame);
+      keepHemispheres(rotations, previous);
+      keys.add();
+      if (keys.full) await keys.flush();
+    }
+    if (!keys.full) await keys.flush();
+    await writeFile(path, assemble(model, name, baker.tracks, keys, time[0]));
+  } finally {
+    await keys.close();
+  }
+}
+
+/** Gives each quaternion the sign nearest its last, for programs that interpolate the four numbers one by one. */
+function keepHemispheres(rotations: Float32Array[], previous: Float32Array): void {
+  for (let index = 0, at = 0; index < rotations.length; index++, at += 4) {
+    const q = rotations[index];
+    const dot = q[0] * previous[at] + q[1] * previous[at + 1] + q[2] * previous[at + 2] + q[3] * previous[at + 3];
+    for (let i = 0; i < 4; i++) previous[at + i] = q[i] = dot < 0 ? -q[i] : q[i];
+  }
+}
+
+async function* assemble(
+  model: Glb,
+  name: string,
+  tracks: Track[],
+  keys: KeyStore,
+  duration: number,
+): AsyncGenerator<Uint8Array> {
+  const { json } = model;
+  const accessors = [...(json.accessors ?? [])];
+  const bufferViews = [...(json.bufferViews ?? [])];
+  const padding = new Uint8Array(-model.binary.length & 3);
+  const parts: (Iterable<Uint8Array> | AsyncIterable<Uint8Array>)[] = [[model.binary, padding]];
+  let byteLength = model.binary.length + padding.length;
+
+  function addAccessor(data: (typeof parts)[number], floats: number, accessor: Partial<GLTF.IAccessor>): number {
+    const { type = "SCALAR" } = accessor;
+    const bufferView = bufferViews.push({ buffer: 0, byteOffset: byteLength, byteLength: 4 * floats }) - 1;
+    parts.push(data);
+    byteLength += 4 * floats;
+    const count = floats / (type === "SCALAR" ? 1 : Number(type.at(-1)));
+    return accessors.push({ ...accessor, bufferView, componentType: FLOAT, type, count }) - 1;
+  }
+
+  const range = { min: [0], max: [duration] };
+  const ends = Float32Array.from(new Set([0, duration]));
+  const everyTime = keys.constants.slice(1).includes(null) ? addAccessor(keys.read(0), keys.count, range) : -1;
+  const endTimes = keys.constants.slice(1).some(Boolean) ? addAccessor([bytesOf(ends)], ends.length, range) : -1;
+  const samplers = tracks.map(({ path, values }, index): GLTF.IAnimationSampler => {
+    const constant = keys.constants[index + 1];
+    const data = constant ? Array.from(ends, () => bytesOf(constant)) : keys.read(index + 1);
+    const floats = values.length * (constant ? ends.length : keys.count);
+    return {
+      input: constant ? endTimes : everyTime,
+      output: addAccessor(data, floats, { type: ACCESSOR_TYPES[path] }),
+    };
+  });
+  const channels = tracks.map(({ node, path }, sampler) => ({ sampler, target: { node, path } }));
+
+  const buffers = [{ ...json.buffers?.[0], byteLength }, ...(json.buffers?.slice(1) ?? [])];
+  const animations = [{ name, channels, samplers }, ...(json.animations ?? [])];
+  // A GLB of the JSON alone, to which the binary chunk is added as a stream.
+  const head = Buffer.from(joinGlb({ ...json, accessors, bufferViews, buffers, animations }, []));
+  const chunkHeader = Buffer.from("....BIN\0");
+  const fileLength = head.length + chunkHeader.length + byteLength;
+  if (fileLength > MAX_GLB_BYTES) {
+    throw new UserError("GLB_TOO_LARGE", `The animation takes ${describeSize(fileLength)}, and a GLB holds 4 GB.`, {
+      hint: "Export a part with --from and --until, or fewer frames with --fps.",
+    });
+  }
+  head.writeUInt32LE(fileLength, 8);
+  chunkHeader.writeUInt32LE(byteLength);
+  yield* [head, chunkHeader];
+  for (const part of parts) yield* part;
+}
+
+const bytesOf = (values: Float32Array): Uint8Array => new Uint8Array(values.buffer);

@@ -1,0 +1,77 @@
+import { DEFAULT_PERFORMER, type Frame, UserError } from "@mien/core";
+import {
+  DEFAULT_HELLO,
+  frameFromJson,
+  type Hello,
+  type IngestReading,
+  MAX_PERFORMERS,
+  type PerformanceEvent,
+  readIngestMessage,
+} from "@mien/protocol";
+import type { Input, Warn } from "../input/input.ts";
+import { FileClock } from "./file-clock.ts";
+import { type JsonLine, readJsonLines } from "./read-lines.ts";
+
+/** A face phone and a body phone for each performer. */
+const MAX_SENDERS = 2 * MAX_PERFORMERS;
+
+/** Whether a file holds finished frames, as opposed to ingest messages. */
+export async function holdsFrames(input: Input): Promise<boolean> {
+  for await (const { type } of readJsonLines(input, () => {})) return type === "frame";
+  return false;
+}
+
+export async function* readJsonlFrames(input: Input, warn: Warn): AsyncGenerator<Frame> {
+  const clock = new FileClock(warn);
+  const performers = new Set<string>();
+  for await (const line of readJsonLines(input, warn)) {
+    if (["hello", "face", "body"].includes(line.type as string)) throw mixed(line);
+    const frame = frameFromJson(line.value, line.place);
+    if (performers.add(frame.performer).size > MAX_PERFORMERS) throw crowded(line, MAX_PERFORMERS, "performers");
+    frame.t = clock.place(frame.performer, frame.t, line.place);
+    yield frame;
+  }
+}
+
+/** Each message belongs to the sender of the latest hello above it. */
+export async function* readJsonlMessages(input: Input, warn: Warn): AsyncGenerator<PerformanceEvent> {
+  const clock = new FileClock(warn);
+  const sources = new Set<string>();
+  let hello: Hello = DEFAULT_HELLO;
+  for await (const line of readJsonLines(input, warn)) {
+    const reading = readMessage(line, hello);
+    if (reading.type === "hello") hello = reading.hello;
+    const performer = hello.performer ?? DEFAULT_PERFORMER;
+    const source = `${performer}/${hello.device ?? "file"}`;
+    if (sources.add(source).size > MAX_SENDERS) throw crowded(line, MAX_SENDERS, "senders");
+    if (reading.type === "hello") {
+      const { name, skeleton } = hello;
+      yield { type: "source", at: clock.now, performer, source, name: name ?? source, swapSides: false, skeleton };
+    } else {
+      reading.frame.t = clock.place(`${reading.type} ${source}`, reading.frame.t, line.place);
+      yield { ...reading, at: clock.now, performer, source };
+    }
+  }
+}
+
+function readMessage(line: JsonLine, hello: Hello): IngestReading {
+  if (line.type === "frame") throw mixed(line);
+  try {
+    return readIngestMessage(line.value, hello);
+  } catch (cause) {
+    if (!(cause instanceof UserError)) throw cause;
+    throw new UserError("JSONL_INVALID", `${line.place}: ${cause.message}`, { hint: cause.hint, cause });
+  }
+}
+
+function mixed({ place }: JsonLine): UserError {
+  return new UserError("JSONL_MIXED", `${place} mixes frames and ingest messages in one file.`, {
+    hint: "Keep each kind in a file of its own.",
+  });
+}
+
+function crowded({ place }: JsonLine, limit: number, what: string): UserError {
+  return new UserError("JSONL_INVALID", `${place} brings the file over the limit of ${limit} ${what}.`, {
+    hint: "Split the file by performer.",
+  });
+}

@@ -1,0 +1,84 @@
+import { quote } from "@mien/core";
+import type { TakeGap, TakeSource } from "@mien/protocol";
+import { GapFinder, summarizeTake } from "@mien/takes";
+import { measureFrameRate, RATE_SAMPLE } from "../timing/frame-rate.ts";
+import { Contents, type MotionPart } from "./contents.ts";
+import { type MotionKind, type Reading, type Span, WHOLE } from "./motion.ts";
+import { everyonesFrames } from "./motion-frames.ts";
+import { openMotion } from "./open-motion.ts";
+
+const GAPS_LISTED = 10;
+/** In a file of few frames a second, a step is no gap until it is this many times the usual one. */
+const LEAST_GAP_STEPS = 2.5;
+
+export interface MotionSummary {
+  kind: MotionKind;
+  seconds: number;
+  frames: number;
+  /** The usual rate, which dropped frames do not lower. Null for a single frame. */
+  fps: number | null;
+  performers: string[];
+  holds: MotionPart[];
+  gaps: TakeGap[];
+  /** These two are a take's. */
+  sources: TakeSource[];
+  trim: Span | null;
+  warnings: string[];
+}
+
+/** Reads a motion file through, whatever its trim, and reports what is really in it. */
+export async function summariseMotion(path: string, { onProgress }: Reading = {}): Promise<MotionSummary> {
+  const motion = await openMotion(path);
+  const contents = new Contents();
+  const finder = new GapFinder();
+  const performers = new Set(motion.performers);
+  const times: number[] = [];
+  for await (const frame of everyonesFrames(motion, { ...WHOLE, onProgress })) {
+    contents.add(frame);
+    performers.add(frame.performer);
+    if (!motion.take) finder.follow([frame]);
+    if (times.length < RATE_SAMPLE && frame.performer === motion.performers[0]) times.push(frame.t);
+  }
+
+  const { kind, take, warnings } = motion;
+  const { seconds, frames, holds } = contents;
+  const fps = measureFrameRate(times) || null;
+  const recorded = take && (await summarizeTake(take));
+  const isGap = (gap: TakeGap): boolean =>
+    gap.kind !== "frames" || (gap.until - gap.from) * (fps ?? 0) > LEAST_GAP_STEPS;
+  if (holds.length === 0) warnings.add("No face or body was tracked in it.");
+  return {
+    kind,
+    seconds,
+    frames,
+    fps,
+    performers: [...performers],
+    holds,
+    gaps: (recorded ?? finder).gaps.filter(isGap),
+    sources: recorded?.sources ?? [],
+    trim: take?.edits.trim ?? null,
+    warnings: [...new Set([...warnings, ...(recorded?.warnings ?? [])])],
+  };
+}
+
+const GAP_CAUSES = { face: "no face in view", body: "no body in view", frames: "no frames", damage: "damaged" };
+
+/** A summary as lines for a person, but for its warnings. */
+export function describeMotion(summary: MotionSummary): string[] {
+  const { kind, seconds, frames, fps, performers, holds, gaps, sources, trim } = summary;
+  const between = ({ from, until }: Span): string => `${from.toFixed(2)} to ${until.toFixed(2)} s`;
+  const lacksHead = kind === "csv" && !holds.includes("head");
+  return [
+    `Length: ${seconds.toFixed(3)} s, ${frames} frames${fps ? ` at ${Number(fps.toFixed(2))} fps` : ""}`,
+    ...(trim ? [`Trim: ${between(trim)}`] : []),
+    `Holds: ${holds.join(", ") || "nothing"}${lacksHead ? " (no head rotation, which is an option in the app)" : ""}`,
+    `Performers: ${performers.map(quote).join(", ")}`,
+    ...sources.map(
+      ({ name, performer, faceFrames, bodyFrames }) =>
+        `Source: ${quote(name)} as ${quote(performer)}, ${faceFrames} face and ${bodyFrames} body frames`,
+    ),
+    `Gaps: ${gaps.length || "none"}`,
+    ...gaps.slice(0, GAPS_LISTED).map((gap) => `  ${between(gap)}: ${GAP_CAUSES[gap.kind]}`),
+    ...(gaps.length > GAPS_LISTED ? [`  and ${gaps.length - GAPS_LISTED} more`] : []),
+  ];
+}

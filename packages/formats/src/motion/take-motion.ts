@@ -1,0 +1,45 @@
+import type { Frame } from "@mien/core";
+import { openTake, retunedFrames, type Take } from "@mien/takes";
+import { CLIP_MARGIN } from "../timing/clip.ts";
+import { type Motion, type MotionOptions, type Span, WHOLE } from "./motion.ts";
+
+export async function openTakeMotion(path: string): Promise<Motion> {
+  const take = await openTake(path);
+  const { performers, duration, recordedAt } = take.info;
+  return {
+    path,
+    file: path,
+    kind: "take",
+    take,
+    warnings: new Set(take.warnings),
+    performers: [...new Set([take.performer(), ...performers])],
+    trim: take.edits.trim ?? WHOLE,
+    timeOfDay: recordedAt ? secondsOfDay(new Date(recordedAt)) : 0,
+    frames: (span, options) => framesOf(take, span, options),
+    async *events({ onProgress } = {}) {
+      yield* take.state;
+      for await (const { events, end } of take.blocks(0, ["events"])) {
+        onProgress?.(end / duration);
+        yield* events;
+      }
+    },
+  };
+}
+
+async function* framesOf(take: Take, span: Span, options: MotionOptions): AsyncGenerator<Frame> {
+  const { performer, raw = false, cues = true, onProgress } = options;
+  const from = Math.max(0, span.from - CLIP_MARGIN);
+  const until = span.until + CLIP_MARGIN;
+  const range = { from, until, performer };
+  const batches =
+    raw || !cues ? retunedFrames(take, { raw, removeCues: cues ? [] : "all" }, range) : take.frames(range);
+  for await (const frames of batches) {
+    onProgress?.((frames[0].t - from) / (Math.min(until, take.info.duration) - from));
+    for (const frame of frames) yield frame;
+  }
+}
+
+/** In this computer's time zone, as the app's timecodes are in the phone's. */
+function secondsOfDay(date: Date): number {
+  return date.getHours() * 3600 + date.getMinutes() * 60 + date.getSeconds() + date.getMilliseconds() / 1000;
+}

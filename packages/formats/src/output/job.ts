@@ -1,0 +1,27 @@
+import type { Frame } from "@mien/core";
+import type { Motion, MotionOptions } from "../motion/motion.ts";
+
+export interface ConvertOptions extends MotionOptions {
+  /** Resamples to this rate. */
+  fps?: number;
+  /** The path of the model that a GLB is baked onto, or of the VRM whose expressions a VRMA is for. */
+  avatar?: string;
+  /** Replaces an existing output. */
+  force?: boolean;
+  signal?: AbortSignal;
+}
+
+/** What the writer of a format is given. */
+export interface Job {
+  motion: Motion;
+  options: ConvertOptions;
+  /** At least one, with `t` from 0. */
+  frames: AsyncIterable<Frame>;
+  /** The time in the input of the output's 0. */
+  start: number;
+  /** The frames' rate, if they are evenly spaced. */
+  fps: number | undefined;
+}
+
+/** Writes a new file at a temporary `path`. */
+export type Writer = (path: string, job: Job) => Promise<void>;

@@ -1,0 +1,44 @@
+import { quote, UserError } from "@mien/core";
+import { median } from "../median.ts";
+
+const MIN_FPS = 0.01;
+const MAX_FPS = 1000;
+/** How many frames are enough to measure a rate by. */
+export const RATE_SAMPLE = 600;
+
+/** Reads `30`, `29,97` or `24000/1001`. The NTSC rates' short names stand for their exact fractions. */
+export function parseFrameRate(text: string): number {
+  const [, numerator, denominator = "1"] = /^(\d+(?:[.,]\d+)?)(?:\/(\d+))?$/.exec(text.trim()) ?? [];
+  return exactFrameRate(Number(numerator?.replace(",", ".")) / Number(denominator), quote(text));
+}
+
+export function exactFrameRate(fps: number, written = String(fps)): number {
+  if (!(fps >= MIN_FPS && fps <= MAX_FPS)) {
+    throw new UserError("FPS_INVALID", `${written} is not a frame rate from ${MIN_FPS} to ${MAX_FPS}.`, {
+      hint: "Give frames a second, such as 30, 23.976 or 24000/1001.",
+    });
+  }
+  const ntscRates = [24, 30, 48, 60, 120].map((rate) => (rate * 1000) / 1001);
+  return ntscRates.find((rate) => Math.abs(rate - fps) < 0.005) ?? fps;
+}
+
+/** The usual rate of frames at these times, which dropped frames do not lower. NaN for fewer than two. */
+export function measureFrameRate(times: number[]): number {
+  const steps = times.slice(1).map((t, index) => t - times[index]);
+  const usual = median(steps);
+  const even = steps.filter((step) => Math.abs(step - usual) <= usual / 4);
+  return even.length / even.reduce((sum, step) => sum + step, 0);
+}
+
+const USUAL_RATE = 60;
+const EVEN_WITHIN = 2e-5;
+
+/** A rate that suits frames at these times: their own if they are evenly spaced, or else the nearest whole one. */
+export function steadyFrameRate(times: number[]): number {
+  const measured = measureFrameRate(times) || USUAL_RATE;
+  const isEven = times.every((t, index) => Math.abs(t - times[0] - index / measured) < EVEN_WITHIN);
+  const whole = Math.max(1, Math.round(measured));
+  // BVH files round their frame time, and 0.0083333 s stands for 120 a second.
+  const rate = isEven && Math.abs(measured - whole) > whole * 5e-4 ? measured : whole;
+  return exactFrameRate(Math.min(MAX_FPS, Math.max(MIN_FPS, rate)));
+}
