@@ -1,3 +1,41 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
+import { printWarning } from "../terminal.ts";
 
-export function addSendCommand(_program: Command): void {}
+interface SendFlags {
+  to: string;
+  performer?: string;
+  loop?: boolean;
+  repeat: number;
+}
+
+export function addSendCommand(program: Command): void {
+  program
+    .command("send")
+    .description("play a capture into a server in real time, as a phone would")
+    .argument("<file>", 'a take, Live Link Face CSV, take folder or zip, JSONL or BVH; or "demo"')
+    .requiredOption("--to <url>", "the ingest URL that mien prints, with its token")
+    .option("--performer <name>", "play as this performer; from a file with several, play only this one")
+    .option("--repeat <times>", "play it this many times", parseTimes, 1)
+    .option("--loop", "play it over and over, until Ctrl-C")
+    .action(send);
+}
+
+function parseTimes(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number, 1 or more.");
+}
+
+async function send(file: string, { to, performer, loop, repeat }: SendFlags): Promise<void> {
+  const [{ parseIngestUrl }, { openScript }, { play }] = await Promise.all([
+    import("../send/ingest-url.ts"),
+    import("../send/script.ts"),
+    import("../send/play.ts"),
+  ]);
+  const url = parseIngestUrl(to);
+  const script = await openScript(file, performer);
+  const known = new Set(script.warnings);
+  for (const warning of known) printWarning(warning);
+  const { frames, seconds } = await play(script, url, loop ? Infinity : repeat);
+  for (const warning of script.warnings) if (!known.has(warning)) printWarning(warning);
+  console.log(`Sent ${frames} frames in ${seconds.toFixed(1)} s.`);
+}

@@ -1,0 +1,57 @@
+import { basename } from "node:path";
+import { DEMO_SECONDS, demoFrame } from "@mien/character";
+import { type Frame, quote, UserError } from "@mien/core";
+import { everyonesFrames, framesToEvents, type Motion, openMotion } from "@mien/formats";
+import type { PerformanceEvent } from "@mien/protocol";
+
+const DEMO_FPS = 60;
+
+/** What to send: the sources' events, from the start each time that it is called. */
+export interface Script {
+  events(): AsyncIterable<PerformanceEvent>;
+  warnings: Set<string>;
+}
+
+/** `performer` picks one from a file that has several, and otherwise is the name to play under. */
+export async function openScript(file: string, performer: string | undefined): Promise<Script> {
+  if (file === "demo") {
+    const events = (): AsyncIterable<PerformanceEvent> => framesToEvents(demoFrames(), "Synthetic demo");
+    return { events: () => castAs(events(), performer, false), warnings: new Set() };
+  }
+  const motion = await openMotion(file);
+  const hasSeveral = motion.performers.length > 1;
+  if (hasSeveral && performer !== undefined && !motion.performers.includes(performer)) {
+    throw new UserError("PERFORMER_NOT_FOUND", `${file} has no performer called ${quote(performer)}.`, {
+      hint: `It holds ${motion.performers.map(quote).join(", ")}.`,
+    });
+  }
+  const events = (): AsyncIterable<PerformanceEvent> =>
+    motion.take ? framesToEvents(capturedFrames(motion), basename(file)) : motion.events();
+  return { events: () => castAs(events(), performer, hasSeveral), warnings: motion.warnings };
+}
+
+function* demoFrames(): Generator<Frame> {
+  for (let index = 0; index < DEMO_SECONDS * DEMO_FPS; index++) yield demoFrame(index / DEMO_FPS);
+}
+
+/** What a take's phones saw, within its trim. The server that receives it does its own calibrating and smoothing. */
+async function* capturedFrames(take: Motion): AsyncGenerator<Frame> {
+  for await (const frame of everyonesFrames(take, { raw: true, cues: false })) {
+    if (frame.tracking.face !== "none" || frame.tracking.body !== "none") yield frame;
+  }
+}
+
+async function* castAs(
+  events: AsyncIterable<PerformanceEvent>,
+  performer: string | undefined,
+  picks: boolean,
+): AsyncGenerator<PerformanceEvent> {
+  let chosen = picks ? performer : undefined;
+  for await (const event of events) {
+    if (performer === undefined || event.type === "tick") yield event;
+    else {
+      chosen ??= event.performer;
+      if (event.performer === chosen) yield { ...event, performer };
+    }
+  }
+}
