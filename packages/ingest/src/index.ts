@@ -1,1 +1,10 @@
+export { DIALECTS } from "./dialects/dialects.ts";
 export * from "./dialects/live-link-values.ts";
+export { diagnose } from "./sources/diagnose.ts";
+export { PacketReader } from "./sources/packet-reader.ts";
+export { type IngestEvent, SourceRegistry } from "./sources/registry.ts";
+export { isThisMachine, lanAddresses } from "./transports/addresses.ts";
+export { Listeners } from "./transports/listeners.ts";
+export { PhoneCaller } from "./transports/phone-caller.ts";
+export { SocketEndpoint } from "./transports/socket-endpoint.ts";
+export { encodeVmc } from "./vmc/encode-vmc.ts";

@@ -1,6 +1,8 @@
 import { FACE_UNIT_COUNT, type FaceUnit, UNIT } from "@mien/core";
 import type { SourceFace } from "@mien/protocol";
 import { Euler, Quaternion } from "three";
+import { gazeToRotation } from "./gaze.ts";
+import { headFromAngles, SIDES_AND_AXES } from "./sides-and-axes.ts";
 
 /** Live Link Face's first 52 values, in packets and in its CSV alike. Left is the performer's own. */
 // biome-ignore format: grouped by region
@@ -26,19 +28,13 @@ export const LIVE_LINK_ANGLES = [
 
 export const LIVE_LINK_VALUE_COUNT = LIVE_LINK_UNITS.length + LIVE_LINK_ANGLES.length;
 
-/**
- * Where each yaw, pitch, roll triple starts, and the signs that make canonical x, y, z of its pitch, yaw and roll.
- * The app swaps the sides of its units but not of its eye angles, so `RightEye` is the performer's left.
- */
-const AXES = {
-  order: "ZYX",
-  head: { at: 52, signs: [-1, 1, 1] },
-  leftEye: { at: 58, signs: [1, -1, -1] },
-  rightEye: { at: 55, signs: [1, -1, -1] },
-} as const;
-
-/** How far an eye turns at weight 1 of an `eyeLook` unit. */
-const GAZE_RADIANS = 0.61;
+const HEAD_AT = 52;
+/** The app swaps the sides of its units but not of its eye angles, so `RightEye` is the performer's left. */
+const LEFT_EYE_AT = 58;
+const RIGHT_EYE_AT = 55;
+/** Its eye angles run opposite to its head angles about every axis. */
+const EYE_SIGN = -1;
+const AXES = SIDES_AND_AXES.livelink;
 
 const PLACES = LIVE_LINK_UNITS.map((name) => UNIT[name]);
 const euler = new Euler();
@@ -53,33 +49,22 @@ type Values = Float32Array | Float64Array | number[];
 export function faceFromLiveLink(values: ArrayLike<number>, t: number | null): SourceFace {
   const units = new Float32Array(FACE_UNIT_COUNT);
   for (let i = 0; i < FACE_UNIT_COUNT; i++) units[PLACES[i]] = values[i];
-  const { at, signs } = AXES.head;
-  const yaw = values[at];
-  const pitch = values[at + 1];
-  const roll = values[at + 2];
-  let head: Float32Array | null = null;
-  if (yaw !== 0 || pitch !== 0 || roll !== 0) {
-    head = new Float32Array(4);
-    rotation.setFromEuler(euler.set(signs[0] * pitch, signs[1] * yaw, signs[2] * roll, AXES.order)).toArray(head);
-  }
-  return { t, tracked: true, units, head, headPosition: null };
+  return { t, tracked: true, units, head: headFromAngles(AXES, values, HEAD_AT), headPosition: null };
 }
 
 /** Writes a canonical face and head as the app's 61 values, with eye angles derived from the `eyeLook` units. */
-export function faceToLiveLink(out: Values, units: ArrayLike<number>, head: ArrayLike<number> | null): void {
+export function faceToLiveLink(out: Values, units: Float32Array, head: ArrayLike<number> | null): void {
   for (let i = 0; i < FACE_UNIT_COUNT; i++) out[i] = units[PLACES[i]];
-  writeAngles(out, AXES.head, head ? rotation.fromArray(head) : rotation.identity());
-  const span = (plus: FaceUnit, minus: FaceUnit): number => (units[UNIT[plus]] - units[UNIT[minus]]) * GAZE_RADIANS;
-  euler.set(span("eyeLookDownLeft", "eyeLookUpLeft"), span("eyeLookOutLeft", "eyeLookInLeft"), 0, "XYZ");
-  writeAngles(out, AXES.leftEye, rotation.setFromEuler(euler));
-  euler.set(span("eyeLookDownRight", "eyeLookUpRight"), span("eyeLookInRight", "eyeLookOutRight"), 0, "XYZ");
-  writeAngles(out, AXES.rightEye, rotation.setFromEuler(euler));
+  writeAngles(out, HEAD_AT, 1, head ? rotation.fromArray(head) : rotation.identity());
+  writeAngles(out, LEFT_EYE_AT, EYE_SIGN, gazeToRotation(rotation, units, "left"));
+  writeAngles(out, RIGHT_EYE_AT, EYE_SIGN, gazeToRotation(rotation, units, "right"));
 }
 
-function writeAngles(out: Values, { at, signs }: { at: number; signs: readonly number[] }, turn: Quaternion): void {
-  euler.setFromQuaternion(turn, AXES.order);
-  // Adding zero turns a negative zero into zero.
-  out[at] = signs[1] * euler.y + 0;
-  out[at + 1] = signs[0] * euler.x + 0;
-  out[at + 2] = signs[2] * euler.z + 0;
+function writeAngles(out: Values, offset: number, sign: number, turn: Quaternion): void {
+  const { x, y, z } = euler.setFromQuaternion(turn, AXES.order);
+  [x, y, z].forEach((angle, axis) => {
+    const [index, axisSign] = AXES.head[axis];
+    // Adding zero turns a negative zero into zero.
+    out[offset + index] = sign * axisSign * angle + 0;
+  });
 }

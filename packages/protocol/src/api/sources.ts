@@ -19,12 +19,12 @@ export interface SourceCounters {
   bad: number;
   /** Frames that repeat an earlier one's time, or came after a newer one. */
   late: number;
-  /** Packets past the rate limit. */
+  /** Packets past the rate limit, or from one sender too many. */
   overLimit: number;
 }
 
 export interface SourceStatus {
-  /** `DIALECT:ADDRESS` over UDP, `websocket:DEVICE` over WebSocket. */
+  /** `DIALECT:ADDRESS` or `websocket:DEVICE`. A second sender at the same address adds `~2`. */
   id: string;
   dialect: Dialect;
   /** The sender's own name for itself, else its app's. */
@@ -94,12 +94,16 @@ export interface SourceDiagnosis extends Problem {
   source: string | null;
 }
 
-export interface VmcOutStatus {
+export interface VmcOutputStatus {
   /** `HOST:PORT`. */
   to: string;
   performer: string;
   frames: number;
   problem: Problem | null;
+}
+
+export interface VmcOutStatus {
+  vmcOut: VmcOutputStatus[];
 }
 
 /** The sources' part of `GET /api/status`. */
@@ -110,4 +114,6 @@ export interface SourcesStatus {
   /** Where a phone can reach this server, the likeliest first. */
   addresses: LanAddress[];
   diagnoses: SourceDiagnosis[];
+  /** Totals since the server started. */
+  counters: SourceCounters;
 }

@@ -1,4 +1,4 @@
-import type { SkeletonDocument } from "@mien/core";
+import type { Problem, SkeletonDocument } from "@mien/core";
 import type { SourceBody, SourceFace } from "../source-frames.ts";
 
 export const INGEST_VERSION = 1;
@@ -60,3 +60,7 @@ export type SourceFrame = { type: "face"; frame: SourceFace } | { type: "body"; 
 
 /** An ingest message once it has been checked. */
 export type IngestReading = { type: "hello"; hello: Hello } | SourceFrame;
+
+/** What the server sends back, always as JSON text: a welcome for each hello, and an error for each bad message. */
+export type IngestReply =
+  { type: "welcome"; version: number; source: string; performer: string } | ({ type: "error" } & Problem);

@@ -1,4 +1,4 @@
-import { type SkeletonDocument, validate } from "@mien/core";
+import { readSkeleton, validate } from "@mien/core";
 import { z } from "zod";
 import { performerNameSchema } from "../names.ts";
 import { type Hello, INGEST_VERSION } from "./messages.ts";
@@ -25,6 +25,6 @@ export function readHello(message: unknown): Hello {
     name: name || null,
     performer: performer ?? null,
     mirrored: mirrored ?? false,
-    skeleton: skeleton == null ? null : (skeleton as SkeletonDocument),
+    skeleton: skeleton == null ? null : readSkeleton(skeleton, "The hello message's skeleton"),
   };
 }

@@ -1,11 +1,10 @@
-import { FACE_UNIT_COUNT, findFaceUnit, quote, UserError } from "@mien/core";
+import { ARKIT_JOINTS, FACE_UNIT_COUNT, findFaceUnit, quote, UserError } from "@mien/core";
 import type { SourceBody, SourceFace } from "../source-frames.ts";
 import { DEFAULT_HELLO, type Hello, type IngestReading } from "./messages.ts";
 import { unmirrorFace } from "./mirror-face.ts";
 import { badField, describeValue, isUsableNumber, readNumbers, requireRotation } from "./numbers.ts";
 import { readHello } from "./read-hello.ts";
 
-const ARKIT_JOINT_COUNT = 91;
 /** Leaves room for any clock's origin, while float64 still tells one frame from the next. */
 const MAX_SECONDS = 1e13;
 
@@ -28,7 +27,7 @@ export function readIngestMessage(message: unknown, hello: Hello = DEFAULT_HELLO
     case "face":
       return { type: "face", frame: readFace(message, hello.mirrored) };
     case "body":
-      return { type: "body", frame: readBody(message, hello.skeleton?.joints.length ?? ARKIT_JOINT_COUNT) };
+      return { type: "body", frame: readBody(message, (hello.skeleton?.joints ?? ARKIT_JOINTS).length) };
     case "hello":
       return { type: "hello", hello: readHello(message) };
     default:

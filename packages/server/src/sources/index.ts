@@ -1,5 +1,97 @@
+import { quote, validate } from "@mien/core";
+import { diagnose, Listeners, lanAddresses, PhoneCaller, SocketEndpoint, SourceRegistry } from "@mien/ingest";
+import { phoneSchema, type SourcesStatus, type VmcOutStatus } from "@mien/protocol";
+import { interval, Subscription } from "rxjs";
 import type { Feature, ServerContext } from "../context.ts";
+import { refuseUpgrade } from "../http/front.ts";
+import { ensurePerformer } from "../performers.ts";
+import { now } from "../show.ts";
+import { VmcOutputs } from "../vmc-out/vmc-outputs.ts";
+import { addPhone, sourceRoutes } from "./routes.ts";
 
-export async function startSources(_context: ServerContext): Promise<Feature> {
-  return {};
+const SWEEP_MILLISECONDS = 50;
+const ASK_MILLISECONDS = 1000;
+
+/** Everything between a phone and the show's log, and VMC out, which must know the ports that lead back in. */
+export async function startSources(context: ServerContext): Promise<Feature<SourcesStatus & VmcOutStatus>> {
+  const { options, settings, show, bulletin } = context;
+  const phones = (options.phones ?? []).map((text) =>
+    validate(phoneSchema, text, {
+      code: "PHONE_INVALID",
+      subject: `The phone ${quote(text)}`,
+      hint: "The app on the phone shows its address.",
+    }),
+  );
+  const registry = new SourceRegistry({
+    now,
+    log(event) {
+      ensurePerformer(settings, event.performer);
+      show.log(event);
+    },
+  });
+  const listeners = new Listeners(registry, { host: options.host, freePorts: options.port === 0 });
+  const vmcOut = new VmcOutputs(context, () => listeners.status());
+  for (const phone of phones) addPhone(settings, phone);
+  const endpoint = new SocketEndpoint(registry);
+  const caller = new PhoneCaller(registry, (dialect) => listeners.udp(dialect));
+
+  const running = new Subscription();
+  running.add(settings.select(({ sources }) => sources.known).subscribe((known) => registry.remember(known)));
+  await listeners.open(settings.current.sources.ports);
+  for (const { problem } of listeners.status()) if (problem) bulletin.notify("warning", problem);
+  running.add(settings.select(({ sources }) => sources.ports).subscribe((ports) => listeners.open(ports)));
+  running.add(settings.select(({ sources }) => sources.phones).subscribe((named) => caller.set(named)));
+  running.add(vmcOut.start());
+  running.add(releaseFromRemovedPerformers(context, registry));
+  running.add(interval(SWEEP_MILLISECONDS).subscribe(() => registry.sweep()));
+  running.add(
+    interval(ASK_MILLISECONDS).subscribe(() => {
+      caller.askAgain();
+      endpoint.checkHeartbeats();
+      void listeners.open(settings.current.sources.ports);
+    }),
+  );
+
+  const status = (): SourcesStatus => {
+    const situation = { sources: registry.list(), listeners: listeners.status(), phones: caller.status(), now: now() };
+    return {
+      sources: situation.sources.map((source) => source.status(situation.now)),
+      listeners: situation.listeners,
+      phones: situation.phones,
+      addresses: lanAddresses(options.host),
+      diagnoses: diagnose(situation),
+      counters: { ...registry.counters },
+    };
+  };
+  return {
+    routes: sourceRoutes(settings, registry, status),
+    sockets: [
+      {
+        path: "/ingest",
+        door: "ingest",
+        upgrade(request, socket, head) {
+          const refusal = endpoint.upgrade(request, socket, head);
+          if (refusal) refuseUpgrade(socket, 503, refusal);
+        },
+      },
+    ],
+    status: () => ({ ...status(), vmcOut: vmcOut.status() }),
+    async close() {
+      running.unsubscribe();
+      endpoint.close();
+      await caller.set([]);
+      await listeners.close();
+    },
+  };
+}
+
+/** Otherwise a source's next frame would bring back the performer that the user has just removed. */
+function releaseFromRemovedPerformers({ settings, show }: ServerContext, registry: SourceRegistry): Subscription {
+  return show.events.subscribe((event) => {
+    if (event.type !== "leave") return;
+    for (const source of registry.list()) if (source.performer === event.performer) registry.restart(source);
+    settings.update(({ sources }) => {
+      for (const known of sources.known) if (known.performer === event.performer) known.performer = null;
+    });
+  });
 }

@@ -1,0 +1,115 @@
+import { type Problem, quote } from "@mien/core";
+import {
+  DIALECT_NAMES,
+  type DiagnosisCode,
+  type ListenerStatus,
+  type PhoneStatus,
+  type SourceDiagnosis,
+} from "@mien/protocol";
+import { type Channel, SILENT_SECONDS, type Source } from "./source.ts";
+
+/** A glance away from the camera, or a first frame still on its way, is no fault. */
+const GRACE_SECONDS = 1;
+/** Unreadable packets and waiting senders are still worth telling of for this long after the last one. */
+const MEMORY_SECONDS = 30;
+const POOR_LOSS = 0.15;
+const POOR_JITTER_MS = 30;
+/** The meter's figures mean little before its window is full. */
+const SETTLING_SECONDS = 3;
+
+const REACH_HINT =
+  "Check that the phone is on the same network, and not a guest one; that the address is right; that this computer's firewall lets Node in; and that the app is on under the iPhone's Settings > Privacy & Security > Local Network.";
+
+type Finding = Problem & { code: DiagnosisCode };
+
+const finding = (code: DiagnosisCode, message: string, hint: string): Finding => ({ code, message, hint });
+const label = ({ name, address }: Source): string => `${quote(name)} at ${address}`;
+
+export function performerTaken(source: Source, holder: Source): Finding {
+  return finding(
+    "PERFORMER_TAKEN",
+    `${label(source)} is on standby, because ${label(holder)} drives the performer ${quote(source.performer)}.`,
+    "Stop the other one, or assign this one to a performer in the studio: the same one to take over, or a new one.",
+  );
+}
+
+export interface Situation {
+  sources: Source[];
+  listeners: ListenerStatus[];
+  phones: PhoneStatus[];
+  now: number;
+}
+
+/** Says why little or nothing moves: at most one finding for each source, the one nearest the cause. */
+export function diagnose({ sources, listeners, phones, now }: Situation): SourceDiagnosis[] {
+  const heard = sources.filter(({ counters, admission }) => counters.packets > 0 && admission !== "ignored");
+  const general: Finding[] = listeners.flatMap(({ problem }) =>
+    problem ? { ...problem, code: "PORT_UNAVAILABLE" } : [],
+  );
+  for (const { phone, source, problem } of phones) {
+    if (source) continue;
+    const hint = problem?.hint ?? `Open the app on it. ${REACH_HINT}`;
+    general.push(finding("PHONE_NOT_ANSWERING", problem?.message ?? `The phone ${phone} does not answer.`, hint));
+  }
+  if (heard.length === 0) general.push(finding("NO_PACKETS", "No packets are arriving from any phone.", REACH_HINT));
+
+  const driven = new Set(heard.filter((source) => source.state(now) === "live").map(({ performer }) => performer));
+  return [
+    ...heard.flatMap((source) => {
+      const found = examine(source, driven.has(source.performer), now);
+      return found ? { ...found, source: source.id } : [];
+    }),
+    ...general.map((found) => ({ ...found, source: null })),
+  ];
+}
+
+function examine(source: Source, performerIsDriven: boolean, now: number): Finding | null {
+  const recent = now - source.heardAt < MEMORY_SECONDS;
+  if (source.admission === "waiting") {
+    const message = `${DIALECT_NAMES[source.dialect]} at ${source.address} is waiting to be accepted.`;
+    return recent ? finding("SENDER_WAITING", message, `If it is your phone, accept ${source.id}.`) : null;
+  }
+  const sending = source.sending(now);
+  if (sending.length > 0) return examineFrames(source, sending, now);
+  if (source.lastProblem && source.badAt > source.framedAt && recent) {
+    const message = `${label(source)} sends packets that Mien cannot read.`;
+    return finding("UNREADABLE_PACKETS", message, source.lastProblem.hint);
+  }
+  if (source.link === "datagrams" && now - source.heardAt < SILENT_SECONDS) {
+    const message = `${label(source)} sends packets, but no face or body in them.`;
+    return now - source.startedAt < GRACE_SECONDS ? null : finding("NO_FACE", message, "Start tracking in the app.");
+  }
+  if (source.link === "closed" || performerIsDriven || now - source.heardAt < SILENT_SECONDS) return null;
+  const hint = "Keep the app in front and the screen on, and check the phone's Wi-Fi. It carries on when it is back.";
+  return finding("SOURCE_SILENT", `No frames are arriving from ${label(source)}.`, hint);
+}
+
+function examineFrames(source: Source, sending: Channel[], now: number): Finding | null {
+  const { face, body, startedAt } = source;
+  const holder = sending[0].blockedBy;
+  if (holder && source.state(now) === "standby") return performerTaken(source, holder);
+
+  const isLost = (channel: Channel): boolean =>
+    sending.includes(channel) && !channel.tracked && now - channel.trackedAt > GRACE_SECONDS;
+  if (isLost(face)) {
+    const hint = "Face the front camera from 30 to 60 cm, with nothing over your face or the sensors.";
+    return finding("NO_FACE", `${label(source)} is connected, but sees no face.`, hint);
+  }
+  if (isLost(body)) {
+    const hint = "Stand about 3 m from the rear camera, with your whole body in view.";
+    return finding("NO_BODY", `${label(source)} is connected, but sees no body.`, hint);
+  }
+  if (sending.includes(face) && source.headless) {
+    const hint =
+      source.dialect === "livelink"
+        ? "In Live Link Face, turn on Stream Head Rotation under Settings > Live Link."
+        : "Turn on head rotation in the app.";
+    return finding("NO_HEAD_ROTATION", `${label(source)} sends a face, but no head rotation.`, hint);
+  }
+  const { loss, jitterMs } = sending[0].meter.read(now);
+  if (now - startedAt > SETTLING_SECONDS && ((loss ?? 0) > POOR_LOSS || jitterMs > POOR_JITTER_MS)) {
+    const hint = "Move nearer the router, use 5 GHz Wi-Fi, or let the phone cool down.";
+    return finding("POOR_CONNECTION", `Frames from ${label(source)} arrive unevenly, or not at all.`, hint);
+  }
+  return null;
+}

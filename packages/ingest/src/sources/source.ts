@@ -1,0 +1,143 @@
+import { DEFAULT_PERFORMER, type Problem, type SkeletonDocument, type Tracking } from "@mien/core";
+import {
+  DIALECT_NAMES,
+  type Dialect,
+  type KnownSource,
+  type SourceCounters,
+  type SourceFrame,
+  type SourceState,
+  type SourceStatus,
+} from "@mien/protocol";
+import { Meter } from "./meter.ts";
+
+export const SILENT_SECONDS = 1;
+const NEVER = Number.NEGATIVE_INFINITY;
+
+export type Admission = "accepted" | "waiting" | "ignored";
+
+/** A connection that was `closed` said goodbye; one that was `dropped` may be back in a moment. */
+export type Link = "datagrams" | "open" | "dropped" | "closed";
+
+/** A source's face frames, or its body frames. */
+export class Channel {
+  readonly meter = new Meter();
+  heardAt = NEVER;
+  trackedAt = NEVER;
+  tracked = false;
+  /** The source that drives this part of the performer in its place. */
+  blockedBy: Source | null = null;
+
+  tracking(now: number): Tracking {
+    if (this.heardAt === NEVER) return "none";
+    return this.tracked && now - this.heardAt < SILENT_SECONDS ? "live" : "lost";
+  }
+}
+
+export function createCounters(): SourceCounters {
+  return { packets: 0, frames: 0, bad: 0, late: 0, overLimit: 0 };
+}
+
+/** A sender's text, fit for an id, a terminal and a URL. */
+export const printable = (text: string): string => text.slice(0, 200).replace(/[\p{Cc}\p{Cs}]/gu, "\uFFFD");
+
+export interface SourceIdentity {
+  id: string;
+  dialect: Dialect;
+  address: string | null;
+}
+
+/** One sender, and what has been heard from it. */
+export class Source {
+  readonly id: string;
+  readonly dialect: Dialect;
+  readonly counters = createCounters();
+  readonly face = new Channel();
+  readonly body = new Channel();
+  address: string | null;
+  name: string;
+  skeleton: SkeletonDocument | null = null;
+  /** The performer in its hello. */
+  asksFor: string | null = null;
+  known: KnownSource | undefined;
+  admission: Admission = "accepted";
+  link: Link = "datagrams";
+  /** The log has its present description. */
+  announced = false;
+  /** Until then it may take over a live performer, because the user said so. */
+  favouredUntil = NEVER;
+  heardAt = NEVER;
+  /** When its present run of packets began. */
+  startedAt = NEVER;
+  badAt = NEVER;
+  lastProblem: Problem | null = null;
+  /** Its last tracked face came without a head rotation. */
+  headless = false;
+
+  constructor({ id, dialect, address }: SourceIdentity) {
+    this.id = id;
+    this.dialect = dialect;
+    this.address = address;
+    this.name = DIALECT_NAMES[dialect];
+  }
+
+  get performer(): string {
+    return this.known?.performer ?? this.asksFor ?? DEFAULT_PERFORMER;
+  }
+
+  get swapSides(): boolean {
+    return this.known?.swapSides ?? false;
+  }
+
+  get framedAt(): number {
+    return Math.max(this.face.heardAt, this.body.heardAt);
+  }
+
+  hear(now: number): void {
+    if (now - this.heardAt >= SILENT_SECONDS) this.startedAt = now;
+    this.heardAt = now;
+  }
+
+  /** False if the frame is repeated or late. */
+  measure({ type, frame }: SourceFrame, now: number): boolean {
+    const channel = this[type];
+    channel.heardAt = now;
+    channel.tracked = frame.tracked;
+    if (frame.tracked) {
+      channel.trackedAt = now;
+      if (type === "face") this.headless = frame.head === null;
+    }
+    return channel.meter.add(now, frame.t);
+  }
+
+  /** The channels that are sending now. */
+  sending(now: number): Channel[] {
+    if (this.link === "closed" || this.link === "dropped") return [];
+    return [this.face, this.body].filter(({ heardAt }) => now - heardAt < SILENT_SECONDS);
+  }
+
+  state(now: number): SourceState {
+    if (this.admission !== "accepted") return this.admission;
+    const sending = this.sending(now);
+    if (sending.length === 0) return "silent";
+    return sending.every(({ blockedBy }) => blockedBy) ? "standby" : "live";
+  }
+
+  status(now: number): SourceStatus {
+    const { id, dialect, name, address, performer, swapSides, lastProblem } = this;
+    return {
+      id,
+      dialect,
+      name,
+      address,
+      state: this.state(now),
+      performer,
+      swapSides,
+      remembered: this.known !== undefined,
+      tracking: { face: this.face.tracking(now), body: this.body.tracking(now) },
+      ...(this.sending(now)[0]?.meter.read(now) ?? { rate: 0, jitterMs: 0, loss: null }),
+      silentFor: this.heardAt === NEVER ? null : Math.round(100 * (now - this.heardAt)) / 100,
+      counters: { ...this.counters },
+      lastProblem,
+    };
+  }
+}

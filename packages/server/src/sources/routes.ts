@@ -1,0 +1,99 @@
+import { isIPv4 } from "node:net";
+import { quote, UserError } from "@mien/core";
+import type { SourceRegistry } from "@mien/ingest";
+import {
+  type KnownSource,
+  performerNameSchema,
+  phoneSchema,
+  type SourceStatus,
+  type SourcesStatus,
+  UDP_DIALECTS,
+} from "@mien/protocol";
+import { Hono } from "hono";
+import { z } from "zod";
+import { readJson } from "../http/requests.ts";
+import { ensurePerformer } from "../performers.ts";
+import type { SettingsStore } from "../workspace/settings-store.ts";
+
+const changeSchema = z.strictObject({
+  performer: performerNameSchema.nullable().optional(),
+  swapSides: z.boolean().optional(),
+});
+
+/** `phone` is in the form that `phoneSchema` gives. */
+export function addPhone(settings: SettingsStore, phone: string): void {
+  settings.update(({ sources }) => {
+    if (!sources.phones.includes(phone)) sources.phones.push(phone);
+  });
+}
+
+/** A UDP sender can be accepted or ignored before it has sent anything. */
+function namesUdpSender(id: string): boolean {
+  return UDP_DIALECTS.some((dialect) => id.startsWith(`${dialect}:`) && isIPv4(id.slice(dialect.length + 1)));
+}
+
+export function sourceRoutes(settings: SettingsStore, registry: SourceRegistry, status: () => SourcesStatus): Hono {
+  const statusOf = (id: string): SourceStatus => {
+    const source = registry.get(id);
+    if (source) return source.status(registry.now());
+    throw new UserError("SOURCE_NOT_FOUND", `There is no source ${quote(id)}.`, {
+      hint: "GET /api/sources lists their ids.",
+    });
+  };
+
+  const remember = (id: string, change: Partial<KnownSource>): SourceStatus => {
+    if (!namesUdpSender(id)) statusOf(id);
+    if (change.performer) ensurePerformer(settings, change.performer);
+    settings.update(({ sources }) => {
+      const known = sources.known.find((entry) => entry.id === id);
+      if (known) Object.assign(known, change);
+      else sources.known.push({ id, performer: null, swapSides: false, ignored: false, ...change });
+    });
+    const source = registry.get(id);
+    if (source && change.performer) registry.favour(source);
+    return statusOf(id);
+  };
+
+  return new Hono()
+    .get("/sources", (request) => request.json(status()))
+    .post("/sources/:id/accept", async (request) => {
+      const change = await readJson(request, changeSchema);
+      return request.json(remember(request.req.param("id"), { ...change, ignored: false }));
+    })
+    .post("/sources/:id/ignore", (request) => request.json(remember(request.req.param("id"), { ignored: true })))
+    .patch("/sources/:id", async (request) => {
+      const id = request.req.param("id");
+      const change = await readJson(request, changeSchema);
+      if (statusOf(id).state !== "waiting") return request.json(remember(id, change));
+      throw new UserError("SOURCE_WAITING", `The source ${quote(id)} has not been accepted.`, {
+        hint: "Accept it first, with POST /api/sources/ID/accept.",
+      });
+    })
+    .delete("/sources/:id", (request) => {
+      const { id } = statusOf(request.req.param("id"));
+      settings.update(({ sources }) => {
+        sources.known = sources.known.filter((entry) => entry.id !== id);
+      });
+      const source = registry.get(id);
+      if (source) registry.remove(source);
+      return request.json({});
+    })
+    .post("/phones", async (request) => {
+      const { phone } = await readJson(request, z.strictObject({ phone: phoneSchema }));
+      addPhone(settings, phone);
+      return request.json({ phone });
+    })
+    .delete("/phones/:phone", (request) => {
+      const text = request.req.param("phone");
+      const phone = phoneSchema.safeParse(text).data ?? text;
+      if (!settings.current.sources.phones.includes(phone)) {
+        throw new UserError("PHONE_NOT_FOUND", `Mien is not asking the phone ${quote(text)}.`, {
+          hint: "GET /api/sources lists the phones.",
+        });
+      }
+      settings.update(({ sources }) => {
+        sources.phones = sources.phones.filter((other) => other !== phone);
+      });
+      return request.json({});
+    });
+}

@@ -1,0 +1,106 @@
+import { createSocket } from "node:dgram";
+import { lookup } from "node:dns/promises";
+import { type Frame, messageOf, type Problem, UserError } from "@mien/core";
+import { encodeVmc, isThisMachine } from "@mien/ingest";
+import { type ListenerStatus, parseHostAndPort, type VmcOutput, type VmcOutputStatus } from "@mien/protocol";
+import { now } from "../show.ts";
+
+/** How often the host is looked up again, and a failed target is tried again. */
+const CHECK_SECONDS = 2;
+
+/** Sends one performer to one program. If it falls behind, it skips to the newest frame. */
+export class VmcSender {
+  readonly #output: VmcOutput;
+  readonly #ownPorts: () => ListenerStatus[];
+  readonly #warn: (problem: Problem) => void;
+  readonly #socket = createSocket("udp4");
+  readonly #host: string;
+  readonly #port: number;
+  #address: string | null = null;
+  #checkedAt = Number.NEGATIVE_INFINITY;
+  #next: Frame | null = null;
+  #sending = false;
+  #closed = false;
+  #frames = 0;
+  #problem: Problem | null = null;
+
+  constructor(output: VmcOutput, ownPorts: () => ListenerStatus[], warn: (problem: Problem) => void) {
+    const target = parseHostAndPort(output.to);
+    this.#output = output;
+    this.#host = target?.host ?? "";
+    this.#port = target?.port ?? 0;
+    this.#ownPorts = ownPorts;
+    this.#warn = warn;
+    this.#socket.on("error", (error) => this.#fail(error));
+  }
+
+  offer(frame: Frame): void {
+    this.#next = frame;
+    if (this.#sending) return;
+    this.#sending = true;
+    // Encoding waits until the viewers have had the frame.
+    setImmediate(() => this.#drain());
+  }
+
+  status(): VmcOutputStatus {
+    return { to: this.#output.to, performer: this.#output.performer, frames: this.#frames, problem: this.#problem };
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#socket.close();
+  }
+
+  async #drain(): Promise<void> {
+    try {
+      if (now() - this.#checkedAt > CHECK_SECONDS) {
+        this.#checkedAt = now();
+        this.#address = (await lookup(this.#host, 4)).address;
+      }
+      while (this.#next && this.#address && !this.#closed) {
+        const frame = this.#next;
+        this.#next = null;
+        await this.#send(frame, this.#address);
+      }
+    } catch (error) {
+      this.#fail(error);
+    } finally {
+      this.#sending = false;
+    }
+  }
+
+  async #send(frame: Frame, address: string): Promise<void> {
+    const isOwnPort = this.#ownPorts().some(
+      ({ transport, port, problem }) => transport === "udp" && port === this.#port && !problem,
+    );
+    if (isOwnPort && isThisMachine(address)) {
+      throw new UserError("VMC_OUT_LOOP", `VMC out to ${this.#output.to} is off, since Mien itself listens there.`, {
+        hint: "Send to the receiving program's port, which is usually 39539, or move Mien's with sources.ports.",
+      });
+    }
+    await Promise.all(
+      encodeVmc(frame, this.#output).map(
+        (datagram) =>
+          new Promise<void>((resolve, reject) =>
+            this.#socket.send(datagram, this.#port, address, (error) => (error ? reject(error) : resolve())),
+          ),
+      ),
+    );
+    this.#frames++;
+    this.#problem = null;
+  }
+
+  #fail(error: unknown): void {
+    const problem =
+      error instanceof UserError
+        ? error.toJSON()
+        : {
+            code: "VMC_OUT_FAILED",
+            message: `VMC out to ${this.#output.to} failed: ${messageOf(error)}.`,
+            hint: "Check the address and the network. Mien keeps trying.",
+          };
+    if (!this.#closed && problem.message !== this.#problem?.message) this.#warn(problem);
+    this.#problem = problem;
+    this.#address = null;
+  }
+}
