@@ -26,6 +26,8 @@ interface Format {
   shared?: boolean;
   /** Whether its frames have no times of their own. */
   steady?: boolean;
+  /** Whether it has a length of its own, which then need not be a whole number of frames. */
+  continuous?: boolean;
   /** What it is for, and what to say of an input without that. */
   needs?: [MotionPart, string];
 }
@@ -44,9 +46,9 @@ const FORMATS: Record<OutputFormat, Format> = {
       ),
     shared: true,
   },
-  vrma: { write: writeVrma },
-  glb: { write: writeGlb },
-  wav: { write: writeWav },
+  vrma: { write: writeVrma, continuous: true },
+  glb: { write: writeGlb, continuous: true },
+  wav: { write: writeWav, continuous: true },
 };
 
 export interface Conversion {
@@ -57,7 +59,7 @@ export interface Conversion {
 
 /** Converts a motion file to the format of `output`'s extension, as a stream. The output appears whole or not at all. */
 export async function convert(input: string, output: string, options: ConvertOptions = {}): Promise<Conversion> {
-  const { write, shared, steady, needs } = formatOf(output);
+  const { write, shared, steady, continuous = false, needs } = formatOf(output);
   const askedFps = options.fps === undefined ? undefined : exactFrameRate(options.fps);
   const motion = await openMotion(input);
   await refuseToReplace(output, [motion.file, options.avatar]);
@@ -68,7 +70,7 @@ export async function convert(input: string, output: string, options: ConvertOpt
     const start = first.reduce((earliest, { t }) => Math.min(earliest, t), Infinity);
     const fps = askedFps ?? (steady ? steadyFrameRate(first.map(({ t }) => t)) : undefined);
     async function* frames(): AsyncGenerator<Frame> {
-      for await (const frame of fps ? throughStage(all, ({ t }) => new Resampler(fps, start, t)) : all) {
+      for await (const frame of fps ? throughStage(all, ({ t }) => new Resampler(fps, start, t, continuous)) : all) {
         options.signal?.throwIfAborted();
         contents.add(frame);
         // The frames come from this conversion's own reading, but the pipeline may still hold them.

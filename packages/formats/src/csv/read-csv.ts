@@ -24,22 +24,15 @@ export interface CsvFace extends SourceFace {
 export async function* readLiveLinkCsv(input: Input, warn: Warn): AsyncGenerator<CsvFace> {
   const { first, all } = await peek(readRows(input, warn), SURVEYED_ROWS);
   let toFace: ((row: Row) => CsvFace | null) | undefined;
-  /** A row that is cut short is a fault, unless it proves to be the last: then the app was stopped as it wrote. */
-  let cut: { line: number; error: Error } | undefined;
   for await (const row of all) {
-    if (cut) throw cut.error;
     try {
       toFace ??= createRowReader(first, warn);
       const face = toFace(row);
       if (face) yield face;
-    } catch (fault) {
-      if (!(fault instanceof RowFault)) throw fault;
-      const error = fault.at(input.name, row.line);
-      if (row === first[0] || row.cells.length >= row.header.width) throw error;
-      cut = { line: row.line, error };
+    } catch (error) {
+      throw error instanceof RowFault ? error.at(input.name, row.line) : error;
     }
   }
-  if (cut) warn(`Line ${cut.line}, the last, is cut short and was left out.`);
 }
 
 function createRowReader(firstRows: Row[], warn: Warn): (row: Row) => CsvFace | null {

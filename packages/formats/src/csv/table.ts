@@ -16,7 +16,7 @@ export interface Row {
 export async function* readRows(input: Input, warn: Warn): AsyncGenerator<Row> {
   let table: Table | null = null;
   let linesAbove = 0;
-  for await (const { number: line, text } of readLines(input)) {
+  for await (const { number: line, text, ended } of readLines(input)) {
     if (text === "") continue;
     try {
       if (!table) {
@@ -24,7 +24,10 @@ export async function* readRows(input: Input, warn: Warn): AsyncGenerator<Row> {
         if (++linesAbove > MAX_LINES_ABOVE_HEADER) break;
       } else if (text[0] !== "#" && text !== table.headerText) {
         const cells = splitCells(text, table.separator);
-        if (!cells.every(isBlank)) yield { header: table.header, line, cells };
+        if (cells.every(isBlank)) continue;
+        if (ended || cells.length >= table.header.width || isNoFace(table.header, cells)) {
+          yield { header: table.header, line, cells };
+        } else warn(`Line ${line}, the last, is cut short and was left out.`);
       }
     } catch (error) {
       throw error instanceof RowFault ? error.at(input.name, line) : error;
@@ -35,6 +38,8 @@ export async function* readRows(input: Input, warn: Warn): AsyncGenerator<Row> {
     hint: 'Use the CSV of shapes from a Live Link Face take. From a spreadsheet, save as "CSV UTF-8".',
   });
 }
+
+const isNoFace = ({ count }: Header, cells: string[]): boolean => cells[count] === "0";
 
 interface Table {
   header: Header;

@@ -39,6 +39,8 @@ export interface Line {
   /** From 1. */
   number: number;
   text: string;
+  /** False for a last line with no line break, which may be one whose writer was stopped. */
+  ended: boolean;
 }
 
 /** The lines of a UTF-8 text, whichever way they end. */
@@ -51,7 +53,7 @@ export async function* readLines(input: Input): AsyncGenerator<Line> {
     const texts = (rest + decoder.decode(chunk, { stream: true })).split(/\n|\r\n|\r(?!$)/);
     rest = texts.pop() ?? "";
     for (const text of texts) {
-      yield { number: ++number, text };
+      yield { number: ++number, text, ended: true };
     }
     if (rest.length > MAX_LINE_LENGTH) {
       throw new UserError("LINE_TOO_LONG", `${input.name} line ${number + 1} is over ${MAX_LINE_LENGTH} characters.`, {
@@ -59,5 +61,5 @@ export async function* readLines(input: Input): AsyncGenerator<Line> {
       });
     }
   }
-  if (rest.trim() !== "") yield { number: number + 1, text: rest.trimEnd() };
+  if (rest.trim() !== "") yield { number: number + 1, text: rest.trimEnd(), ended: rest.endsWith("\r") };
 }

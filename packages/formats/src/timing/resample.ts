@@ -1,4 +1,5 @@
 import { FACE_UNITS, type Frame, regionOf, UNIT } from "@mien/core";
+import { SAME_MOMENT } from "./clip.ts";
 import { frameBetween } from "./frame-between.ts";
 import type { FrameStage } from "./frame-stage.ts";
 
@@ -28,6 +29,8 @@ export class Resampler implements FrameStage {
     private readonly fps: number,
     private readonly origin: number,
     firstTime: number,
+    /** Whether to end at the last frame's own time, though it lies between two samples. */
+    private readonly endsExactly: boolean,
   ) {
     this.#nextIndex = Math.max(0, this.#nearestIndex(firstTime));
   }
@@ -35,24 +38,32 @@ export class Resampler implements FrameStage {
   *push(next: Frame): Generator<Frame> {
     const current = this.#current;
     if (current && this.#previous) this.#keepExtremes(this.#previous, current, next);
-    while (this.origin + this.#nextIndex / this.fps <= next.t) yield* this.#sample(current ?? next, next);
+    while (this.#nextTime <= next.t + SAME_MOMENT) yield* this.#sample(current ?? next, next, this.#nextTime);
     this.#previous = current;
     this.#current = next;
   }
 
   *end(): Generator<Frame> {
     const last = this.#current;
-    if (last && this.#nearestIndex(last.t) >= this.#nextIndex) yield* this.#sample(last, last);
+    if (!last) return;
+    if (this.endsExactly) {
+      if (!this.#held || last.t > this.#held.t + SAME_MOMENT) yield* this.#sample(last, last, last.t);
+    } else if (this.#nearestIndex(last.t) >= this.#nextIndex) yield* this.#sample(last, last, this.#nextTime);
     if (this.#held) yield this.#held;
+  }
+
+  get #nextTime(): number {
+    return this.origin + this.#nextIndex / this.fps;
   }
 
   #nearestIndex(t: number): number {
     return Math.round((t - this.origin) * this.fps);
   }
 
-  *#sample(before: Frame, after: Frame): Generator<Frame> {
+  *#sample(before: Frame, after: Frame, t: number): Generator<Frame> {
     if (this.#held) yield this.#held;
-    this.#held = frameBetween(before, after, this.origin + this.#nextIndex++ / this.fps);
+    this.#held = frameBetween(before, after, t);
+    this.#nextIndex++;
     for (const change of this.#waiting) change(this.#held);
     this.#waiting = [];
   }
