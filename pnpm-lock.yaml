@@ -590,6 +590,9 @@ importers:
       msgpackr:
         specifier: 'catalog:'
         version: 2.1.6
+      osc-js:
+        specifier: 2.4.1
+        version: 2.4.1
       osc-min:
         specifier: 'catalog:'
         version: 2.1.2
@@ -611,9 +614,15 @@ importers:
       three:
         specifier: 'catalog:'
         version: 0.188.0
+      tree-sitter-wasms:
+        specifier: 0.1.13
+        version: 0.1.13
       vitest:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.20.6))
+      web-tree-sitter:
+        specifier: 0.25.10
+        version: 0.25.10
       ws:
         specifier: 'catalog:'
         version: 8.23.4
@@ -1768,6 +1777,9 @@ packages:
     resolution: {integrity: sha512-YgBpdJHPyQ2UE5x+hlSXcnejzAvD0b22U2OuAP+8OnlJT+PjWPxtgmGqKKc+RgTM63U9gN0YzrYc71R2WT/hTA==}
     engines: {node: '>=18'}
 
+  osc-js@2.4.1:
+    resolution: {integrity: sha512-QlSeRKJclL47FNvO1MUCAAp9frmCF9zcYbnf6R9HpcklAst8ZyX3ISsk1v/Vghr/5GmXn0bhVjFXF9h+hfnl4Q==}
+
   osc-min@2.1.2:
     resolution: {integrity: sha512-dEhg7wBJ+QTHqY4iwnctkaFWzXLq+yHA2olxYfnxBw1fMy/iWJ/b7ovfXfwc/yxLXGiUHQhTxlQSHzL8ueHz6Q==}
     engines: {node: '>=0.10.0'}
@@ -1896,6 +1908,9 @@ packages:
     resolution: {integrity: sha512-sf4i37nQ2LBx4m3wB74y+ubopq6W/dIzXg0FDGjsYnZHVa1Da8FH853wlL2gtUhg+xJXjfk3kUZS3BRoQeoQBQ==}
     engines: {node: '>=6'}
 
+  tree-sitter-wasms@0.1.13:
+    resolution: {integrity: sha512-wT+cR6DwaIz80/vho3AvSF0N4txuNx/5bcRKoXouOfClpxh/qqrF4URNLQXbbt8MaAxeksZcZd1j8gcGjc+QxQ==}
+
   tslib@2.9.1:
     resolution: {integrity: sha512-a4Ux9VKuIMHsOS7ENbEq6hK2ZGYIT27Rtl0E4eD9KqwxhKiQeMZE/9xb3IdYwWaSOyIBQLExhQgXDTYoiCxnWA==}
 
@@ -2007,6 +2022,14 @@ packages:
       happy-dom:
         optional: true
       jsdom:
+        optional: true
+
+  web-tree-sitter@0.25.10:
+    resolution: {integrity: sha512-Y09sF44/13XvgVKgO2cNDw5rGk6s26MgoZPXLESvMXeefBf7i6/73eFurre0IsTW6E14Y0ArIzhUMmjoc7xyzA==}
+    peerDependencies:
+      '@types/emscripten': ^1.40.0
+    peerDependenciesMeta:
+      '@types/emscripten':
         optional: true
 
   why-is-node-running@2.3.0:
@@ -2902,6 +2925,13 @@ snapshots:
       is-inside-container: 1.0.0
       wsl-utils: 0.1.0
 
+  osc-js@2.4.1:
+    dependencies:
+      ws: 8.23.4
+    transitivePeerDependencies:
+      - bufferutil
+      - utf-8-validate
+
   osc-min@2.1.2: {}
 
   p-limit@6.2.0:
@@ -3038,6 +3068,8 @@ snapshots:
 
   totalist@3.0.1: {}
 
+  tree-sitter-wasms@0.1.13: {}
+
   tslib@2.9.1: {}
 
   tsx@4.20.6:
@@ -3121,6 +3153,8 @@ snapshots:
       '@types/node': 20.19.43
     transitivePeerDependencies:
       - msw
+
+  web-tree-sitter@0.25.10: {}
 
   why-is-node-running@2.3.0:
     dependencies:
