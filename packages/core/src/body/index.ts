@@ -3,7 +3,6 @@ export * from "./body-mapper.ts";
 export * from "./built-in-skeletons.ts";
 export * from "./kinematics.ts";
 export * from "./match-joints.ts";
-export * from "./mirror-body.ts";
 export * from "./pose.ts";
 export * from "./pose-file.ts";
 export * from "./read-skeleton.ts";
