@@ -1,1 +1,2 @@
-export {};
+export type { AvatarMapping, AvatarReport, BoneId } from "@mien/retarget";
+export * from "./avatar.ts";

@@ -4,6 +4,7 @@ export * from "./bones/match-bones.ts";
 export * from "./bones/vrm-bones.ts";
 export type { DrivenMorph } from "./face/face-rig.ts";
 export * from "./face/gaze.ts";
+export * from "./face/stand-ins.ts";
 export * from "./inspect-model.ts";
 export type { AvatarMapping } from "./mapping.ts";
 export * from "./mapping-file.ts";

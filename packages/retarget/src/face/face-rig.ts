@@ -1,4 +1,4 @@
-import { FACE_UNIT_COUNT, type FaceUnit } from "@mien/core";
+import { FACE_UNIT_COUNT, FACE_UNITS, type FaceUnit } from "@mien/core";
 import type { ModelData } from "../model.ts";
 import type { FaceDriver } from "./find-face.ts";
 import { unitOfMorph } from "./morph-names.ts";
@@ -48,7 +48,8 @@ export function createFaceRig(model: ModelData, drivers: FaceDriver[]): FaceRig 
   // A file saved in mid-expression would otherwise keep that weight on a unit's morph that nothing drives.
   model.meshes.forEach((mesh, index) => {
     mesh.morphs.forEach(({ name, weight }, morph) => {
-      if (weight !== 0 && unitOfMorph(name) >= 0) placeOf(index, morph);
+      const unit = weight === 0 ? undefined : FACE_UNITS[unitOfMorph(name)];
+      if (unit) morphs[placeOf(index, morph)].units.push(unit);
     });
   });
 

@@ -1,0 +1,177 @@
+import {
+  BODY_PARTS,
+  type BodyPart,
+  bodyMask,
+  createFrame,
+  FACE_PARTS,
+  type FacePart,
+  type FaceUnit,
+  type Frame,
+  faceMask,
+  JOINT,
+  quote,
+  UNIT,
+  UserError,
+} from "@mien/core";
+import {
+  type AvatarMapping,
+  type AvatarReport,
+  type BoneId,
+  createModelPose,
+  inspectModel,
+  type ModelPose,
+  poseModel,
+  type Rig,
+} from "@mien/retarget";
+import type { VRM, VRMExpression } from "@pixiv/three-vrm";
+import { type Object3D, Quaternion } from "three";
+import { type DescribedObject, describeObject, isSkinned } from "./describe-object.ts";
+import { useSparseMorphs } from "./sparse/sparse-morphs.ts";
+import { VrmSteps } from "./vrm-steps.ts";
+
+/** A `GLTFLoader` result, a VRM, or any object with morphs or bones. */
+export type AvatarSource = Object3D | VRM | { scene: Object3D; userData?: { vrm?: VRM } };
+
+export type AvatarPart = FacePart | BodyPart;
+
+export interface AvatarOptions {
+  /** The contents of the model's mapping file. */
+  mapping?: AvatarMapping | null;
+  /** The parts to drive. The rest is left to an `AnimationMixer`, or to you. Default: all. */
+  mask?: readonly AvatarPart[];
+  /** False leaves morph rendering to three.js, which is slower. */
+  sparseMorphs?: boolean;
+}
+
+const EVERYTHING: readonly AvatarPart[] = ["face", "WHOLE"];
+
+/**
+ * Drives a model that is already loaded. It owns no renderer, scene or loop.
+ *
+ * ```ts
+ * const avatar = new Avatar(await new GLTFLoader().loadAsync("me.glb"));
+ * scene.add(avatar.object);
+ * avatar.update(connection.sample()); // Once a frame, after any mixer.
+ * ```
+ */
+export class Avatar {
+  /** The model's own root, turned to face +Z unless it had been turned already. */
+  readonly object: Object3D;
+  readonly report: AvatarReport;
+  /** The object behind each canonical joint that was found, and the eyes and jaw. */
+  readonly bones: Partial<Record<BoneId, Object3D>>;
+
+  readonly #described: DescribedObject;
+  readonly #rig: Rig;
+  readonly #pose: ModelPose;
+  readonly #vrm: VRM | null;
+  readonly #vrmSteps: VrmSteps | null;
+  readonly #undo: (() => void)[] = [];
+  readonly #idle = createFrame();
+  #mask = EVERYTHING;
+  #nodes: { place: number; object: Object3D; moves: boolean }[] = [];
+  #morphs: { place: number; influences: number[]; morph: number }[] = [];
+  #expressions: { place: number; expression: VRMExpression }[] = [];
+  #updatedAt: number | null = null;
+
+  constructor(source: AvatarSource, { mapping, mask = EVERYTHING, sparseMorphs = true }: AvatarOptions = {}) {
+    this.object = "isObject3D" in source ? source : source.scene;
+    this.#vrm = "humanoid" in source ? source : (source.userData?.vrm ?? null);
+    this.#described = describeObject(this.object, this.#vrm);
+    const { model, objects, meshes } = this.#described;
+    const { rig, report } = inspectModel(model, mapping ?? {});
+    this.#rig = rig;
+    this.#pose = createModelPose(rig);
+    this.report = report;
+    this.bones = Object.fromEntries(Object.entries(rig.bones).map(([id, node]) => [id, objects[node]]));
+    this.mask = mask;
+
+    const { quaternion } = this.object;
+    if (quaternion.w === 1 && rig.facing[3] !== 1) {
+      quaternion.copy(new Quaternion(...rig.facing).invert());
+      this.#undo.push(() => quaternion.identity());
+    }
+    // three.js culls a skinned mesh by where it first stood, and a performer walks.
+    for (const mesh of meshes.filter((mesh) => isSkinned(mesh) && mesh.frustumCulled)) {
+      mesh.frustumCulled = false;
+      this.#undo.push(() => Object.assign(mesh, { frustumCulled: true }));
+    }
+    if (sparseMorphs) this.#undo.push(useSparseMorphs(meshes));
+    this.#vrmSteps = this.#vrm && new VrmSteps(this.#vrm);
+    this.update(null, 0);
+  }
+
+  get mask(): readonly AvatarPart[] {
+    return this.#mask;
+  }
+
+  /** Face regions or units, and Laban parts, sides or roles: `["face", "HEAD_NECK"]`. */
+  set mask(parts: readonly AvatarPart[]) {
+    const among = <T extends AvatarPart>(all: readonly T[]): T[] => all.filter((part) => parts.includes(part));
+    const unknown = parts.find((part) => !([...FACE_PARTS, ...BODY_PARTS] as string[]).includes(part));
+    if (unknown !== undefined) {
+      throw new UserError("MASK_INVALID", `The mask names ${quote(unknown)}, which is no part of a face or body.`, {
+        hint: 'Use parts such as "face", "mouth", "jawOpen", "HEAD_NECK" or "ARM_LEFT".',
+      });
+    }
+    const face = faceMask(among(FACE_PARTS));
+    const body = bodyMask(among(BODY_PARTS));
+    const shows = (units: FaceUnit[]): boolean => units.some((unit) => face[UNIT[unit]]);
+    const { objects, meshes } = this.#described;
+
+    this.#mask = parts;
+    this.#nodes = this.#rig.nodes.flatMap(({ node, joint, units, moves }, place) =>
+      (joint ? body[JOINT[joint]] : shows(units)) ? { place, object: objects[node], moves } : [],
+    );
+    this.#morphs = this.#rig.face.morphs.flatMap(({ mesh, morph, units }, place) =>
+      shows(units) ? { place, influences: meshes[mesh].morphTargetInfluences ?? [], morph } : [],
+    );
+    this.#expressions = this.#rig.face.drivers.flatMap(({ expression: bound, units }, place) => {
+      const expression = bound?.changesMaterials && this.#vrm?.expressionManager?.getExpression(bound.name);
+      return expression && shows(units) ? { place, expression } : [];
+    });
+  }
+
+  /**
+   * Shows a frame; with null the avatar stands at rest. For a VRM this takes the place of `vrm.update`.
+   * `seconds` since the last call moves spring bones, and is measured if left out; 0 settles them.
+   */
+  update(frame: Frame | null, seconds = this.#measureStep()): void {
+    const pose = this.#pose;
+    if (!frame) this.#idle.t += seconds;
+    poseModel(pose, this.#rig, frame ?? this.#idle);
+
+    for (const { place, expression } of this.#expressions) expression.weight = pose.drivers[place];
+    this.#vrmSteps?.beforePose(seconds);
+    for (const { place, object, moves } of this.#nodes) {
+      object.quaternion.fromArray(pose.rotations, 4 * place);
+      if (moves) object.position.fromArray(pose.positions, 3 * place);
+    }
+    for (const { place, influences, morph } of this.#morphs) influences[morph] = pose.morphs[place];
+    this.#vrmSteps?.afterPose(seconds);
+  }
+
+  /** Gives the model back as it was, and frees what was made for it. Its own geometry and textures stay yours. */
+  dispose(): void {
+    const { model, objects } = this.#described;
+    for (const { node } of this.#rig.nodes) {
+      objects[node].quaternion.fromArray(model.nodes[node].rotation);
+      objects[node].position.fromArray(model.nodes[node].position);
+    }
+    for (const { mesh, morph } of this.#rig.face.morphs) {
+      const influences = this.#described.meshes[mesh].morphTargetInfluences ?? [];
+      influences[morph] = model.meshes[mesh].morphs[morph].weight;
+    }
+    for (const { expression } of this.#expressions) expression.weight = 0;
+    for (const undo of this.#undo.splice(0)) undo();
+    this.#vrmSteps?.dispose();
+    this.mask = [];
+  }
+
+  #measureStep(): number {
+    const before = this.#updatedAt;
+    this.#updatedAt = performance.now();
+    // Coarse clocks repeat themselves, and a step of 0 would settle the springs.
+    return before === null ? 0 : Math.max(this.#updatedAt - before, 0.01) / 1000;
+  }
+}

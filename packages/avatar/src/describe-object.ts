@@ -1,0 +1,74 @@
+import { type ModelData, type ModelMesh, measureMesh } from "@mien/retarget";
+import type { VRM } from "@pixiv/three-vrm";
+import type { Mesh, Object3D, SkinnedMesh } from "three";
+import { readDeltas, toNumbers } from "./attributes.ts";
+import { describeVrm } from "./describe-vrm.ts";
+
+/** A model as plain data, with the object behind each of its nodes and meshes. */
+export interface DescribedObject {
+  model: ModelData;
+  objects: Object3D[];
+  meshes: Mesh[];
+}
+
+// By flag rather than by class, so that objects from another copy of three.js work too.
+const isMesh = (object: Object3D): object is Mesh => "isMesh" in object;
+export const isSkinned = (object: Object3D): object is SkinnedMesh => "isSkinnedMesh" in object;
+
+/** The root itself is no node: its transform stays the caller's. */
+export function describeObject(root: Object3D, vrm: VRM | null): DescribedObject {
+  const all: Object3D[] = [];
+  root.traverse((object) => all.push(object));
+  const objects = all.slice(1);
+  const places = new Map<Object3D | null, number>(objects.map((object, place) => [object, place]));
+  const placeOf = (object: Object3D | null): number => places.get(object) ?? -1;
+  const meshes = all.filter(isMesh).filter(({ geometry }) => geometry.attributes.position);
+  const joints = new Set<Object3D>(meshes.filter(isSkinned).flatMap(({ skeleton }) => skeleton.bones));
+
+  const model: ModelData = {
+    nodes: objects.map((object) => ({
+      // GLTFLoader takes the dots and colons out of `name`, and keeps the file's own here.
+      name: typeof object.userData.name === "string" ? object.userData.name : object.name,
+      parent: placeOf(object.parent),
+      position: object.position.toArray(),
+      rotation: object.quaternion.toArray(),
+      scale: object.scale.toArray(),
+      isJoint: joints.has(object),
+    })),
+    meshes: meshes.map((mesh) => describeMesh(mesh, placeOf)),
+    vrm: vrm && describeVrm(vrm, meshes, placeOf),
+  };
+  return { model, objects, meshes };
+}
+
+function describeMesh(mesh: Mesh, placeOf: (object: Object3D) => number): ModelMesh {
+  const { geometry, morphTargetDictionary = {}, morphTargetInfluences = [] } = mesh;
+  const names = new Map(Object.entries(morphTargetDictionary).map(([name, morph]) => [morph, name]));
+  const nameOf = (morph: number): string => {
+    const name = names.get(morph) ?? String(morph);
+    // Older VRM exporters name morphs on the primitive alone, where GLTFLoader does not look.
+    return name === String(morph) ? String(geometry.userData.targetNames?.[morph] ?? name) : name;
+  };
+  const node = placeOf(mesh);
+  const hasMorphs = morphTargetInfluences.length > 0;
+  return measureMesh({
+    node,
+    name: mesh.name,
+    morphs: morphTargetInfluences.map((weight, morph) => ({ name: nameOf(morph), weight })),
+    primitives: [
+      {
+        node,
+        positions: toNumbers(geometry.attributes.position),
+        deltas: (morph) => readDeltas(geometry, "position", morph),
+        skin:
+          hasMorphs && isSkinned(mesh)
+            ? {
+                joints: mesh.skeleton.bones.map(placeOf),
+                indices: toNumbers(geometry.attributes.skinIndex),
+                weights: toNumbers(geometry.attributes.skinWeight),
+              }
+            : undefined,
+      },
+    ],
+  });
+}

@@ -1,0 +1,78 @@
+import type { Material, ShaderMaterial } from "three";
+import { type PackedMorphs, WIDTH_BITS } from "./pack-morphs.ts";
+
+export const RANGE_ATTRIBUTE = "sparseMorphRange";
+
+const POSITION_CHUNK = "#include <morphtarget_vertex>";
+const NORMAL_CHUNK = "#include <morphnormal_vertex>";
+
+const patched = new WeakSet<Material>();
+
+export const isPatched = (material: Material): boolean => patched.has(material);
+
+/** Built-in materials and MToon morph through three.js's shader chunks. Node materials have no such text. */
+export function canPatch(material: Material): boolean {
+  if ("isNodeMaterial" in material || "isRawShaderMaterial" in material) return false;
+  return !("vertexShader" in material) || (material as ShaderMaterial).vertexShader.includes(POSITION_CHUNK);
+}
+
+/** Makes a material add each vertex's listed morphs, on top of whatever it does already. Gives the way back. */
+export function patchMaterial(material: Material, packed: PackedMorphs, readWeights: () => Float32Array): () => void {
+  const target = material as Material & Partial<Pick<ShaderMaterial, "defaultAttributeValues" | "uniforms">>;
+  const { onBeforeCompile, customProgramCacheKey, defaultAttributeValues } = target;
+  const vectors = readWeights().length / 4;
+
+  target.onBeforeCompile = (shader, renderer) => {
+    onBeforeCompile.call(material, shader, renderer);
+    shader.vertexShader = addSparseMorphs(shader.vertexShader, vectors, packed.hasNormals);
+    shader.uniforms.sparseMorphs = { value: packed.texture };
+    // Read as it is drawn, so whatever sets `morphTargetInfluences` works as before.
+    shader.uniforms.sparseMorphWeights = {
+      get value() {
+        return readWeights();
+      },
+    };
+  };
+  target.customProgramCacheKey = () =>
+    [customProgramCacheKey.call(material), onBeforeCompile, vectors, packed.hasNormals].join();
+  // A mesh without morphs that shares the material gets an empty list.
+  Object.assign(target, { defaultAttributeValues: { ...defaultAttributeValues, [RANGE_ATTRIBUTE]: [0, 0] } });
+  patched.add(material);
+  recompile(material);
+
+  return () => {
+    Object.assign(target, { onBeforeCompile, customProgramCacheKey, defaultAttributeValues });
+    delete target.uniforms?.sparseMorphs;
+    delete target.uniforms?.sparseMorphWeights;
+    patched.delete(material);
+    recompile(material);
+  };
+}
+
+/** `needsUpdate` alone would bring back a cached program along with its old uniforms. Textures are not touched. */
+function recompile(material: Material): void {
+  material.dispose();
+  material.needsUpdate = true;
+}
+
+function addSparseMorphs(shader: string, vectors: number, hasNormals: boolean): string {
+  const start = /* glsl */ `
+    attribute vec2 ${RANGE_ATTRIBUTE};
+    uniform highp sampler2D sparseMorphs;
+    uniform vec4 sparseMorphWeights[${vectors}];
+    void main() {
+      vec3 sparsePosition = vec3(0.0);
+      vec3 sparseNormal = vec3(0.0);
+      for (int i = int(${RANGE_ATTRIBUTE}.x), end = int(${RANGE_ATTRIBUTE}.y); i < end; i += ${hasNormals ? 2 : 1}) {
+        ivec2 texel = ivec2(i & ${2 ** WIDTH_BITS - 1}, i >> ${WIDTH_BITS});
+        vec4 entry = texelFetch(sparseMorphs, texel, 0);
+        int slot = int(entry.w);
+        float weight = sparseMorphWeights[slot >> 2][slot & 3];
+        sparsePosition += weight * entry.xyz;
+        ${hasNormals ? "sparseNormal += weight * texelFetch(sparseMorphs, texel + ivec2(1, 0), 0).xyz;" : ""}
+      }`;
+  return shader
+    .replace(/void\s+main\s*\(\s*\)\s*\{/, start)
+    .replace(NORMAL_CHUNK, `${NORMAL_CHUNK}\nobjectNormal += sparseNormal;`)
+    .replace(POSITION_CHUNK, `${POSITION_CHUNK}\ntransformed += sparsePosition;`);
+}

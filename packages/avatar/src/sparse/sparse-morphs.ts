@@ -1,0 +1,108 @@
+import {
+  type BufferAttribute,
+  BufferGeometry,
+  type Material,
+  type Mesh,
+  MeshDepthMaterial,
+  MeshDistanceMaterial,
+} from "three";
+import { packMorphs } from "./pack-morphs.ts";
+import { canPatch, isPatched, patchMaterial, RANGE_ATTRIBUTE } from "./patch-material.ts";
+
+type Undo = () => void;
+
+/**
+ * three.js stores every morph for every vertex and walks them all, though a face unit moves few vertices and often
+ * none. This draws the same picture from a short list for each vertex. Gives the way back.
+ */
+export function useSparseMorphs(meshes: Mesh[]): Undo {
+  const undos = groupByMaterial(meshes.filter(isSuitable)).map(convertGroup);
+  return () => {
+    for (const undo of undos) undo();
+  };
+}
+
+const materialsOf = (mesh: Mesh): Material[] =>
+  [mesh.material, mesh.customDepthMaterial ?? [], mesh.customDistanceMaterial ?? []].flat();
+
+function isSuitable(mesh: Mesh): boolean {
+  const { position, color } = mesh.geometry.morphAttributes;
+  return Boolean(position?.length) && !color && !("isInstancedMesh" in mesh) && materialsOf(mesh).every(canPatch);
+}
+
+/** Uniforms belong to a material, so meshes that share one must share their lists and weights. */
+function groupByMaterial(meshes: Mesh[]): Mesh[][] {
+  const groups = new Map<Material, Mesh[]>();
+  for (const mesh of meshes) {
+    const merged = [...new Set(materialsOf(mesh).flatMap((material) => groups.get(material) ?? [])), mesh];
+    for (const material of merged.flatMap(materialsOf)) groups.set(material, merged);
+  }
+  return [...new Set(groups.values())];
+}
+
+function convertGroup(meshes: Mesh[]): Undo {
+  const packed = packMorphs(meshes.map(({ geometry }) => geometry));
+  if (!packed) return () => {};
+  const undos: Undo[] = [() => packed.texture.dispose()];
+  const undoAll = (): void => {
+    for (const undo of undos.splice(0).reverse()) undo();
+  };
+
+  const { slots } = packed;
+  const weights = new Float32Array(4 * Math.max(1, Math.ceil(slots.length / 4)));
+  const readWeights = (): Float32Array => {
+    for (let slot = 0; slot < slots.length; slot++) {
+      weights[slot] = meshes[slots[slot].geometry].morphTargetInfluences?.[slots[slot].morph] ?? 0;
+    }
+    return weights;
+  };
+
+  /** Sets one of a mesh's properties until the way back is taken, unless the caller has set it again since. */
+  const lend = <Key extends keyof Mesh>(mesh: Mesh, key: Key, value: Mesh[Key]): void => {
+    const original = mesh[key];
+    mesh[key] = value;
+    undos.push(() => {
+      if (mesh[key] === value) mesh[key] = original;
+    });
+  };
+  const owned = <T extends { dispose(): void }>(resource: T): T => {
+    undos.push(() => resource.dispose());
+    return resource;
+  };
+
+  meshes.forEach((mesh, place) => {
+    lend(mesh, "geometry", owned(withRanges(mesh.geometry, packed.ranges[place])));
+    // Clones of one model share materials, and each needs its own weights.
+    if ([mesh.material].flat().some(isPatched)) {
+      const copies = [mesh.material].flat().map((material) => owned(material.clone()));
+      lend(mesh, "material", Array.isArray(mesh.material) ? copies : copies[0]);
+    }
+    if (!mesh.customDepthMaterial) lend(mesh, "customDepthMaterial", new MeshDepthMaterial());
+    if (!mesh.customDistanceMaterial) lend(mesh, "customDistanceMaterial", new MeshDistanceMaterial());
+
+    // A new material, an override pass or another kind of renderer knows nothing of the lists.
+    const { onBeforeRender } = mesh;
+    lend(mesh, "onBeforeRender", (renderer, scene, camera, geometry, material, group) => {
+      if (!materials.has(material) || !("isWebGLRenderer" in renderer)) queueMicrotask(undoAll);
+      onBeforeRender.call(mesh, renderer, scene, camera, geometry, material, group);
+    });
+  });
+  const materials = new Set(meshes.flatMap(materialsOf));
+  for (const material of materials) undos.push(patchMaterial(material, packed, readWeights));
+  return undoAll;
+}
+
+/** The same vertices without their morphs. The original is left whole, for clones that share it and for the way back. */
+function withRanges(original: BufferGeometry, ranges: BufferAttribute): BufferGeometry {
+  const { name, index, attributes, groups, drawRange, boundingBox, boundingSphere, userData } = original;
+  return Object.assign(new BufferGeometry(), {
+    name,
+    index,
+    attributes: { ...attributes, [RANGE_ATTRIBUTE]: ranges },
+    groups,
+    drawRange,
+    boundingBox,
+    boundingSphere,
+    userData,
+  });
+}

@@ -1,0 +1,40 @@
+import type { VRM } from "@pixiv/three-vrm";
+
+/** Spring bones fly apart on a longer step, as after a hidden tab. */
+const LONGEST_STEP = 1 / 20;
+
+/** `vrm.update` in two halves, so that a performance can go between a clip's pose and the springs that follow it. */
+export class VrmSteps {
+  readonly #vrm: VRM;
+  readonly #update: VRM["update"];
+
+  constructor(vrm: VRM) {
+    this.#vrm = vrm;
+    this.#update = vrm.update;
+    // Most render loops call it already, and it would put the model back in its T-pose.
+    vrm.update = () => {};
+  }
+
+  beforePose(seconds: number): void {
+    const { humanoid, lookAt, expressionManager } = this.#vrm;
+    humanoid.update();
+    lookAt?.update(seconds);
+    expressionManager?.update();
+  }
+
+  /** With no time passed, the springs are put at rest on the new pose. */
+  afterPose(seconds: number): void {
+    const { scene, nodeConstraintManager, springBoneManager, materials = [] } = this.#vrm;
+    nodeConstraintManager?.update();
+    if (seconds > 0) springBoneManager?.update(Math.min(seconds, LONGEST_STEP));
+    else if (springBoneManager) {
+      scene.updateWorldMatrix(true, true);
+      springBoneManager.reset();
+    }
+    for (const material of materials) (material as { update?(seconds: number): void }).update?.(seconds);
+  }
+
+  dispose(): void {
+    this.#vrm.update = this.#update;
+  }
+}
