@@ -1,0 +1,20 @@
+import type { Problem } from "@mien/core";
+import { defineMienAvatar } from "@mien/stage";
+
+/** What the page's address may set. Each is an attribute of the element. */
+const OPTIONS = ["performer", "framing", "background", "tier", "delay", "fps", "orbit", "skeleton", "floor"];
+
+defineMienAvatar();
+const query = new URLSearchParams(location.search);
+const element = document.createElement("mien-avatar");
+element.setAttribute("stream", `../stream?${new URLSearchParams({ token: query.get("token") ?? "" })}`);
+for (const option of OPTIONS) {
+  if (query.has(option)) element.setAttribute(option, query.getAll(option).join());
+}
+
+// This page is on air, so problems go to the console alone.
+element.addEventListener("error", (event) => {
+  const { message, hint } = (event as Event as CustomEvent<Problem>).detail;
+  console.warn(`Mien: ${message} ${hint}`);
+});
+document.body.append(element);

@@ -1,0 +1,123 @@
+import { type Connection, connect } from "@mien/client";
+import { DEFAULT_PERFORMER, type Problem, UserError } from "@mien/core";
+import { castOf } from "./cast-of.ts";
+import { Stage } from "./stage.ts";
+
+const CONNECTION_ATTRIBUTES = ["stream", "tier", "delay", "orbit", "fps"];
+const LOOK_ATTRIBUTES = ["performer", "avatar", "framing", "background", "skeleton", "floor"];
+
+const STYLE =
+  ":host{display:block;aspect-ratio:1;position:relative}:host([hidden]){display:none}div{position:absolute;inset:0}";
+
+/**
+ * Defines `<mien-avatar stream="ws://…/stream?token=…">`, which shows a stream's performers as its stage describes.
+ * It draws nothing but them: it fires `load` when the cast changes, and `error` with the problem as `detail`.
+ */
+export function defineMienAvatar(): void {
+  if (typeof customElements === "undefined" || customElements.get("mien-avatar")) return;
+
+  // Declared in here, because a server has no HTMLElement to extend.
+  class MienAvatar extends HTMLElement {
+    static observedAttributes = [...CONNECTION_ATTRIBUTES, ...LOOK_ATTRIBUTES];
+
+    /** Null while the element is out of the page. */
+    stage: Stage | null = null;
+    connection: Connection | null = null;
+    readonly #container = document.createElement("div");
+
+    constructor() {
+      super();
+      const style = Object.assign(document.createElement("style"), { textContent: STYLE });
+      this.attachShadow({ mode: "open" }).append(style, this.#container);
+    }
+
+    connectedCallback(): void {
+      this.stage = new Stage(this.#container, {
+        orbit: this.#flag("orbit"),
+        onCast: () => this.dispatchEvent(new Event("load")),
+        onError: (error) => this.#report(error.toJSON()),
+      });
+      this.#connect();
+      this.#applyLook();
+      const fps = this.#number("fps") || undefined;
+      this.stage.start((name, time) => this.connection?.sample(name, time) ?? null, fps);
+    }
+
+    disconnectedCallback(): void {
+      this.connection?.close();
+      this.stage?.dispose();
+      this.connection = this.stage = null;
+    }
+
+    attributeChangedCallback(name: string, before: string | null, now: string | null): void {
+      if (!this.stage || before === now) return;
+      if (LOOK_ATTRIBUTES.includes(name)) this.#applyLook();
+      else {
+        this.disconnectedCallback();
+        this.connectedCallback();
+      }
+    }
+
+    #connect(): void {
+      const stream = this.getAttribute("stream");
+      if (!stream) return;
+      try {
+        this.connection = connect(stream, {
+          tier: this.#choice("tier", ["live", "audience"]),
+          delay: this.#number("delay"),
+        });
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        this.#report(error.toJSON());
+        return;
+      }
+      this.connection.on("stage", () => this.#applyLook());
+      this.connection.on("error", (problem) => this.#report(problem));
+    }
+
+    #applyLook(): void {
+      const { stage } = this;
+      if (!stage) return;
+      const described = this.connection?.stage;
+      stage.framing = this.#choice("framing", ["face", "bust", "full"]) ?? described?.framing ?? "bust";
+      stage.skeleton = this.#flag("skeleton");
+      stage.floor = this.#flag("floor");
+
+      const background = this.getAttribute("background")?.trim().toLowerCase() ?? "";
+      const colour = /^#?([\da-f]{3}|[\da-f]{6})$/.exec(background);
+      stage.background = colour
+        ? `#${colour[1]}`
+        : background === "transparent"
+          ? null
+          : (described?.background ?? null);
+
+      const names = this.getAttribute("performer")?.match(/[^,\s]([^,]*[^,\s])?/g) ?? undefined;
+      const cast = described && castOf(described, this.getAttribute("stream") ?? "", names);
+      const avatar = this.getAttribute("avatar");
+      if (!avatar) {
+        void stage.setCast(cast ?? []);
+        return;
+      }
+      const wearers = cast?.map(({ name }) => name) ?? names ?? [DEFAULT_PERFORMER];
+      void stage.setCast(wearers.map((name) => ({ name, url: new URL(avatar, document.baseURI).href })));
+    }
+
+    #report(problem: Problem): void {
+      this.dispatchEvent(new CustomEvent("error", { detail: problem }));
+    }
+
+    #flag(name: string): boolean {
+      return !/^(0|false|no|off)$/i.test(this.getAttribute(name) ?? "off");
+    }
+
+    #number(name: string): number | undefined {
+      const value = Number.parseFloat(this.getAttribute(name) ?? "");
+      return value >= 0 ? value : undefined;
+    }
+
+    #choice<const T extends string>(name: string, choices: T[]): T | undefined {
+      return choices.find((choice) => choice === this.getAttribute(name)?.trim().toLowerCase());
+    }
+  }
+  customElements.define("mien-avatar", MienAvatar);
+}

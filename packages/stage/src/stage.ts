@@ -1,0 +1,165 @@
+import type { Avatar } from "@mien/avatar";
+import { type Frame, UserError } from "@mien/core";
+import { VRMUtils } from "@pixiv/three-vrm";
+import { Box3 } from "three";
+import { CameraRig } from "./camera-rig.ts";
+import { Cast, type CastMember } from "./cast.ts";
+import { createFloor } from "./floor.ts";
+import type { Framing } from "./framing.ts";
+import { createLitScene } from "./lights.ts";
+import { lineUp } from "./line-up.ts";
+import { ModelLoader } from "./model-loader.ts";
+import type { Performer } from "./performer.ts";
+import { Screen } from "./screen.ts";
+import { drawStill, type StillOptions } from "./still.ts";
+
+/** What a performer should show now; null stands at rest. `time` is `requestAnimationFrame`'s argument. */
+export type FrameSource = (performer: string, time: number) => Frame | null;
+
+export interface StageOptions {
+  /** Lets the user drag to orbit, scroll to zoom, and drag with the right button to pan. */
+  orbit?: boolean;
+  /** Called when a performer has come, gone or changed avatar. */
+  onCast?(): void;
+  /** The stage shows no error itself, and carries on with what it has. */
+  onError?(error: UserError, performer?: string): void;
+}
+
+const shot = new Box3();
+const part = new Box3();
+
+/** Shows performers side by side, lit and framed, on a canvas that fills `container`. */
+export class Stage {
+  framing: Framing = "bust";
+  /** A colour such as `#00ff00`, or null for transparent. */
+  background: string | null = null;
+  /** Draws the joints over each avatar, coloured by Laban part. */
+  skeleton = false;
+  /** Draws a faint grid under the full framing. */
+  floor = false;
+
+  readonly #scene = createLitScene();
+  readonly #floor = createFloor();
+  readonly #loader = new ModelLoader();
+  readonly #screen: Screen;
+  readonly #cameraRig: CameraRig;
+  readonly #cast: Cast;
+  #performers = new Map<string, Performer>();
+  #linedUpFor: Framing | null = null;
+  #source: FrameSource = () => null;
+  #request = 0;
+  #isOverdrawn = false;
+
+  constructor(container: HTMLElement, { orbit = false, onCast, onError = () => {} }: StageOptions = {}) {
+    this.#screen = new Screen(container, onError);
+    this.#cameraRig = new CameraRig(orbit ? container : null);
+    this.#scene.add(this.#floor);
+    this.#cast = new Cast({
+      load: async (url) => {
+        const { renderer } = this.#screen;
+        if (renderer) return this.#loader.load(url, renderer);
+        throw new UserError("WEBGL_UNAVAILABLE", "The avatar is waiting for WebGL.", {
+          hint: "It will be tried again.",
+        });
+      },
+      onChange: () => {
+        const [before, now] = [[...this.#performers.values()], this.#cast.performers];
+        if (before.length === now.size && [...now.values()].every((performer, i) => performer === before[i])) return;
+        this.#performers = now;
+        this.#linedUpFor = null;
+        for (const { spot, overlay } of now.values()) this.#scene.add(spot, overlay);
+        onCast?.();
+      },
+      onError,
+    });
+  }
+
+  /** The avatar that each performer wears now. */
+  get avatars(): Map<string, Avatar> {
+    return new Map([...this.#performers].map(([name, { avatar }]) => [name, avatar]));
+  }
+
+  /** Says who is on stage, from the left of the picture. Never rejects: what fails goes to `onError`. */
+  setCast(members: readonly CastMember[]): Promise<void> {
+    return this.#cast.set(members);
+  }
+
+  /** Draws at the display's rate, or at `fps` if that is lower, until `stop`. */
+  start(source: FrameSource, fps = Number.POSITIVE_INFINITY): void {
+    this.stop();
+    let drawnAt: number | null = null;
+    let dueAt = 0;
+    const tick = (time: number): void => {
+      this.#request = requestAnimationFrame(tick);
+      // A little early is on time, or 30 fps on a 60 Hz display would stumble.
+      if (time < dueAt - 2) return;
+      dueAt = Math.max(dueAt + 1000 / fps, time);
+      this.step(source, drawnAt === null ? 0 : (time - drawnAt) / 1000, time);
+      drawnAt = time;
+    };
+    this.#request = requestAnimationFrame(tick);
+  }
+
+  stop(): void {
+    cancelAnimationFrame(this.#request);
+  }
+
+  /** Draws one picture, `seconds` after the last. With 0 the camera and spring bones settle at once. */
+  step(source: FrameSource, seconds = 0, time = performance.now()): void {
+    this.#source = source;
+    this.#isOverdrawn = false;
+    const renderer = this.#screen.fit();
+    if (!renderer) return;
+    const { framing } = this;
+    const isNewShot = this.#linedUpFor !== framing;
+    if (isNewShot) {
+      lineUp([...this.#performers.values()], framing);
+      this.#cameraRig.cut();
+      this.#linedUpFor = framing;
+    }
+
+    shot.makeEmpty();
+    for (const [name, performer] of this.#performers) {
+      const elapsed = isNewShot ? 0 : seconds;
+      performer.overlay.visible = this.skeleton;
+      performer.update(source(name, time), elapsed);
+      shot.union(performer.follow(part, framing, elapsed));
+    }
+    const { width, height } = renderer.domElement;
+    if (!shot.isEmpty()) this.#cameraRig.update(shot, width / height, seconds);
+    this.#floor.visible = this.floor && framing === "full" && !shot.isEmpty();
+    shot.getCenter(this.#floor.position).setY(0);
+
+    renderer.setClearColor(this.background ?? 0, this.background ? 1 : 0);
+    renderer.render(this.#scene, this.#cameraRig.camera);
+  }
+
+  /** A square picture of one frame on a transparent ground. Null until that performer has an avatar. */
+  still(
+    frame: Frame,
+    { performer, framing = "face", size = 192, angle = 0 }: StillOptions = {},
+  ): HTMLCanvasElement | null {
+    const sitter = this.#performers.get(performer ?? [...this.#performers.keys()][0]);
+    const renderer = sitter && this.#screen.fit(size);
+    if (!sitter || !renderer) return null;
+    // The live picture is put back before the browser paints, once for a whole batch of stills.
+    this.#isOverdrawn = true;
+    queueMicrotask(() => this.#isOverdrawn && this.step(this.#source));
+    return drawStill(renderer, this.#scene, sitter, frame, { framing, size, angle });
+  }
+
+  /** Undoes orbiting, zooming and panning. */
+  resetView(): void {
+    this.#cameraRig.resetView();
+  }
+
+  dispose(): void {
+    this.stop();
+    void this.#cast.set([]);
+    VRMUtils.deepDispose(this.#floor);
+    this.#scene.environment?.dispose();
+    this.#cameraRig.dispose();
+    this.#loader.dispose();
+    this.#screen.dispose();
+  }
+}
