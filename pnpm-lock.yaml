@@ -413,6 +413,9 @@ importers:
       p-limit:
         specifier: 6.2.0
         version: 6.2.0
+      range-parser:
+        specifier: 1.2.1
+        version: 1.2.1
       rxjs:
         specifier: 'catalog:'
         version: 7.8.2
@@ -425,6 +428,10 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@types/range-parser':
+        specifier: 1.2.7
+        version: 1.2.7
 
   packages/stage:
     dependencies:
@@ -1297,6 +1304,9 @@ packages:
   '@types/node@20.19.43':
     resolution: {integrity: sha512-6oYBAi5ikg4Pl+kGsoYtawUMBT2zZMCvPNF7pVLnHZfd1zf38DRiWn/gT01RYCdUqkv7Fhr+C9ot4/tb+2sVvA==}
 
+  '@types/range-parser@1.2.7':
+    resolution: {integrity: sha512-hKormJbkJqzQGhziax5PItDUTMAM9uE2XXQmM37dyd4hVM+5aVl7oVxMVUiVQn2oCQFN/LKCZdvSM0pFRqbSmQ==}
+
   '@types/stats.js@0.17.4':
     resolution: {integrity: sha512-jIBvWWShCvlBqBNIZt0KAshWpvSjhkwkEu4ZUcASoAvhmrgAUI2t1dXrjSL4xXVLB4FznPrIsX3nKXFl/Dt4vA==}
 
@@ -1827,6 +1837,10 @@ packages:
 
   pure-rand@8.4.2:
     resolution: {integrity: sha512-vvuOGgcuPJAirlHvuQw1TrOiw7ptaIXXmIbNuiNOY6lNGJJH49PQ1Kj4nd783nPdQhQdicgOjVI2yI/9BD6/Ng==}
+
+  range-parser@1.2.1:
+    resolution: {integrity: sha512-Hrgsx+orqoygnmhFbKaHE6c296J+HTAQXoxEF6gNupROmmGJRoyzfG3ccAveqCBrwr/2yxQ5BVd/GTl5agOwSg==}
+    engines: {node: '>= 0.6'}
 
   readdirp@4.1.2:
     resolution: {integrity: sha512-GDhwkLfywWL2s6vEjyhri+eXmfH6j1L7JE27WhqLeYzoh/A3DBaYGEj2H/HFZCn/kMfim73FXxEJTw06WtxQwg==}
@@ -2495,6 +2509,8 @@ snapshots:
     dependencies:
       undici-types: 6.21.0
 
+  '@types/range-parser@1.2.7': {}
+
   '@types/stats.js@0.17.4': {}
 
   '@types/three@0.188.0':
@@ -2961,6 +2977,8 @@ snapshots:
   property-graph@4.1.0: {}
 
   pure-rand@8.4.2: {}
+
+  range-parser@1.2.1: {}
 
   readdirp@4.1.2: {}
 
