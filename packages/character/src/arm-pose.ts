@@ -15,10 +15,10 @@ export interface ArmPose {
 
 export const HANGING_ARM: ArmPose = { upperArm: [0.2, -1, -0.05], forearm: [0.14, -1, 0.24], twist: 15, shrug: -3 };
 export const WAVING_ARM: ArmPose = {
-  upperArm: [0.62, -0.62, 0.45],
+  upperArm: [0.62, -0.68, 0.4],
   forearm: [0.12, 1, 0.2],
-  twist: 70,
-  wristLift: 8,
+  twist: 100,
+  wristLift: 16,
   shrug: 4,
 };
 export const OFFERING_ARM: ArmPose = { upperArm: [0.26, -1, 0.05], forearm: [0.5, 0.25, 1], twist: -60, wristLift: 15 };

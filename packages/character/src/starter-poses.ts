@@ -11,9 +11,9 @@ const TABLE: [name: string, description: string, tags: string[], joints: Pose["j
   ["shrug", "Shoulders up and both palms open.", ["talking", "arms"],
     bothArms({ upperArm: [0.22, -1, 0], forearm: [0.9, 0.55, 0.75], twist: -75, wristLift: 35, shrug: 14 })],
   ["hands-on-hips", "Elbows out and both hands on the hips.", ["confident", "arms"],
-    bothArms({ upperArm: [0.62, -0.75, -0.25], forearm: [-0.62, -0.72, 0.3], twist: 80, wristLift: 30 })],
+    bothArms({ upperArm: [0.66, -0.68, -0.3], forearm: [-0.55, -0.76, 0.36], twist: 80, wristLift: 45 })],
   ["cheer", "Both arms thrown up.", ["happy", "arms"],
-    bothArms({ upperArm: [0.8, 0.65, 0.2], forearm: [0.3, 1, 0.2], twist: 55, shrug: 15 })],
+    bothArms({ upperArm: [0.8, 0.65, 0.2], forearm: [0.3, 1, 0.2], twist: 80, wristLift: 10, shrug: 20 })],
 ];
 
 /** The built-in body poses, by file name without `.json`. They leave the trunk, head and legs to the performer. */

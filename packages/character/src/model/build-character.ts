@@ -1,23 +1,33 @@
 import { Vector3 } from "three";
 import { leftHand } from "./body/hand.ts";
+import { hood } from "./body/hood.ts";
 import { hoodie } from "./body/hoodie.ts";
 import { leftLeg } from "./body/leg.ts";
 import { neck } from "./body/neck.ts";
+import { leftShoe } from "./body/shoe.ts";
+import { withContactShadow } from "./geometry/contact-shadow.ts";
 import { type Part, withTwins } from "./geometry/part.ts";
 import { brows } from "./head/brows.ts";
 import { ears } from "./head/ears.ts";
 import { eyes, glints } from "./head/eyes.ts";
+import { freckles } from "./head/freckles.ts";
 import { hair } from "./head/hair.ts";
 import { lashes } from "./head/lashes.ts";
+import { mouthLining } from "./head/mouth-lining.ts";
 import { skin } from "./head/skin.ts";
 import { teethAndTongue } from "./head/teeth.ts";
-import { HEAD_ORIGIN } from "./skeleton.ts";
+import { PALETTE } from "./palette.ts";
+import { HEAD_ORIGIN, HEAD_SCALE } from "./skeleton.ts";
 import { writeGlb } from "./write-glb.ts";
+
+/** A faint red glow stands in for light scattered under the skin, and keeps its shadows warm. */
+const SKIN = { roughness: 0.62, glow: [0.085, 0.02, 0.018] } as const;
 
 /** Moves parts from the head's own space onto the body. */
 function onHead(...parts: Part[]): Part[] {
   const origin = new Vector3(...HEAD_ORIGIN);
-  const place = (points: Vector3[]): Vector3[] => points.map((point) => point.clone().add(origin));
+  const place = (points: Vector3[]): Vector3[] =>
+    points.map((point) => point.clone().multiplyScalar(HEAD_SCALE).add(origin));
   return parts.map(({ morph, ...part }) => ({
     ...part,
     points: place(part.points),
@@ -27,14 +37,23 @@ function onHead(...parts: Part[]): Part[] {
 
 /** The built-in character as a GLB. The same code always gives the same bytes. */
 export function buildCharacter(): Promise<Uint8Array> {
+  const locks = hair();
+  const face = withContactShadow(skin(), locks, PALETTE.skinShade, 20);
   return writeGlb([
-    { name: "Face", parts: onHead(skin()), roughness: 0.62 },
+    { name: "Face", parts: onHead(face, ...freckles()), ...SKIN, morphsNormals: true },
     { name: "Eyes", parts: onHead(...eyes()), roughness: 1 },
-    { name: "Glints", parts: onHead(...glints()), roughness: 1, glows: true },
+    { name: "Glints", parts: onHead(...glints()), roughness: 1, glow: [1, 1, 1] },
     { name: "BrowsAndLashes", parts: onHead(...brows(), ...lashes()), roughness: 1 },
-    { name: "TeethAndTongue", parts: onHead(...teethAndTongue()), roughness: 0.7 },
-    { name: "Hair", parts: onHead(...hair()), roughness: 0.5 },
-    { name: "Skin", parts: [neck(), ...onHead(...ears()), ...withTwins([leftHand()])], roughness: 0.62 },
-    { name: "Clothes", parts: [...hoodie(), ...withTwins(leftLeg())], roughness: 0.9 },
+    { name: "Mouth", parts: onHead(mouthLining()), roughness: 1 },
+    {
+      name: "TeethAndTongue",
+      parts: onHead(...teethAndTongue()),
+      roughness: 0.7,
+      glow: [0.07, 0.05, 0.05],
+      morphsNormals: true,
+    },
+    { name: "Hair", parts: onHead(...locks), roughness: 0.55 },
+    { name: "Skin", parts: [neck(), ...onHead(...ears()), ...withTwins([leftHand()])], ...SKIN },
+    { name: "Clothes", parts: [...hoodie(), ...hood(), ...withTwins([...leftLeg(), ...leftShoe()])], roughness: 0.9 },
   ]);
 }

@@ -15,13 +15,14 @@ export const JOINT_AT = {
   ankle_left: [76, 80, 0],
   toe_left: [76, 25, 110],
   clavicle_left: [35, 1185, -5],
-  shoulder_left: [142, 1165, -5],
-  elbow_left: [367, 1165, -5],
-  wrist_left: [577, 1165, -5],
+  shoulder_left: [136, 1158, -5],
+  elbow_left: [356, 1158, -5],
+  wrist_left: [561, 1158, -5],
 } as const satisfies Partial<Record<JointId, Vec3>>;
 
 /** Where the origin of the head's own measurements lies. */
-export const HEAD_ORIGIN: Vec3 = [0, 1385, 5];
+export const HEAD_ORIGIN: Vec3 = [0, 1384, 5];
+export const HEAD_SCALE = 1.1;
 
 export interface Finger {
   name: string;
@@ -32,11 +33,11 @@ export interface Finger {
 
 // biome-ignore format: a table, from the wrist
 const FINGER_TABLE: [name: string, knuckle: Vec3, tip: Vec3, radius: number][] = [
-  ["thumb",  [20, -6, 16],  [78, -20, 72],  11],
-  ["index",  [80, 1, 25],   [146, 1, 39],   9],
+  ["thumb",  [20, -6, 16],  [80, -20, 60],  11],
+  ["index",  [80, 1, 25],   [146, 1, 33],   9],
   ["middle", [84, 2, 6],    [158, 2, 9],    9.2],
-  ["ring",   [81, 1, -12],  [149, 1, -20],  8.8],
-  ["little", [73, -1, -28], [125, -1, -45], 8],
+  ["ring",   [81, 1, -12],  [149, 1, -16],  8.8],
+  ["little", [73, -1, -28], [127, -1, -39], 8],
 ];
 
 export const FINGERS: Finger[] = FINGER_TABLE.map(([name, knuckle, tip, radius]) => ({

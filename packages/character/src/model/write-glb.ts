@@ -2,13 +2,14 @@ import {
   type Accessor,
   Document,
   type GLTF,
+  Logger,
   type Node,
   NodeIO,
   type Primitive,
   type Skin,
   type TypedArray,
 } from "@gltf-transform/core";
-import { FACE_UNITS } from "@mien/core";
+import { FACE_UNITS, type Vec3 } from "@mien/core";
 import { Matrix4, Vector3 } from "three";
 import { smoothNormals } from "./geometry/normals.ts";
 import type { Influences, Part } from "./geometry/part.ts";
@@ -18,14 +19,16 @@ export interface MeshPlan {
   name: string;
   parts: Part[];
   roughness: number;
-  /** Shines by itself. */
-  glows?: boolean;
+  /** Light of its own, in linear RGB. */
+  glow?: Vec3;
+  /** Whether its shading follows its morphs. That doubles their size, and does not show on flat or dark parts. */
+  morphsNormals?: boolean;
 }
 
 const METRES = 0.001;
 /** Smaller changes cannot be seen, and leaving them out keeps the morphs sparse. */
-const LEAST_SHIFT = 0.04;
-const LEAST_TURN = 0.015;
+const LEAST_SHIFT = 0.08;
+const LEAST_TURN = 0.022;
 
 function addAccessor(document: Document, type: GLTF.AccessorType, array: TypedArray): Accessor {
   return document.createAccessor().setType(type).setArray(array).setBuffer(document.getRoot().listBuffers()[0]);
@@ -67,7 +70,7 @@ function packInfluences(influences: Influences): { joints: number[]; weights: nu
   return { joints, weights };
 }
 
-function addPrimitive(document: Document, parts: Part[]): Primitive {
+function addPrimitive(document: Document, { parts, morphsNormals }: MeshPlan): Primitive {
   let first = 0;
   const triangles = parts.flatMap((part) => {
     const offset = first;
@@ -96,29 +99,28 @@ function addPrimitive(document: Document, parts: Part[]): Primitive {
     const moved = parts.flatMap((part) => part.morph?.(unit) ?? part.points);
     const shifts = changes(points, moved, LEAST_SHIFT);
     if (shifts.every((shift) => shift.lengthSq() === 0)) continue;
+    const target = document.createPrimitiveTarget(unit);
+    primitive.addTarget(target.setAttribute("POSITION", addVectors(document, shifts, METRES).setSparse(true)));
+    if (!morphsNormals) continue;
     const turns = changes(normals, smoothNormals(moved, triangles), LEAST_TURN);
-    primitive.addTarget(
-      document
-        .createPrimitiveTarget(unit)
-        .setAttribute("POSITION", addVectors(document, shifts, METRES).setSparse(true))
-        .setAttribute("NORMAL", addVectors(document, turns, 1).setSparse(true)),
-    );
+    target.setAttribute("NORMAL", addVectors(document, turns, 1).setSparse(true));
   }
   return primitive;
 }
 
 /** Writes the meshes on the skeleton, as a GLB that needs no extension. */
 export function writeGlb(meshes: MeshPlan[]): Promise<Uint8Array> {
-  const document = new Document();
+  const document = new Document().setLogger(new Logger(Logger.Verbosity.ERROR));
   document.createBuffer();
   const skin = addSkeleton(document);
   const scene = document.createScene("Mien").addChild(skin.listJoints()[0]);
-  for (const { name, parts, roughness, glows } of meshes) {
+  for (const plan of meshes) {
+    const { name, roughness, glow = [0, 0, 0] } = plan;
     const material = document.createMaterial(name).setMetallicFactor(0).setRoughnessFactor(roughness);
-    if (glows) material.setEmissiveFactor([1, 1, 1]);
-    const mesh = document.createMesh(name).addPrimitive(addPrimitive(document, parts).setMaterial(material));
+    material.setEmissiveFactor([...glow]);
+    const mesh = document.createMesh(name).addPrimitive(addPrimitive(document, plan).setMaterial(material));
     scene.addChild(document.createNode(name).setMesh(mesh).setSkin(skin));
   }
   document.getRoot().setDefaultScene(scene);
-  return new NodeIO().writeBinary(document);
+  return new NodeIO().setLogger(document.getLogger()).writeBinary(document);
 }

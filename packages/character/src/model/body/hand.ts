@@ -35,7 +35,7 @@ function influencesAt(point: Vector3): Influences {
 }
 
 export function leftHand(): Part {
-  const lattice = { min: [X - 40, Y - 40, Z - 64], max: [X + 178, Y + 28, Z + 92], cell: 5.2 } as const;
+  const lattice = { min: [X - 40, Y - 40, Z - 64], max: [X + 178, Y + 28, Z + 92], cell: 5.5 } as const;
   const part = meshSolid(solid, lattice, ({ x }) =>
     wash(PALETTE.skin, [PALETTE.blush, 0.35 * ramp(x, X + 70, X + 160)]),
   );

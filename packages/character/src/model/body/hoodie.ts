@@ -1,8 +1,8 @@
-import { type Color, MathUtils, Vector3 } from "three";
-import { blob, FORWARD, profile, ramp, spline, tube } from "../geometry/curves.ts";
+import { CatmullRomCurve3, type Color, MathUtils, Vector3 } from "three";
+import { blob, FORWARD, profile, ramp, tube } from "../geometry/curves.ts";
 import { meshSolid } from "../geometry/mesh-solid.ts";
 import { along, around, type Influences, loft, type Part, skinned, withTwins } from "../geometry/part.ts";
-import { castOutward, ellipsoid, merge, paired, rod, type Solid, smoothMin } from "../geometry/solids.ts";
+import { castOutward, merge, paired, rod, type Solid, smoothMin } from "../geometry/solids.ts";
 import { PALETTE, wash } from "../palette.ts";
 import { JOINT_AT } from "../skeleton.ts";
 import { chain, mixInfluences, trunkInfluences } from "./influences.ts";
@@ -15,25 +15,33 @@ const ELBOW = JOINT_AT.elbow_left[0] - SHOULDER.x;
 const WRIST = JOINT_AT.wrist_left[0] - SHOULDER.x;
 const HEM_Y = 858;
 
-const downArm = (distance: number) => SHOULDER.clone().addScaledVector(ARM, distance).toArray();
+const TRUNK_HALF_WIDTH = profile(125, 120, 109, 109, 113, 108);
+const TRUNK_HALF_DEPTH = profile(90, 86, 81, 88, 89, 78);
 
-const chestAndWaist = merge(
-  70,
-  ellipsoid([0, 1095, 4], [118, 118, 88]),
-  ellipsoid([0, 915, 2], [120, 150, 88]),
-  paired(rod([25, 1190, -10], [125, 1165, -6], 38, 36)),
-);
-const trunk: Solid = (x, y, z) => -smoothMin(-chestAndWaist(x, y, z), y - HEM_Y, 60);
-const sleeve = paired(
-  merge(30, rod(downArm(8), downArm(ELBOW), 43, 40), rod(downArm(ELBOW), downArm(WRIST - 85), 38, 44)),
-);
+/** A loose tube from the hem to the chest, rounded off over the shoulders. */
+const torso: Solid = (x, y, z) => {
+  const t = MathUtils.clamp((y - HEM_Y) / 340, 0, 1);
+  const top = Math.max(y - 1095, 0) / 130;
+  return 95 * (Math.sqrt((x / TRUNK_HALF_WIDTH(t)) ** 2 + (z / TRUNK_HALF_DEPTH(t)) ** 2 + top ** 2.6) - 1);
+};
+const yoke = merge(40, torso, paired(rod([20, 1196, -10], [118, 1160, -6], 36, 36)));
+const trunk: Solid = (x, y, z) => -smoothMin(-yoke(x, y, z), y - HEM_Y, 50);
+
+const SLEEVE_RADIUS = profile(43, 45, 43, 43, 45, 44);
+const sleeve = paired((x, y, z) => {
+  const [dx, dy] = [x - SHOULDER.x, y - SHOULDER.y];
+  const [from, to] = [10, WRIST - 72];
+  const reach = MathUtils.clamp(dx * ARM.x + dy * ARM.y, from, to);
+  const distance = Math.sqrt((dx - reach * ARM.x) ** 2 + (dy - reach * ARM.y) ** 2 + (z - SHOULDER.z) ** 2);
+  return distance - SLEEVE_RADIUS((reach - from) / (to - from));
+});
 const garment: Solid = (x, y, z) => smoothMin(trunk(x, y, z), sleeve(x, y, z), 18 + 14 * ramp(y, 1120, 1180));
 
 function influencesAt(point: Vector3): Influences {
   const side = point.x < 0 ? "right" : "left";
   const x = Math.abs(point.x);
   const reach = point.clone().setX(x).sub(SHOULDER).dot(ARM);
-  const arm = chain(reach, `shoulder_${side}`, [`elbow_${side}`, ELBOW - 40, ELBOW + 40]);
+  const arm = chain(reach, `shoulder_${side}`, [`elbow_${side}`, ELBOW - 34, ELBOW + 30]);
   const body = mixInfluences(
     trunkInfluences(point.y),
     { [`clavicle_${side}`]: 1 },
@@ -43,7 +51,7 @@ function influencesAt(point: Vector3): Influences {
 }
 
 function armShare({ x, y, z }: Vector3): number {
-  const width = 22 + 22 * ramp(y, 1040, 1130);
+  const width = 22 + 14 * ramp(y, 1040, 1130);
   return ramp(trunk(x, y, z) - sleeve(x, y, z), -width, width);
 }
 
@@ -82,9 +90,9 @@ const ribbing = (column: number): Color => wash(PALETTE.top, [PALETTE.topShade, 
 
 function hem(): Part {
   // biome-ignore format: height and size
-  const rows = [[822, 0.8], [816, 0.98], [822, 1.01], [850, 0.98], [880, 0.92]];
+  const rows = [[828, 0.8], [822, 0.99], [827, 1.02], [852, 0.98], [885, 0.9]];
   const loops = rows.map(([y, size]) =>
-    around(72, (angle) => new Vector3(119 * size * Math.sin(angle), y, 86 * size * Math.cos(angle))),
+    around(72, (angle) => new Vector3(121 * size * Math.sin(angle), y, 86 * size * Math.cos(angle))),
   );
   return skinned(
     loft(loops, (_, __, column) => ribbing(column)),
@@ -94,7 +102,7 @@ function hem(): Part {
 
 function cuff(): Part {
   // biome-ignore format: distance short of the wrist, and radius
-  const rows = [[60, 32], [35, 28], [6, 27], [1, 25], [4, 15]];
+  const rows = [[55, 31], [30, 28], [6, 27], [1, 25], [4, 15]];
   const [wristX, y, z] = JOINT_AT.wrist_left;
   const loops = rows.map(([short, radius]) =>
     around(
@@ -106,28 +114,6 @@ function cuff(): Part {
     loft(loops, (_, __, column) => ribbing(column)),
     () => ({ elbow_left: 1 }),
   );
-}
-
-/** The hood lies back, as a roll that crosses over at the throat and swells behind the neck. */
-function hood(): Part {
-  // biome-ignore format: a path
-  const course = spline(
-    [-14, 1168, 72], [30, 1192, 68], [70, 1226, 22], [70, 1236, -48], [0, 1218, -92],
-    [-70, 1236, -48], [-70, 1226, 22], [-30, 1192, 70], [10, 1170, 78],
-  );
-  const fullness = profile(6, 21, 27, 36, 50, 36, 27, 21, 6);
-  const sides = 12;
-  const loops = tube(
-    along(41, (t) => course.getPoint(t)),
-    {
-      sides,
-      radii: (t) => [1.15 * fullness(t), 0.72 * fullness(t)],
-      facing: ({ x, z }) => new Vector3(x, 55, z + 10),
-    },
-  );
-  const paint = (_: Vector3, __: number, column: number): Color =>
-    wash(PALETTE.top, [PALETTE.topShade, ramp(Math.sin((2 * Math.PI * column) / sides), 0.6, -0.6)]);
-  return skinned(loft(loops, paint), () => ({ spine_upper: 1 }));
 }
 
 function drawstring(): Part[] {
@@ -145,6 +131,25 @@ function drawstring(): Part[] {
   return [loft(cord, () => PALETTE.cream), loft(tip, () => PALETTE.accent)].map((part) => skinned(part, influencesAt));
 }
 
+/** A pouch on the belly, as a low cushion with slanted openings. */
+function pocket(): Part {
+  // biome-ignore format: its outline, anticlockwise
+  const outline = new CatmullRomCurve3([[80, 890], [84, 912], [62, 940], [50, 974], [30, 979], [-30, 979], [-50, 974], [-62, 940], [-84, 912], [-80, 890], [-50, 886], [50, 886]].map(([x, y]) => new Vector3(x, y, 0)), true);
+  const centre = new Vector3(0, 930, 0);
+  // biome-ignore format: size, lift and shade
+  const rows = [[1.02, -2, 1], [1, 3, 0.7], [0.95, 4.5, 0], [0.75, 5, 0], [0.5, 5, 0], [0.25, 5, 0], [0, 5, 0]];
+  const loops = rows.map(([size, lift]) =>
+    outline
+      .getPoints(48)
+      .slice(1)
+      .map((point) => castOutward(trunk, centre.clone().lerp(point, size), FORWARD).addScaledVector(FORWARD, lift)),
+  );
+  return skinned(
+    loft(loops, (_, row) => wash(PALETTE.top, [PALETTE.topShade, rows[row][2]])),
+    ({ y }) => trunkInfluences(y),
+  );
+}
+
 export function hoodie(): Part[] {
-  return [bodyAndSleeves(), hem(), hood(), ...withTwins([cuff(), ...drawstring()])];
+  return [bodyAndSleeves(), hem(), pocket(), ...withTwins([cuff(), ...drawstring()])];
 }

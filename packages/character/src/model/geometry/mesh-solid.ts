@@ -21,7 +21,7 @@ export function meshSolid(solid: Solid, { min, max, cell }: Lattice, paint: (poi
   const distances = Float32Array.from({ length: nx * ny * nz }, (_, node) => solid(...nodeAt(node).toArray()));
 
   const cells = new Map<number, { index: number; sum: Vector3; crossings: number }>();
-  const triangles: number[] = [];
+  const quads: number[][] = [];
   distances.forEach((distance, node) => {
     strides.forEach((stride, axis) => {
       const next = distances[node + stride] ?? distance;
@@ -35,7 +35,7 @@ export function meshSolid(solid: Solid, { min, max, cell }: Lattice, paint: (poi
         entry.crossings++;
         return entry.index;
       });
-      triangles.push(...(distance < 0 ? [a, b, c, a, c, d] : [a, c, b, a, d, c]));
+      quads.push(distance < 0 ? [a, b, c, d] : [d, c, b, a]);
     });
   });
 
@@ -45,5 +45,9 @@ export function meshSolid(solid: Solid, { min, max, cell }: Lattice, paint: (poi
     return point.addScaledVector(slope, -solid(...point.toArray()) / Math.max(slope.lengthSq(), 0.5));
   });
   const normals = points.map((point) => gradient(solid, point, cell / 3).normalize());
+  // Splitting each quad along its shorter diagonal keeps outlines from looking serrated.
+  const triangles = quads.flatMap(([a, b, c, d]) =>
+    points[a].distanceTo(points[c]) < points[b].distanceTo(points[d]) ? [a, b, c, a, c, d] : [a, b, d, b, c, d],
+  );
   return { points, triangles, normals, colors: points.map(paint) };
 }

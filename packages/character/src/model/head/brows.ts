@@ -6,17 +6,17 @@ import { PALETTE } from "../palette.ts";
 import { skinAt } from "./eye-shape.ts";
 
 // The left brow. Every profile runs from its inner end to its outer.
-const INNER_X = 19;
-const OUTER_X = 77;
-const HEIGHT = profile(36.5, 40, 41.5, 40, 33);
-const HALF_THICKNESS = profile(3.9, 4, 3.6, 2.8, 0.9);
+const INNER_X = 21;
+const OUTER_X = 75;
+const HEIGHT = profile(38, 42, 43.5, 41.5, 34.5);
+const HALF_THICKNESS = profile(3.6, 3.9, 3.6, 2.8, 1);
 
 type Move = [sideways: (t: number) => number, up: (t: number) => number];
 
 const MOVES: Partial<Record<FaceUnit, Move>> = {
   browDownLeft: [profile(-6, -4, -2), profile(-15, -11.5, -6.5, -2.5, 0)],
-  browInnerUp: [profile(-1.5, -1, 0), profile(16, 10, 4, 0.5, -1)],
-  browOuterUpLeft: [profile(0, 0, -1), profile(2, 7, 11.5, 13.5, 13)],
+  browInnerUp: [profile(-1.5, -1, 0), profile(17, 9, 2.5, -1.5, -3)],
+  browOuterUpLeft: [profile(0, 0, -1), profile(2, 6, 9.5, 11, 11)],
   noseSneerLeft: [profile(-1.5, 0), profile(-4, -1.5, 0, 0)],
   eyeWideLeft: [profile(0, 0), profile(2, 2.5, 1.5)],
   eyeBlinkLeft: [profile(0, 0), profile(-1, -2, -1)],

@@ -6,11 +6,11 @@ import { ramp } from "../geometry/curves.ts";
 import { around, type Shape } from "../geometry/part.ts";
 import { frontOf, head, skull } from "./skull.ts";
 
-export const EYE = { x: 46, y: 0, halfWidth: 25, above: 19.5, below: 15.5, cornerTilt: 3 };
-const BALL = { z: frontOf(skull, EYE.x, EYE.y) - 3, slope: 0.36, radiusAcross: 62, radiusUp: 70 };
+export const EYE = { x: 46.5, y: 0, halfWidth: 26, above: 21.5, below: 17, cornerTilt: 2.6 };
+const BALL = { z: frontOf(skull, EYE.x, EYE.y) - 2, slope: 0.4, radiusAcross: 68, radiusUp: 90 };
 const LID_THICKNESS = 1.6;
 /** A morph moves a lid along a chord of the ball. The ball sinks and the lid swells in a blink, to keep them apart. */
-const BLINK = { sink: 2, swell: 2.6, lineBelowCentre: 9, overlap: 1.6 };
+const BLINK = { sink: 2, swell: 2.2, lineBelowCentre: 7.5, overlap: 1.6 };
 export const EYE_LOOP_POINTS = 36;
 
 export function eyeballAt(x: number, y: number, lift: number, shape: Shape): Vector3 {
@@ -37,11 +37,11 @@ export function skinAt(x: number, y: number, lift = 0): Vector3 {
 const LID_MOVES: Partial<Record<FaceUnit, { upper?: number; lower?: number; slant?: number }>> = {
   eyeWideLeft: { upper: 5.5, lower: -2 },
   eyeSquintLeft: { upper: -2.2, lower: 6 },
-  eyeLookDownLeft: { upper: -5.5, lower: -1.5 },
+  eyeLookDownLeft: { upper: -4.5, lower: -1.5 },
   eyeLookUpLeft: { upper: 2, lower: 1.5 },
-  cheekSquintLeft: { lower: 5 },
+  cheekSquintLeft: { lower: 7 },
   mouthSmileLeft: { lower: 2 },
-  browDownLeft: { upper: -3.5, slant: 4 },
+  browDownLeft: { upper: -3, slant: 3.5 },
   browInnerUp: { upper: -0.5, slant: -1.8 },
 };
 
@@ -52,10 +52,10 @@ export function lidEdge(angle: number, shape: Shape): Vector3 {
   const isUpper = Math.sin(angle) > 0;
   const corners = EYE.y - 1.5 + EYE.cornerTilt * outward;
   const rest = isUpper
-    ? EYE.above * arch ** 1.12 * (1 - 0.1 * outward) + 1.5 * arch
-    : -EYE.below * arch ** 1.25 * (1 + 0.14 * outward) + 1.5 * arch;
+    ? EYE.above * arch ** 1.05 * (1 - 0.08 * outward) + 1.5 * arch
+    : -EYE.below * arch ** 1.1 * (1 + 0.12 * outward) + 1.5 * arch;
   const { upper = 0, lower = 0, slant = 0 } = (shape && LID_MOVES[shape]) ?? {};
-  let height = rest + (isUpper ? (upper + slant * outward) * arch : lower * arch ** 1.6);
+  let height = rest + (isUpper ? (upper + slant * outward) * arch : lower * arch ** 2);
   let lift = LID_THICKNESS;
   if (shape === "eyeBlinkLeft") {
     height = -BLINK.lineBelowCentre * arch ** 1.7 + (isUpper ? -1 : 1) * BLINK.overlap * arch;
@@ -66,7 +66,7 @@ export function lidEdge(angle: number, shape: Shape): Vector3 {
 
 /** Where the lids' loops end and the rest of the face begins. */
 export function socketEdge(angle: number): Vector2 {
-  return new Vector2(EYE.x + 32.5 * Math.cos(angle), EYE.y + 3 + 29 * Math.sin(angle));
+  return new Vector2(EYE.x + 33 * Math.cos(angle), EYE.y + 3.5 + 30 * Math.sin(angle));
 }
 
 /** How far each loop lies from the socket's edge (0) toward the lids' (1). */

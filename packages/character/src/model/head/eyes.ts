@@ -6,7 +6,7 @@ import { PALETTE, wash } from "../palette.ts";
 import { EYE, eyeballAt, lidEdge } from "./eye-shape.ts";
 
 /** A little toward the nose, or the eyes seem to look past the viewer. */
-const IRIS = { x: EYE.x - 1.5, y: EYE.y + 2, radius: 15.5 };
+const IRIS = { x: EYE.x - 2, y: EYE.y + 3, radius: 17.5 };
 
 const GAZE: Partial<Record<FaceUnit, [x: number, y: number]>> = {
   eyeLookInLeft: [-13, 0],
@@ -36,7 +36,7 @@ function white(): Part {
       }),
     );
   return morphingLoft(loops, ({ x, y }) => {
-    const underLid = ramp(Math.hypot((x - EYE.x) / 27, (y - EYE.y + 7) / 25), 0.6, 1.15);
+    const underLid = ramp(Math.hypot((x - EYE.x) / 27, (y - EYE.y + 7) / 27), 0.65, 1.2);
     return wash(PALETTE.sclera, [PALETTE.scleraShade, 0.85 * underLid]);
   });
 }
@@ -73,8 +73,8 @@ export function eyes(): Part[] {
 export function glints(): Part[] {
   const pair = (side: number): Part[] =>
     [
-      disc(IRIS.x + side * 5.5, IRIS.y + 5.5, [3.5, 0], 14, 0.3, 0.8),
-      disc(IRIS.x - side * 6.5, IRIS.y - 6, [1.5, 0], 10, 0.3, 0.8),
+      disc(IRIS.x + side * 6.5, IRIS.y + 6, [3.9, 0], 14, 0.3, 0.8),
+      disc(IRIS.x - side * 7, IRIS.y - 7, [1.6, 0], 10, 0.3, 0.8),
     ].map((loops) => morphingLoft(loops, () => PALETTE.white));
   return [...pair(1), ...pair(-1).map(mirrorPart)];
 }

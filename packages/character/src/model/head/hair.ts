@@ -1,12 +1,13 @@
 // Hair is laid out on the scalp by bearing (degrees from the nose, toward the left ear) and elevation.
 import { CatmullRomCurve3, type Color, MathUtils, Quaternion, Vector3 } from "three";
-import { profile, ramp, spline, tube, UP } from "../geometry/curves.ts";
+import { FORWARD, profile, ramp, spline, tube, UP } from "../geometry/curves.ts";
 import { along, around, loft, type Part } from "../geometry/part.ts";
 import { castOutward } from "../geometry/solids.ts";
 import { PALETTE, wash } from "../palette.ts";
 import { skull } from "./skull.ts";
 
 const CENTRE = new Vector3(0, 26, -8);
+const HEAD_RADIUS = 120;
 
 function direction(bearing: number, elevation: number): Vector3 {
   return new Vector3().setFromSphericalCoords(1, MathUtils.degToRad(90 - elevation), MathUtils.degToRad(bearing));
@@ -19,37 +20,45 @@ function onScalp(toward: Vector3, lift: number): Vector3 {
 
 /** `ridge` is 1 on the crest of a lock and 0 in the groove beside it. A band of light rings the head. */
 function hairColor({ y }: Vector3, ridge: number): Color {
-  const sheen = ramp(Math.abs(y - 100), 45, 0);
+  const sheen = ramp(Math.abs(y - 108), 42, 0);
   return wash(
     PALETTE.hairShade,
     [PALETTE.hair, ramp(ridge, -0.15, 0.75)],
-    [PALETTE.hairLight, 0.7 * sheen * ridge ** 2],
+    [PALETTE.hairLight, 0.85 * sheen * ridge ** 2],
   );
 }
 
-const BUN = direction(180, 66);
+const BUN = direction(180, 70);
 
 // biome-ignore format: bearing and elevation, from the forehead past the left ear to the nape
-const HAIRLINE = [[0, 44], [35, 38], [60, 20], [72, -2], [79, -22], [87, -11], [101, -13], [116, -34], [145, -52]];
+const HAIRLINE = [[0, 49], [35, 45], [62, 25], [73, 0], [79, -19], [86, -10], [95, -14], [104, -38], [132, -60]];
 
-/** The hair that is drawn up from the hairline into the bun, carved into locks. */
+/** 1 on the crest of a lock and 0 in the groove beside it, for columns counted around a mass of hair. */
+const PER_LOCK = 6;
+const ridge = (column: number): number => Math.sin((Math.PI * (column % PER_LOCK)) / PER_LOCK) ** 0.7;
+
+/** The hair that is drawn up from the hairline into the bun, carved into locks of uneven width. */
 function upswept(): Part {
   const right = HAIRLINE.slice(1)
     .reverse()
     .map(([bearing, elevation]) => [-bearing, elevation]);
-  const outline = [...HAIRLINE, [180, -56], ...right].map(([bearing, elevation]) => direction(bearing, elevation));
+  const outline = [...HAIRLINE, [180, -64], ...right].map(([bearing, elevation]) => direction(bearing, elevation));
   const hairline = new CatmullRomCurve3(outline, true);
-  const [locks, perLock] = [18, 5];
-  const ridge = (column: number): number => Math.sin((Math.PI * (column % perLock)) / perLock) ** 0.8;
-  const loops = along(13, (step) =>
-    around(locks * perLock, (_, column) => {
-      const t = 0.92 * step ** 1.6;
+  const loops = along(16, (step) =>
+    around(17 * PER_LOCK, (angle, column) => {
+      const t = 0.92 * step ** 1.5;
       const volume = Math.sqrt(1 - (1 - Math.min(t / 0.3, 1)) ** 2);
-      const toward = hairline.getPoint(column / (locks * perLock)).lerp(BUN, t);
-      return onScalp(toward, -1 + volume * (9 + 4.5 * ridge(column)));
+      const root = hairline.getPoint((angle + 0.035 * Math.sin(7 * angle)) / (2 * Math.PI));
+      // The sides sag backward before they rise, as loosely tied hair does.
+      const toward = root
+        .clone()
+        .lerp(BUN, t)
+        .normalize()
+        .addScaledVector(FORWARD, -0.22 * Math.sin(Math.PI * t));
+      return onScalp(toward, -1 + volume * (9 + 4 * ridge(column)));
     }),
   );
-  return loft(loops, (point, _, column) => hairColor(point, ridge(column)));
+  return loft(loops, (point, _, column) => hairColor(point, 0.2 + 0.8 * ridge(column)));
 }
 
 function bun(): Part[] {
@@ -57,25 +66,20 @@ function bun(): Part[] {
   const base = onScalp(BUN, 8);
   const place = (radius: number, angle: number, height: number): Vector3 =>
     new Vector3(radius * Math.sin(angle), height, radius * Math.cos(angle)).applyQuaternion(upright).add(base);
-  const [locks, perLock] = [9, 5];
-  const ridge = (column: number): number => Math.sin((Math.PI * (column % perLock)) / perLock) ** 0.8;
-  const coils = along(13, (t) =>
-    around(locks * perLock, (angle, column) => {
-      const polar = MathUtils.lerp(0.45, Math.PI, t);
-      const size = 0.88 + 0.12 * ridge(column);
-      return place(
-        58 * size * Math.sin(polar),
-        angle + 1.7 * t,
-        42 - 42 * size * Math.cos(polar) - 8 * ramp(t, 0.8, 1),
-      );
+  const coils = along(20, (t) =>
+    around(9 * PER_LOCK, (angle, column) => {
+      const polar = MathUtils.lerp(0.4, Math.PI, t);
+      const size = 0.91 + 0.09 * ridge(column);
+      const twist = angle + 0.12 * Math.sin(3 * angle) + 2.3 * t;
+      return place(61 * size * Math.sin(polar), twist, 50 - 44 * size * Math.cos(polar) - 9 * ramp(t, 0.75, 1));
     }),
   );
   const band = tube(
-    along(25, (t) => place(35, 2 * Math.PI * t, 8)),
-    { sides: 8, radii: () => [9, 9], facing: () => BUN },
+    along(29, (t) => place(33, 2 * Math.PI * t, 10)),
+    { sides: 8, radii: () => [9, 10], facing: () => BUN },
   );
   return [
-    loft(coils, (point, _, column) => hairColor(point.clone().setY(point.y - 85), ridge(column))),
+    loft(coils, (point, _, column) => hairColor(point.clone().setY(point.y - 100), ridge(column))),
     loft(band, () => PALETTE.accent),
   ];
 }
@@ -83,39 +87,59 @@ function bun(): Part[] {
 /** A loose lock: its half width, and a path of bearing, elevation and millimetres off the scalp. */
 type Lock = [halfWidth: number, ...path: [number, number, number][]];
 
-// A side parting over the left brow, with the fringe swept to the right.
 // biome-ignore format: a table
 const LOCKS: Lock[] = [
-  [22, [30, 44, 0], [14, 42, 13], [-12, 31, 12], [-40, 20, 9], [-62, 6, 7], [-73, -10, 6]],
-  [25, [32, 50, 2], [10, 53, 21], [-24, 43, 21], [-54, 26, 18], [-74, 6, 15], [-88, -6, 15]],
-  [25, [38, 60, 4], [5, 67, 22], [-42, 56, 24], [-70, 36, 21], [-90, 15, 17], [-106, 4, 12]],
-  [22, [55, 72, 6], [0, 82, 19], [-70, 68, 20], [-95, 45, 18], [-115, 26, 10]],
-  [19, [24, 45, 0], [38, 41, 13], [54, 27, 12], [67, 9, 9], [78, -8, 8]],
-  [22, [26, 52, 2], [48, 52, 19], [68, 34, 19], [82, 14, 16], [98, 0, 13]],
-  [21, [32, 64, 4], [64, 64, 19], [88, 45, 19], [108, 24, 11]],
-  [8, [-62, 20, 2], [-70, 0, 8], [-73, -20, 9], [-70, -38, 10], [-66, -50, 20]],
-  [7, [62, 20, 2], [70, 0, 7], [73, -18, 8], [71, -33, 9], [68, -44, 16]],
+  // The fringe, swept to the right from a parting over the left brow.
+  [14, [27, 47, 0], [18, 42, 13], [7, 32, 14], [-7, 23, 10], [-24, 17, 7]],
+  [24, [29, 46, 0], [10, 46, 19], [-18, 35, 18], [-46, 22, 14], [-66, 6, 13], [-78, -8, 15]],
+  [27, [32, 52, 2], [6, 57, 27], [-30, 46, 27], [-60, 28, 24], [-86, 13, 19], [-116, 14, 10]],
+  [27, [40, 62, 4], [0, 71, 27], [-50, 59, 28], [-80, 39, 24], [-108, 29, 17], [-138, 34, 10]],
+  [22, [60, 72, 6], [-10, 84, 19], [-82, 66, 20], [-116, 52, 15], [-150, 52, 9]],
+  // The short side of the parting.
+  [20, [23, 46, 0], [38, 43, 16], [55, 28, 15], [68, 10, 13], [79, -7, 15]],
+  [24, [25, 53, 2], [48, 53, 24], [69, 34, 24], [90, 17, 18], [118, 16, 10]],
+  [23, [30, 64, 4], [64, 66, 22], [90, 46, 22], [112, 34, 16], [140, 38, 9]],
+  // Strands that frame the face.
+  [11, [-56, 30, 3], [-66, 5, 8], [-70, -13, 11], [-67, -29, 8], [-63, -41, 8], [-64, -50, 17]],
+  [10, [60, 34, 3], [67, 5, 8], [70, -12, 10], [68, -26, 7], [65, -37, 7], [67, -45, 15]],
 ];
 
-const LOCK_WIDTH = profile(0.45, 0.85, 1, 0.95, 0.75, 0.45, 0.02);
+const LOCK_WIDTH = profile(0.5, 0.86, 1, 0.95, 0.76, 0.45, 0.02);
+
+// Around a lock: a broad crest and a narrow one, with a fine groove between them and sharp edges.
+// biome-ignore format: a table
+const LOCK_SECTION = [
+  { across: 1,     height: 0,    light: 0.15 },
+  { across: 0.9,   height: 0.36, light: 0.5 },
+  { across: 0.68,  height: 0.7,  light: 0.85 },
+  { across: 0.46,  height: 0.8,  light: 0.8 },
+  { across: 0.36,  height: 0.7,  light: 0.35 },
+  { across: 0.24,  height: 0.92, light: 0.85 },
+  { across: -0.1,  height: 1,    light: 1 },
+  { across: -0.5,  height: 0.82, light: 0.9 },
+  { across: -0.85, height: 0.42, light: 0.55 },
+  { across: -1,    height: 0,    light: 0.15 },
+  { across: -0.6,  height: -0.8, light: 0 },
+  { across: 0.6,   height: -0.8, light: 0 },
+];
 
 function lock([halfWidth, ...stops]: Lock): Part {
   const course = spline(...stops.map(([bearing, elevation]) => direction(bearing, elevation).toArray()));
   const lift = profile(...stops.map((stop) => stop[2]));
-  const sides = 10;
-  const loops = along(18, (t) => {
-    const toward = course.getPoint(t);
-    const across = toward.clone().cross(course.getTangent(t)).normalize();
+  const loops = along(26, (t) => {
+    const toward = course.getPoint(t).normalize();
+    const sideways = toward.clone().cross(course.getTangent(t)).normalize();
     const width = halfWidth * LOCK_WIDTH(t);
+    const thickness = (3.5 + 0.2 * halfWidth) * LOCK_WIDTH(t);
     // The section bends around the head, so that a wide lock's edges lie down.
-    return around(sides, (angle) =>
+    return LOCK_SECTION.map(({ across, height }) =>
       onScalp(
-        toward.clone().addScaledVector(across, (width / 120) * Math.cos(angle)),
-        lift(t) - 2 + 0.36 * width * Math.sin(angle),
+        toward.clone().addScaledVector(sideways, (across * width) / HEAD_RADIUS),
+        lift(t) - 2 + thickness * height,
       ),
     );
   });
-  return loft(loops, (point, _, column) => hairColor(point, 0.25 + 0.75 * Math.sin((2 * Math.PI * column) / sides)));
+  return loft(loops, (point, _, column) => hairColor(point, LOCK_SECTION[column].light));
 }
 
 export function hair(): Part[] {

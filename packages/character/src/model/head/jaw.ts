@@ -3,7 +3,7 @@ import { MathUtils, Vector3 } from "three";
 
 const HINGE = new Vector3(0, -25, -5);
 const ACROSS = new Vector3(1, 0, 0);
-const OPEN_RADIANS = MathUtils.degToRad(15);
+const OPEN_RADIANS = MathUtils.degToRad(16);
 
 /** How each jaw unit shifts a point that is fixed to the jawbone. */
 export const JAW_MOVES = {
@@ -14,7 +14,7 @@ export const JAW_MOVES = {
       .applyAxisAngle(ACROSS, OPEN_RADIANS)
       .add(HINGE)
       .sub(at)
-      .add(new Vector3(0, 0, 6)),
+      .add(new Vector3(0, 0, 7)),
   jawForward: () => new Vector3(0, 0.5, 8),
   jawLeft: (at) => new Vector3(11, 0, -0.1 * at.x),
   jawRight: (at) => new Vector3(-11, 0, 0.1 * at.x),

@@ -4,7 +4,7 @@ import { along, morphingLoft, type Part, type Shape, withTwins } from "../geomet
 import { PALETTE } from "../palette.ts";
 import { lidEdge } from "./eye-shape.ts";
 
-const LINE_THICKNESS = profile(0.2, 1.1, 1.7, 2.1, 2.5, 2.6, 1.9, 0.5);
+const LINE_THICKNESS = profile(0.2, 1.2, 1.9, 2.4, 2.9, 3.1, 2.5, 0.5);
 
 /** The dark line along the upper lid, from the inner corner to the outer. */
 function lashLine(shape: Shape): Vector3[][] {
@@ -32,6 +32,6 @@ function flick(angle: number, length: number) {
 
 export function lashes(): Part[] {
   return withTwins(
-    [lashLine, flick(0.3, 10), flick(0.62, 9)].map((loops) => morphingLoft(loops, () => PALETTE.lashes)),
+    [lashLine, flick(0.33, 11), flick(0.66, 10.5)].map((loops) => morphingLoft(loops, () => PALETTE.lashes)),
   );
 }

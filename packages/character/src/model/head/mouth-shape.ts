@@ -4,15 +4,14 @@ import { around } from "../geometry/part.ts";
 import { PALETTE, wash } from "../palette.ts";
 import { frontOf, head } from "./skull.ts";
 
-export const MOUTH = { y: -66, halfWidth: 24, upperLip: 6.2, lowerLip: 9, cornerLift: 2.6 };
+export const MOUTH = { y: -62, halfWidth: 24.5, upperLip: 6, lowerLip: 8.4, cornerLift: 3.2 };
 export const MOUTH_Z = frontOf(head, 0, MOUTH.y);
-export const MOUTH_LOOP_POINTS = 44;
+export const MOUTH_LOOP_POINTS = 48;
 
 /** A point of the skin, with what the face units need to know about it. */
 export interface SkinPoint {
   at: Vector3;
-  /** The place whose movement it follows: its own, or for the mouth's lining, that of the lip in front of it. */
-  anchor: Vector3;
+
   /** 1 straight above the lips' line, -1 straight below it, and 0 at the corners and beyond them. */
   above: number;
 }
@@ -30,21 +29,22 @@ export function skinPoint(at: Vector3, side = Math.sign(at.y - lipLine(at.x))): 
   const dy = at.y - lipLine(at.x);
   const cosine =
     (Math.hypot(at.x + MOUTH.halfWidth, dy) - Math.hypot(at.x - MOUTH.halfWidth, dy)) / (2 * MOUTH.halfWidth);
-  return { at, anchor: at, above: side * Math.sqrt(Math.max(1 - cosine ** 2, 0)) };
+  return { at, above: side * Math.sqrt(Math.max(1 - cosine ** 2, 0)) };
 }
 
 /** Where the mouth's loops end and the rest of the face begins. */
 export function muzzleEdge(angle: number): Vector2 {
   const x = 36 * Math.cos(angle);
-  return new Vector2(x, lipLine(x) - 2 + 18 * Math.sin(angle));
+  return new Vector2(x, lipLine(x) - 2.5 + 17 * Math.sin(angle));
 }
 
 /** A point of the lips in the front view, from their meeting line (0) to their outline (1). */
 function lipPoint(angle: number, outward: number): Vector2 {
   const x = (MOUTH.halfWidth + 1.3 * outward) * Math.cos(angle);
   const arch = Math.abs(Math.sin(angle));
-  const taper = 0.85 * arch ** 2 + 0.15 * arch;
-  const cupidsBow = 1 - 0.16 * blob(x / 6.5);
+  // Full in the middle, and thinning to a line just short of the corners.
+  const taper = arch * (0.2 + 0.8 * ramp(arch, 0.05, 0.95));
+  const cupidsBow = 1 - 0.2 * blob(x / 7);
   const height = Math.sin(angle) > 0 ? MOUTH.upperLip * cupidsBow : -MOUTH.lowerLip;
   return new Vector2(x, lipLine(x) + outward * height * taper);
 }
@@ -55,43 +55,26 @@ const LIP_LOOPS = [
   { outward: 2,    swell: 0,    lip: 0,    line: 0 },
   { outward: 1.66, swell: 0.15, lip: 0,    line: 0 },
   { outward: 1.35, swell: 0.7,  lip: 0,    line: 0 },
-  { outward: 1.1,  swell: 1.7,  lip: 0.04, line: 0 },
+  { outward: 1.08, swell: 1.8,  lip: 0.04, line: 0 },
   { outward: 0.96, swell: 2.5,  lip: 0.85, line: 0 },
-  { outward: 0.68, swell: 3.4,  lip: 1,    line: 0 },
-  { outward: 0.38, swell: 3.1,  lip: 1,    line: 0 },
-  { outward: 0.13, swell: 1.7,  lip: 1,    line: 0.25 },
+  { outward: 0.68, swell: 3.8,  lip: 1,    line: 0 },
+  { outward: 0.38, swell: 3.6,  lip: 1,    line: 0 },
+  { outward: 0.13, swell: 2.2,  lip: 1,    line: 0.4 },
   { outward: 0,    swell: -0.6, lip: 1,    line: 1 },
 ];
 
-// The lining, by how far behind the lips' line, how tall and how wide each loop is.
-// biome-ignore format: a table
-const LINING_LOOPS = [
-  { behind: 2.2, tall: 1.5, wide: 1.03 },
-  { behind: 5,   tall: 11,  wide: 1.15 },
-  { behind: 30,  tall: 15,  wide: 1.2 },
-  { behind: 46,  tall: 0,   wide: 0.5 },
-];
-
-/** The loops of the lips and of the mouth's lining, with the colours that lie over the skin's. */
-export function mouthLoops(): (SkinPoint & { tint: [Color, number] })[][] {
-  const lips = LIP_LOOPS.map(({ outward, swell, lip, line }) =>
+/** The loops of the lips, from the muzzle's edge to their meeting line, with the colours that lie over the skin's. */
+export function lipLoops(): (SkinPoint & { tint: [Color, number] })[][] {
+  return LIP_LOOPS.map(({ outward, swell, lip, line }) =>
     around(MOUTH_LOOP_POINTS, (angle) => {
       const { x, y } = lipPoint(angle, Math.min(outward, 1)).lerp(muzzleEdge(angle), Math.max(outward - 1, 0));
       const fullness = Math.sin(angle) ** 2;
-      const cornerDent = -1.5 * ramp(outward, 1.7, 0);
+      const cornerDent = -0.8 * ramp(outward, 1.7, 0);
       const at = new Vector3(x, y, frontOf(head, x, y) + MathUtils.lerp(cornerDent, swell, fullness));
       const lipColor = Math.sin(angle) > 0 ? PALETTE.upperLip : PALETTE.lowerLip;
-      const color = wash(lipColor, [PALETTE.lipLine, line + 0.6 * (1 - fullness) ** 3]);
-      return { ...skinPoint(at, Math.sign(Math.sin(angle))), tint: [color, lip] as [Color, number] };
+      const color = wash(lipColor, [PALETTE.lipLine, line + 0.85 * (1 - fullness) ** 4]);
+      // On the meeting line itself, only the angle tells the upper lip from the lower.
+      return { ...skinPoint(at, outward === 0 ? Math.sign(Math.sin(angle)) : undefined), tint: [color, lip] };
     }),
   );
-  const lining = LINING_LOOPS.map(({ behind, tall, wide }) =>
-    lips[lips.length - 1].map(({ at, above }) => ({
-      at: new Vector3(at.x * wide, at.y + tall * above, at.z - behind),
-      anchor: at,
-      above,
-      tint: [PALETTE.mouth, 1] as [Color, number],
-    })),
-  );
-  return [...lips, ...lining];
 }

@@ -13,10 +13,10 @@ export function skinColor(point: Vector3): Color {
   return wash(
     skin,
     [blush, 0.6 * front * blob((x - 57) / 36, (y + 36) / 26)],
-    [blush, 0.55 * front * blob(x / 20, (y - NOSE_TIP.y) / 17)],
+    [blush, 0.55 * front * blob(x / 17, (y - NOSE_TIP.y) / 14)],
     [eyelid, 0.55 * front * blob((x - EYE.x - 3) / 38, (y - 15) / 22)],
-    [skinShade, 0.75 * front * blob(x / 19, (y - NOSE_TIP.y + 9.5) / 6.5)],
-    [skinShade, 0.4 * front * blob(x / 20, (y + 80) / 7)],
-    [skinShade, 0.7 * ramp(y, -60, -100) * ramp(z, 75, 35)],
+    [skinShade, 0.75 * front * blob(x / 16, (y - NOSE_TIP.y + 8) / 5.5)],
+    [skinShade, 0.4 * front * blob(x / 20, (y + 76) / 7)],
+    [skinShade, 0.45 * ramp(y, -70, -105) * ramp(z, 75, 35)],
   );
 }

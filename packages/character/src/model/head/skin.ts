@@ -1,11 +1,11 @@
 import Delaunator from "delaunator";
-import { MathUtils, type Vector2, Vector3 } from "three";
+import { type Vector2, Vector3 } from "three";
 import { ramp } from "../geometry/curves.ts";
 import { around, loopTriangles, mirrorPoint, oppositeUnit, type Part, type Shape } from "../geometry/part.ts";
 import { castOutward } from "../geometry/solids.ts";
 import { PALETTE, wash } from "../palette.ts";
 import { EYE_LOOP_POINTS, LID_LOOPS, lidLoops, socketEdge, wrapEyes } from "./eye-shape.ts";
-import { MOUTH_LOOP_POINTS, mouthLoops, muzzleEdge, skinPoint } from "./mouth-shape.ts";
+import { lipLoops, MOUTH_LOOP_POINTS, muzzleEdge, skinPoint } from "./mouth-shape.ts";
 import { skinColor } from "./skin-color.ts";
 import { skinMove } from "./skin-moves.ts";
 import { head, NOSE_TIP } from "./skull.ts";
@@ -13,6 +13,9 @@ import { head, NOSE_TIP } from "./skull.ts";
 const CENTRE = new Vector3(0, NOSE_TIP.y, 0);
 /** Kept free of points around the loops, so that the triangulation follows their edges. */
 const MARGIN = 2.2;
+
+/** For each loop of the lids: they darken toward their rim. */
+const LID_SHADE = [0, 0, 0, 0, 0.05, 0.25, 0.9, 1];
 
 function isNear(outline: (angle: number) => Vector2, x: number, y: number): boolean {
   const [right, top, left, bottom] = around(4, outline);
@@ -56,7 +59,7 @@ function stitch(points: Vector3[], scattered: number, openings: number[][]): num
 /** The head's skin: true edge loops around the eyes and mouth, set into an even mesh on the skull. */
 export function skin(): Part {
   const scattered = scatter().map((at) => skinPoint(at));
-  const mouth = mouthLoops();
+  const mouth = lipLoops();
   const free = [...scattered, ...mouth.flat()];
   const restingLids = lidLoops(null);
 
@@ -89,7 +92,7 @@ export function skin(): Part {
     ...loopTriangles(restingLids.length, EYE_LOOP_POINTS, rightEye).reverse(),
   ];
   const lidColors = restingLids.flatMap((loop, row) =>
-    loop.map((point) => wash(skinColor(point), [PALETTE.eyelid, MathUtils.clamp(0.5 * (row - 5), 0, 1)])),
+    loop.map((point) => wash(skinColor(point), [PALETTE.eyelid, LID_SHADE[row]])),
   );
   const colors = [
     ...scattered.map(({ at }) => skinColor(at)),

@@ -7,11 +7,11 @@ import { MOUTH, MOUTH_Z } from "./mouth-shape.ts";
 
 /** One smooth band for a row of teeth: separate ones look uncanny on a stylised face. */
 function row(y: number, behindLips: number, halfHeight: number): Vector3[][] {
-  const path = along(15, (t) => {
-    const angle = 2.6 * (t - 0.5);
-    return new Vector3(27 * Math.sin(angle), y + 1.5 * angle ** 2, MOUTH_Z - behindLips - 24 * (1 - Math.cos(angle)));
+  const path = along(17, (t) => {
+    const angle = 2.9 * (t - 0.5);
+    return new Vector3(31 * Math.sin(angle), y + 1.8 * angle ** 2, MOUTH_Z - behindLips - 23 * (1 - Math.cos(angle)));
   });
-  return tube(path, { sides: 6, radii: () => [halfHeight, 1.6], facing: () => FORWARD });
+  return tube(path, { sides: 8, radii: () => [halfHeight, 1.1], facing: () => FORWARD });
 }
 
 function onJaw(loops: Vector3[][], shape: Shape): Vector3[][] {
@@ -38,10 +38,10 @@ function tongueLoops(shape: Shape): Vector3[][] {
 export function teethAndTongue(): Part[] {
   const { teeth, tongue, mouth } = PALETTE;
   // The mouth gets no real shadows, so whatever lies deeper is painted darker.
-  const enamel = ({ z }: Vector3) => wash(teeth, [mouth, 0.85 * ramp(z, MOUTH_Z - 8, MOUTH_Z - 28)]);
+  const enamel = ({ z }: Vector3) => wash(teeth, [mouth, 0.85 * ramp(z, MOUTH_Z - 11, MOUTH_Z - 30)]);
   return [
-    loft(row(MOUTH.y + 4.2, 7, 7), enamel),
-    morphingLoft((shape) => onJaw(row(MOUTH.y - 7, 9.5, 5.5), shape), enamel),
+    loft(row(MOUTH.y + 4, 6.5, 7.5), enamel),
+    morphingLoft((shape) => onJaw(row(MOUTH.y - 8, 10.5, 6), shape), enamel),
     morphingLoft(tongueLoops, ({ x, z }) =>
       wash(tongue, [mouth, 0.25 * blob(x / 5) + 0.9 * ramp(z, MOUTH_Z - 20, MOUTH_Z - 44)]),
     ),
