@@ -19,13 +19,13 @@ export function shotsOf({ body, head }: Figure): Record<Framing, Box3> {
 
   const headWidth = head.max.x - head.min.x;
   const bodyWidth = body.max.x - body.min.x;
-  const chest = MathUtils.lerp(head.min.y, body.min.y, 0.28);
+  const chest = MathUtils.lerp(head.min.y, body.min.y, 0.21);
   return {
     face: shot(head.min.y - 0.24 * headHeight, head.max.y + 0.16 * headHeight, 1.4 * headWidth),
     bust: shot(
       Math.min(chest, head.min.y - 0.3 * headHeight),
       head.max.y + 0.25 * headHeight,
-      Math.max(0.85 * bodyWidth, 1.5 * headWidth),
+      Math.max(0.75 * bodyWidth, 1.5 * headWidth),
     ),
     full: shot(body.min.y - 0.07 * height, body.max.y + 0.07 * height, 1.3 * bodyWidth),
   };

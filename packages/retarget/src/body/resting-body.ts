@@ -5,7 +5,7 @@ const { DEG2RAD } = MathUtils;
 
 /** Left-side angles in degrees, applied about X, then Y, then Z; the right side mirrors them. */
 const STANCE_ANGLES = [
-  ["shoulder", [0, -2, -74]],
+  ["shoulder", [0, -2, -76]],
   ["elbow", [0, -16, 0]],
   ["wrist", [0, 0, -6]],
 ] as const;
