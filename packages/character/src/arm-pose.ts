@@ -5,7 +5,7 @@ import { Euler, MathUtils, Matrix4, Quaternion, Vector3 } from "three";
 export interface ArmPose {
   upperArm: Vec3;
   forearm: Vec3;
-  /** Degrees about the forearm. At 0 the thumb is on the inside of the elbow's bend; 90 turns the palm away from it. */
+  /** Degrees about the forearm. At 0 the thumb is on the inside of the elbow's bend; at 90, the back of the hand. */
   twist?: number;
   /** Degrees that the hand bends back. */
   wristLift?: number;
@@ -17,8 +17,7 @@ export const HANGING_ARM: ArmPose = { upperArm: [0.2, -1, -0.05], forearm: [0.14
 export const WAVING_ARM: ArmPose = {
   upperArm: [0.62, -0.68, 0.4],
   forearm: [0.12, 1, 0.2],
-  twist: 100,
-  wristLift: 16,
+  twist: 22, wristLift: 22,
   shrug: 4,
 };
 export const OFFERING_ARM: ArmPose = { upperArm: [0.26, -1, 0.05], forearm: [0.5, 0.25, 1], twist: -60, wristLift: 15 };

@@ -13,7 +13,7 @@ const TABLE: [name: string, description: string, tags: string[], joints: Pose["j
   ["hands-on-hips", "Elbows out and both hands on the hips.", ["confident", "arms"],
     bothArms({ upperArm: [0.66, -0.68, -0.3], forearm: [-0.55, -0.76, 0.36], twist: 80, wristLift: 45 })],
   ["cheer", "Both arms thrown up.", ["happy", "arms"],
-    bothArms({ upperArm: [0.8, 0.65, 0.2], forearm: [0.3, 1, 0.2], twist: 80, wristLift: 10, shrug: 20 })],
+    bothArms({ upperArm: [0.8, 0.65, 0.2], forearm: [0.3, 1, 0.2], twist: 20, wristLift: 15, shrug: 20 })],
 ];
 
 /** The built-in body poses, by file name without `.json`. They leave the trunk, head and legs to the performer. */

@@ -21,7 +21,7 @@ import { HEAD_ORIGIN, HEAD_SCALE } from "./skeleton.ts";
 import { writeGlb } from "./write-glb.ts";
 
 /** A faint red glow stands in for light scattered under the skin, and keeps its shadows warm. */
-const SKIN = { roughness: 0.62, glow: [0.085, 0.02, 0.018] } as const;
+const SKIN = { roughness: 0.62, glow: [0.055, 0.012, 0.01] } as const;
 
 /** Moves parts from the head's own space onto the body. */
 function onHead(...parts: Part[]): Part[] {
@@ -49,10 +49,10 @@ export function buildCharacter(): Promise<Uint8Array> {
       name: "TeethAndTongue",
       parts: onHead(...teethAndTongue()),
       roughness: 0.7,
-      glow: [0.07, 0.05, 0.05],
+      
       morphsNormals: true,
     },
-    { name: "Hair", parts: onHead(...locks), roughness: 0.55 },
+    { name: "Hair", parts: onHead(...locks), roughness: 0.5 },
     { name: "Skin", parts: [neck(), ...onHead(...ears()), ...withTwins([leftHand()])], ...SKIN },
     { name: "Clothes", parts: [...hoodie(), ...hood(), ...withTwins([...leftLeg(), ...leftShoe()])], roughness: 0.9 },
   ]);

@@ -9,7 +9,7 @@ import {
   type Skin,
   type TypedArray,
 } from "@gltf-transform/core";
-import { FACE_UNITS, type Vec3 } from "@mien/core";
+import { FACE_UNITS, type FaceUnit, type Vec3 } from "@mien/core";
 import { Matrix4, Vector3 } from "three";
 import { smoothNormals } from "./geometry/normals.ts";
 import type { Influences, Part } from "./geometry/part.ts";
@@ -95,14 +95,17 @@ function addPrimitive(document: Document, { parts, morphsNormals }: MeshPlan): P
     to.map((vector, index) =>
       vector.distanceTo(from[index]) < least ? new Vector3() : vector.clone().sub(from[index]),
     );
+  const pointsFor = (unit: FaceUnit): Vector3[] => parts.flatMap((part) => part.morph?.(unit) ?? part.points);
   for (const unit of parts.some((part) => part.morph) ? FACE_UNITS : []) {
-    const moved = parts.flatMap((part) => part.morph?.(unit) ?? part.points);
-    const shifts = changes(points, moved, LEAST_SHIFT);
+    const shifts = changes(points, pointsFor(unit), LEAST_SHIFT);
     if (shifts.every((shift) => shift.lengthSq() === 0)) continue;
     const target = document.createPrimitiveTarget(unit);
     primitive.addTarget(target.setAttribute("POSITION", addVectors(document, shifts, METRES).setSparse(true)));
     if (!morphsNormals) continue;
-    const turns = changes(normals, smoothNormals(moved, triangles), LEAST_TURN);
+    // mouthClose only makes sense on an open jaw: alone, it folds the lips through each other.
+    const before = unit === "mouthClose" ? pointsFor("jawOpen") : points;
+    const after = before.map((point, index) => point.clone().add(shifts[index]));
+    const turns = changes(smoothNormals(before, triangles), smoothNormals(after, triangles), LEAST_TURN);
     target.setAttribute("NORMAL", addVectors(document, turns, 1).setSparse(true));
   }
   return primitive;

@@ -33,7 +33,7 @@ function pouch(): Part {
     const y = 1190 - 92 * Math.cos(0.62 * Math.PI * t);
     return around(
       24,
-      (angle) => new Vector3(84 * size ** 1.2 * Math.sin(angle), y, -90 + 34 * t * t + 46 * size * Math.cos(angle)),
+      (angle) => new Vector3(80 * size ** 1.2 * Math.sin(angle), y, -90 + 42 * t * t + 46 * size * Math.cos(angle)),
     );
   });
   return loft(loops, ({ y }) => wash(PALETTE.top, [PALETTE.topShade, 0.8 * ramp(y, 1185, 1225)]));

@@ -58,10 +58,11 @@ function armShare({ x, y, z }: Vector3): number {
 function shade(point: Vector3): Color {
   const { x, y, z } = point;
   const armpit = blob(trunk(x, y, z) / 40, sleeve(x, y, z) / 40) * ramp(y, 1150, 1090);
-  const underHood = blob(x / 135, (y - 1215) / 85);
+  const underHood = blob(x / 150, (y - 1215) / 100);
+  const flank = ramp(Math.abs(x), 55, 120) * ramp(y, 1150, 1070) * (1 - armShare(point));
   return wash(PALETTE.top, [
     PALETTE.topShade,
-    0.6 * armpit + 0.8 * underHood + 0.5 * ramp(y, HEM_Y + 30, HEM_Y) * (1 - armShare(point)),
+    0.6 * armpit + 0.4 * flank + 0.8 * underHood + 0.5 * ramp(y, HEM_Y + 30, HEM_Y) * (1 - armShare(point)),
   ]);
 }
 

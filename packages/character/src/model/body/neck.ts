@@ -16,7 +16,7 @@ export function neck(): Part {
     ),
   );
   const part = loft(loops, ({ y, z }) =>
-    wash(PALETTE.skin, [PALETTE.skinShade, 0.1 + 0.8 * ramp(y + 0.5 * z, 1245, 1295)]),
+    wash(PALETTE.skin, [PALETTE.skinShade, 0.15 + 0.75 * ramp(y + 0.4 * z, 1240, 1285)]),
   );
   return skinned(part, ({ y }) =>
     chain(y, "spine_upper", ["neck_base", 1200, 1250], ["neck_top", 1250, 1295], ["head", 1280, 1325]),

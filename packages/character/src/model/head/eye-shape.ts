@@ -6,7 +6,7 @@ import { ramp } from "../geometry/curves.ts";
 import { around, type Shape } from "../geometry/part.ts";
 import { frontOf, head, skull } from "./skull.ts";
 
-export const EYE = { x: 46.5, y: 0, halfWidth: 26, above: 21.5, below: 17, cornerTilt: 2.6 };
+export const EYE = { x: 46.5, y: 0, halfWidth: 26, above: 20.6, below: 16.6, cornerTilt: 2.6 };
 const BALL = { z: frontOf(skull, EYE.x, EYE.y) - 2, slope: 0.4, radiusAcross: 68, radiusUp: 90 };
 const LID_THICKNESS = 1.6;
 /** A morph moves a lid along a chord of the ball. The ball sinks and the lid swells in a blink, to keep them apart. */
@@ -35,7 +35,7 @@ export function skinAt(x: number, y: number, lift = 0): Vector3 {
 
 /** Millimetres that the middle of each lid rises; `slant` is added at the outer end and taken off at the inner. */
 const LID_MOVES: Partial<Record<FaceUnit, { upper?: number; lower?: number; slant?: number }>> = {
-  eyeWideLeft: { upper: 5.5, lower: -2 },
+  eyeWideLeft: { upper: 5.5, lower: -1.8 },
   eyeSquintLeft: { upper: -2.2, lower: 6 },
   eyeLookDownLeft: { upper: -4.5, lower: -1.5 },
   eyeLookUpLeft: { upper: 2, lower: 1.5 },

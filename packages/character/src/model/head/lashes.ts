@@ -16,6 +16,12 @@ function lashLine(shape: Shape): Vector3[][] {
   return tube(path, { sides: 6, radii: (t) => [LINE_THICKNESS(t), 0.8 * LINE_THICKNESS(t)], facing: () => FORWARD });
 }
 
+/** A fine line under the outer part of the eye. */
+function lowerLine(shape: Shape): Vector3[][] {
+  const path = along(10, (t) => lidEdge(-1.9 * t, shape));
+  return tube(path, { sides: 4, radii: (t) => [0.9 * (1 - t) + 0.05, 0.5 * (1 - t)], facing: () => FORWARD });
+}
+
 /** One lash that curls from the lid at `angle`. It points up and out, or down and out on a closed eye. */
 function flick(angle: number, length: number) {
   return (shape: Shape): Vector3[][] => {
@@ -32,6 +38,6 @@ function flick(angle: number, length: number) {
 
 export function lashes(): Part[] {
   return withTwins(
-    [lashLine, flick(0.33, 11), flick(0.66, 10.5)].map((loops) => morphingLoft(loops, () => PALETTE.lashes)),
+    [lashLine, lowerLine, flick(0.33, 11), flick(0.66, 10.5)].map((loops) => morphingLoft(loops, () => PALETTE.lashes)),
   );
 }

@@ -13,10 +13,12 @@ export function skinColor(point: Vector3): Color {
   return wash(
     skin,
     [blush, 0.6 * front * blob((x - 57) / 36, (y + 36) / 26)],
-    [blush, 0.55 * front * blob(x / 17, (y - NOSE_TIP.y) / 14)],
+    [blush, 0.5 * front * blob(x / 17, (y - NOSE_TIP.y) / 14)],
     [eyelid, 0.55 * front * blob((x - EYE.x - 3) / 38, (y - 15) / 22)],
-    [skinShade, 0.75 * front * blob(x / 16, (y - NOSE_TIP.y + 8) / 5.5)],
+    [skinShade, 0.6 * front * blob(x / 16, (y - NOSE_TIP.y + 8) / 5.5)],
     [skinShade, 0.4 * front * blob(x / 20, (y + 76) / 7)],
-    [skinShade, 0.45 * ramp(y, -70, -105) * ramp(z, 75, 35)],
+    [skinShade, 0.3 * front * blob((x - 14) / 10, (y + 12) / 26)],
+[skinShade, 0.35 * ramp(Math.hypot(x / 100, Math.min(y + 20, 0) / 92), 0.68, 1.02)],
+[skinShade, 0.4 * ramp(y, -70, -105) * ramp(z, 75, 35)],
   );
 }

@@ -70,7 +70,7 @@ const FIELDS: Partial<Record<FaceUnit, (place: Place) => Vector3>> = {
   browInnerUp: ({ x, y }) => new Vector3(0, 4, -0.4).multiplyScalar(blob(x / 42, (y - 46) / 26)),
   browOuterUpLeft: ({ x, y }) => new Vector3(0, 4, -0.8).multiplyScalar(blob((x - 60) / 32, (y - 48) / 26)),
 
-  cheekPuff: (p) => new Vector3(13 * Math.tanh(p.x / 40), -1, 10).multiplyScalar(blob((Math.abs(p.x) - 58) / 46, (p.y + 62) / 44))
+  cheekPuff: (p) => new Vector3(17 * Math.tanh(p.x / 45), -3, 11).multiplyScalar(blob((Math.abs(p.x) - 64) / 52, (p.y + 60) / 44))
     .add(slide(p, p.lips, -3 * p.side, 0, 3)),
   cheekSquintLeft: (p) => new Vector3(1.5, 4, 1.6).multiplyScalar(cheek(p)),
   noseSneerLeft: (p) => new Vector3(1, 6, 1).multiplyScalar(blob((p.x - 14) / 24, (p.y + 34) / 30)),
@@ -83,17 +83,17 @@ const FIELDS: Partial<Record<FaceUnit, (place: Place) => Vector3>> = {
   mouthSmileLeft: (p) => pullCorner(p, 10, 9, 2.5).addScaledVector(new Vector3(2, 1, 1.5), cheek(p)).add(slide(p, p.lips * leftHalf(p), 0, 1.2, -0.6)),
   mouthFrownLeft: (p) => pullCorner(p, 1, -10, -1.5),
   mouthDimpleLeft: (p) => pullCorner(p, 6, 1.5, -3).add(new Vector3(0, 0, -2.5 * blob((p.x - 39) / 14, (p.y - MOUTH.y - 3) / 16))),
-  mouthStretchLeft: (p) => pullCorner(p, 10, -4.5, 0).add(slide(p, p.lower * leftHalf(p), 0, -1.5, -0.5)),
+  mouthStretchLeft: (p) => pullCorner(p, 10, -4.5, 0).add(slide(p, p.lower * leftHalf(p), 0, -0.8, -0.5)),
   mouthLeft: (p) => slide(p, blob(p.x / 85, (p.y - MOUTH.y + 4) / 38), 13, 2 * p.side, 0),
   mouthPressLeft: (p) => slide(p, p.lips * leftHalf(p), 2 * p.side, -3.2 * p.height * Math.abs(p.above), -1.2),
   mouthUpperUpLeft: (p) => slide(p, p.upper * leftHalf(p), 0, 6, 1),
-  mouthLowerDownLeft: (p) => slide(p, p.lower * leftHalf(p), 0, -7.5, 0.5),
+  mouthLowerDownLeft: (p) => slide(p, p.lower * leftHalf(p), 0, -6.2, 0.5),
 
   mouthPucker: (p) => slide(p, p.lips, -9.5 * p.side, 2.4 * p.height * Math.abs(p.above) ** 0.5, 6),
-  mouthFunnel: (p) => slide(p, p.lips, -5 * p.side, 0, 4).add(new Vector3(0, 5 * p.upper - 5 * p.lower, 2.5 * (p.upper + p.lower))),
-  mouthRollUpper: (p) => slide(p, p.upper, 0, -4.6 * p.height, -4 + 2.5 * p.height),
-  mouthRollLower: (p) => slide(p, p.lower, 0, 0.6 - 6 * p.height, -4.5 - 2.5 * p.height),
-  mouthShrugUpper: (p) => slide(p, p.upper, 0, 1.8, 3.5),
+  mouthFunnel: (p) => slide(p, p.lips, -5 * p.side, 0, 4).add(new Vector3(0, 4.2 * p.upper - 4.2 * p.lower, 2.5 * (p.upper + p.lower))),
+  mouthRollUpper: (p) => slide(p, p.upper, 0, -0.6 - 4 * p.height, -4 + 2.5 * p.height),
+  mouthRollLower: (p) => slide(p, p.lower, 0, 1.2 - 5 * p.height, -4.5 - 2.5 * p.height),
+  mouthShrugUpper: (p) => slide(p, p.upper, 0, 0.6, 3.5).add(slide(p, p.lips * p.above ** 2, 0, 2, 0)),
   mouthShrugLower: (p) => slide(p, p.lips * Math.abs(p.above) ** 2, 0, 3, 0).add(new Vector3(0, 1, 3.5).multiplyScalar(p.lower))
     .addScaledVector(new Vector3(0, 3, 2), blob(p.x / 34, (p.y + 90) / 22)),
   tongueOut: (p) => new Vector3(0, 1.5 * p.upper - 5.5 * p.lower, 0),

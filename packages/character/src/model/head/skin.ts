@@ -15,7 +15,7 @@ const CENTRE = new Vector3(0, NOSE_TIP.y, 0);
 const MARGIN = 2.2;
 
 /** For each loop of the lids: they darken toward their rim. */
-const LID_SHADE = [0, 0, 0, 0, 0.05, 0.25, 0.9, 1];
+const LID_SHADE = [0, 0, 0, 0, 0.05, 0.2, 1, 1];
 
 function isNear(outline: (angle: number) => Vector2, x: number, y: number): boolean {
   const [right, top, left, bottom] = around(4, outline);

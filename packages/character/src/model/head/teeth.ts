@@ -9,7 +9,7 @@ import { MOUTH, MOUTH_Z } from "./mouth-shape.ts";
 function row(y: number, behindLips: number, halfHeight: number): Vector3[][] {
   const path = along(17, (t) => {
     const angle = 2.9 * (t - 0.5);
-    return new Vector3(31 * Math.sin(angle), y + 1.8 * angle ** 2, MOUTH_Z - behindLips - 23 * (1 - Math.cos(angle)));
+    return new Vector3(31 * Math.sin(angle), y + 2.2 * angle ** 2, MOUTH_Z - behindLips - 23 * (1 - Math.cos(angle)));
   });
   return tube(path, { sides: 8, radii: () => [halfHeight, 1.1], facing: () => FORWARD });
 }
@@ -40,8 +40,8 @@ export function teethAndTongue(): Part[] {
   // The mouth gets no real shadows, so whatever lies deeper is painted darker.
   const enamel = ({ z }: Vector3) => wash(teeth, [mouth, 0.85 * ramp(z, MOUTH_Z - 11, MOUTH_Z - 30)]);
   return [
-    loft(row(MOUTH.y + 4, 6.5, 7.5), enamel),
-    morphingLoft((shape) => onJaw(row(MOUTH.y - 8, 10.5, 6), shape), enamel),
+    loft(row(MOUTH.y + 5.6, 6.5, 7.5), enamel),
+    morphingLoft((shape) => onJaw(row(MOUTH.y - 11, 11, 6), shape), enamel),
     morphingLoft(tongueLoops, ({ x, z }) =>
       wash(tongue, [mouth, 0.25 * blob(x / 5) + 0.9 * ramp(z, MOUTH_Z - 20, MOUTH_Z - 44)]),
     ),
