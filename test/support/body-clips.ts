@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import {
   BodyMapper,
   createBody,
@@ -7,8 +8,11 @@ import {
   JOINTS,
   REST_ANKLE_HEIGHT,
 } from "@mien/core";
+import { readBvh } from "@mien/formats";
 import { Vector3 } from "three";
+import { playBvh } from "./body-bvh-judge.ts";
 import { readArkitRecording } from "./body-recordings.ts";
+import { dataPath } from "./paths.ts";
 
 export { ARKIT_RECORDINGS } from "./body-recordings.ts";
 
@@ -73,6 +77,40 @@ export function loadArkitClip(name) {
   stand(bodies, frames[0].anchor !== null);
   const directions = recording.map(({ positions }) => directionsOf((id) => positions.get(JOINTS[JOINT[id]].name)));
   return { name, skeleton: null, frames, bodies, directions };
+}
+
+export const CMU_CLIPS = ["cmu-02_01-walk.bvh", "cmu-05_06-dance.bvh", "cmu-14_08-jump-reach.bvh"];
+
+// biome-ignore format: by limb
+const CMU_NAMES = { shoulder: "Arm", elbow: "ForeArm", wrist: "Hand", hip: "UpLeg", knee: "Leg", ankle: "Foot" };
+
+function cmuName(id) {
+  const [joint, side] = id.split("_");
+  return (side === "left" ? "Left" : "Right") + CMU_NAMES[joint];
+}
+
+/** Reads BVH text with our reader: its skeleton, SourceBody frames and canonical bodies. */
+export async function readBvhText(text, subject = "test.bvh") {
+  const motion = await readBvh(text.split("\n"), subject);
+  const frames = [];
+  for await (const frame of motion.frames) frames.push(frame);
+  return { ...motion, frames, bodies: mapFrames(motion.skeleton, frames) };
+}
+
+/** A CMU clip in the shape of `loadArkitClip`. Its directions come from three.js's own BVH loader. */
+export async function loadCmuClip(name) {
+  const text = readFileSync(dataPath("body", name), "utf8");
+  const { skeleton, frames, bodies } = await readBvhText(text, name);
+  const directions = playBvh(text).map((positions) => directionsOf((id) => positions[cmuName(id)]));
+  return { name, skeleton, frames, bodies, directions };
+}
+
+/** A clip as the events that a server would log for it, from the time `start` on. */
+export function clipEvents({ skeleton, frames }, { performer = "main", source = "body", start = 0 } = {}) {
+  return [
+    { type: "source", at: start, performer, source, name: source, swapSides: false, skeleton },
+    ...frames.map((frame) => ({ type: "body", at: start + frame.t, performer, source, frame })),
+  ];
 }
 
 /** A SourceBody as the message that a sender writes to the ingest socket. */

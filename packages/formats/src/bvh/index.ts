@@ -1,1 +1,2 @@
-export {};
+export * from "./read-bvh.ts";
+export * from "./write-bvh.ts";

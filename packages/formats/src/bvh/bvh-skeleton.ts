@@ -1,0 +1,96 @@
+import {
+  axisVector,
+  JOINTS,
+  REST_ANKLE_HEIGHT,
+  type SkeletonDocument,
+  type SkeletonJoint,
+  UserError,
+} from "@mien/core";
+import { type BoneNodes, matchBones } from "@mien/retarget";
+import { Matrix4, Quaternion, Vector3 } from "three";
+import { positionsOf, rotationOf } from "./channels.ts";
+import { Figure, nearestAxis } from "./figure.ts";
+import type { BvhJoint } from "./header.ts";
+
+export interface BvhSkeleton {
+  /** In metres, with the file's joints in the file's order. */
+  skeleton: SkeletonDocument;
+  metresPerUnit: number;
+  pelvis: number;
+  warnings: string[];
+}
+
+const Y_UP = { upAxis: "Y", forwardAxis: "Z", rightAxis: "X", unit: "meters" } as const;
+const Z_UP = { upAxis: "Z", forwardAxis: "-Y", rightAxis: "X", unit: "meters" } as const;
+
+/** A file whose feet start further than this below zero, in metres, has its floor where they are. */
+const SUNKEN = 0.25;
+const MAIN_ROLES = ["HEAD", "SHOULDER", "ELBOW", "HIP", "KNEE"];
+
+/** BVH states no roles, axes, units or rest pose. They are found from its names, its zero pose and its first frame. */
+export function describeSkeleton(joints: readonly BvhJoint[], firstFrame: Float64Array, subject: string): BvhSkeleton {
+  const zeroPositions = positionsOf(joints, null);
+  const bones = matchBones(
+    joints.map(({ name, parent }, index) => ({ name, parent, position: zeroPositions[index].toArray() })),
+  );
+  const zero = new Figure(bones, zeroPositions);
+  const first = new Figure(bones, positionsOf(joints, firstFrame));
+  if (bones.pelvis === undefined || first.left.length() === 0 || first.up.length() === 0) {
+    throw new UserError("BVH_NOT_HUMANOID", `${subject} has no pelvis with a trunk and two legs or arms.`, {
+      hint: "Name its joints as Mixamo does (Hips, Spine, LeftUpLeg, LeftArm, ...), or by the canonical ids.",
+    });
+  }
+
+  const { stands } = zero;
+  const isZUp = nearestAxis(first.up).z === 1 && !(stands && nearestAxis(zero.up).y === 1);
+  const coordinateSystem = isZUp ? Z_UP : Y_UP;
+  const up = axisVector(coordinateSystem.upAxis);
+  const upright = orientationOf(axisVector(coordinateSystem.rightAxis), up).multiply(
+    (stands ? orientationOf(nearestAxis(zero.left), nearestAxis(zero.up)) : orientationOf(first.left, up)).invert(),
+  );
+
+  const metresPerUnit = zero.guessUnit();
+  const restTransforms = joints.map((joint) => {
+    const rotation = stands ? new Quaternion() : rotationOf(new Quaternion(), joint, firstFrame);
+    if (joint.parent < 0) rotation.premultiply(upright);
+    const offset = new Vector3(...joint.offset).multiplyScalar(metresPerUnit);
+    return new Matrix4().makeRotationFromQuaternion(rotation).setPosition(offset).toArray();
+  });
+  const ankles = [first.at("ankle_left"), first.at("ankle_right")].flatMap((ankle) => ankle?.dot(up) ?? []);
+  const sole = Math.min(...ankles) * metresPerUnit - REST_ANKLE_HEIGHT;
+
+  const skeleton: SkeletonDocument = {
+    skeletonId: "bvh",
+    version: "1.0.0",
+    source: "BVH",
+    coordinateSystem,
+    joints: labelJoints(joints, bones).map((joint, index) => ({ ...joint, restTransform: restTransforms[index] })),
+    metadata: ankles.length > 0 ? { floorHeight: sole < -SUNKEN ? sole : 0 } : {},
+  };
+  const missing = JOINTS.filter(({ id, role }) => MAIN_ROLES.includes(role) && !(id in bones)).map(({ id }) => id);
+  const warnings = [
+    missing.length > 0 && `${subject} has no joint for ${missing.join(", ")}; those stay as in the T-pose.`,
+    !stands && `The zero pose of ${subject} is no standing figure, so its first frame is taken as the rest pose.`,
+  ].filter((warning) => warning !== false);
+  return { skeleton, metresPerUnit, pelvis: bones.pelvis, warnings };
+}
+
+/** The rotation that takes +X to `left`, as nearly as it can, and +Y to `up`. */
+function orientationOf(left: Vector3, up: Vector3): Quaternion {
+  const forward = left.clone().cross(up).normalize();
+  const basis = new Matrix4().makeBasis(up.clone().cross(forward), up, forward);
+  return new Quaternion().setFromRotationMatrix(basis).normalize();
+}
+
+/** Matched joints take the canonical ids, so that they win over the others, which share the role of the one above. */
+function labelJoints(joints: readonly BvhJoint[], bones: BoneNodes): SkeletonJoint[] {
+  const matched = new Map(JOINTS.map((joint) => [joint.id === "root" ? -1 : bones[joint.id], joint]));
+  const labelled: SkeletonJoint[] = [];
+  for (const [index, { name, parent }] of joints.entries()) {
+    const canonical = matched.get(index);
+    const { side, role, labanPart } = canonical ?? labelled[parent] ?? JOINTS[0];
+    const id = canonical?.id ?? `joint_${index}`;
+    labelled.push({ id, name, parentId: labelled[parent]?.id ?? null, side, role, labanPart });
+  }
+  return labelled;
+}
