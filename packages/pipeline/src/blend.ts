@@ -1,5 +1,5 @@
 import { FaceLayers, PoseLayers } from "@mien/blend";
-import { FACE_UNIT_COUNT } from "@mien/core";
+import { createFrame, FACE_UNIT_COUNT } from "@mien/core";
 import type { LayerEvent } from "@mien/protocol";
 import type { OperatorFunction } from "rxjs";
 import { bodyUnderPoses } from "./body/index.ts";
@@ -14,7 +14,7 @@ const liveFace = new Float32Array(FACE_UNIT_COUNT);
 export function blend(raw: boolean): OperatorFunction<MergedStep, PerformedFrame> {
   return stage(() => {
     const expressions = new FaceLayers();
-    const poses = new PoseLayers();
+    const poses = new PoseLayers(bodyUnderPoses(createFrame()));
     const playback = new Playback();
     let correcting = !raw;
 

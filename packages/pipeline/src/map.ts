@@ -54,7 +54,18 @@ export function mapSources(): OperatorFunction<PerformerEvent, Step> {
       if (event.type === "face") return toFaceSample(event, t, swapSides);
       const { frame } = event;
       const skeleton = description?.skeleton ?? null;
-      return { type: "body", source, at, t, tracked: frame.tracked, frame, skeleton, swapSides, body: null };
+      return {
+        type: "body",
+        source,
+        at,
+        t,
+        tracked: frame.tracked,
+        frame,
+        skeleton,
+        swapSides,
+        body: null,
+        phase: "steady",
+      };
     };
   });
 }

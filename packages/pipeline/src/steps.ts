@@ -31,6 +31,8 @@ export interface BodySample extends Sample {
   swapSides: boolean;
   /** On the canonical rig, once the body's stages have run; null if they found nothing usable. */
   body: Body | null;
+  /** Whether `body` may still be a tracker's first junk, is the first of a new run, or follows on from the last. */
+  phase: "settling" | "restarted" | "steady";
 }
 
 export type Control = SettingsEvent | LayerEvent | ReleaseEvent | PlaybackEvent | TickEvent;

@@ -1,0 +1,120 @@
+import { type Body, BodyMapper, headingOf, JOINT } from "@mien/core";
+import type { BodySettings } from "@mien/protocol";
+import { mirrorBody } from "../mirror.ts";
+import type { BodySample } from "../steps.ts";
+import { EASE_OUT, HOLD } from "../timing.ts";
+import { AnkleWatch } from "./ankle-watch.ts";
+import { BodySmoother } from "./body-smoother.ts";
+import { carveBody } from "./carve-body.ts";
+import { Grounding } from "./grounding.ts";
+import { headingToPhone, Placement } from "./placement.ts";
+import { StandingCorrection } from "./standing.ts";
+
+export interface TrackOptions {
+  raw: boolean;
+  smooth: boolean;
+}
+
+/** Seconds of capture that may go missing before tracking starts afresh. */
+const GAP = 0.25;
+/** A tracker's first frames are often junk, so nothing is learnt from these first seconds. */
+const SETTLING = 0.1;
+
+/** One source's body, from its own skeleton to a steady canonical body that stands on the stage. */
+export class BodyTrack {
+  readonly #first: BodySample;
+  readonly #options: TrackOptions;
+  readonly #mapper: BodyMapper;
+  readonly #ankles = new AnkleWatch();
+  readonly #placement = new Placement();
+  readonly #smoother = new BodySmoother();
+  readonly #grounding: Grounding;
+  #standing: StandingCorrection | null = null;
+  #calibration: string | null = null;
+  #previous = Number.NEGATIVE_INFINITY;
+  #foundAt = Number.NEGATIVE_INFINITY;
+  #restarts = true;
+  /** The heading that the performer had when calibrating, which holds for as long as the source's world. */
+  #front: number | null = null;
+  #toPlace: "facing phone" | "facing front" | null = "facing phone";
+
+  constructor(first: BodySample, options: TrackOptions) {
+    this.#first = first;
+    this.#options = options;
+    this.#mapper = new BodyMapper(first.skeleton);
+    this.#grounding = new Grounding(this.#mapper.knowsFloor);
+  }
+
+  follows({ source, skeleton, swapSides }: BodySample): boolean {
+    const first = this.#first;
+    return source === first.source && skeleton === first.skeleton && swapSides === first.swapSides;
+  }
+
+  configure({ smoothing, footLock, calibration }: BodySettings): void {
+    const { raw, smooth } = this.#options;
+    this.#smoother.strength = smooth ? smoothing : 0;
+    if (raw) return;
+    if (footLock !== this.#grounding.locksFeet) this.#restarts = true;
+    this.#grounding.locksFeet = footLock;
+
+    // A crouch is one tracker's fault: a file played into the same performer does not have it.
+    const joints = calibration?.skeleton === this.#mapper.skeleton.skeletonId ? calibration.joints : null;
+    const text = JSON.stringify(joints);
+    if (text === this.#calibration) return;
+    if (joints && this.#calibration !== null) this.#toPlace = "facing front";
+    this.#calibration = text;
+    this.#standing = joints && new StandingCorrection(joints);
+    this.#restarts = true;
+  }
+
+  /** Gives a tracked sample its body, unless it does not fit the skeleton. */
+  process(sample: BodySample): void {
+    const { frame, t } = sample;
+    if (frame.rotations.length !== 4 * this.#mapper.jointCount) return;
+    const { raw } = this.#options;
+    const elapsed = t - this.#previous;
+    this.#previous = t;
+    if (!(elapsed > 0 && elapsed <= GAP)) this.#find(t, elapsed);
+    const isSettling = t - this.#foundAt < SETTLING;
+    const restarts = this.#restarts || (isSettling && !raw);
+
+    const body = carveBody();
+    this.#mapper.map(body, frame);
+    if (sample.swapSides) mirrorBody(body);
+    if (restarts) this.#ankles.start(body);
+    else this.#ankles.update(body);
+    if (!this.#mapper.knowsFloor) this.#place(body, elapsed, isSettling);
+    this.#standing?.apply(body);
+    if (restarts) this.#smoother.start(body);
+    else this.#smoother.apply(body, elapsed);
+    this.#grounding.apply(body, frame.anchor !== null, this.#ankles.moves, restarts ? 0 : elapsed);
+
+    sample.body = body;
+    sample.phase = restarts ? "restarted" : "steady";
+    if (isSettling && !raw) sample.phase = "settling";
+    this.#restarts = sample.phase === "settling";
+  }
+
+  #find(t: number, away: number): void {
+    this.#foundAt = t;
+    this.#restarts = true;
+    // By now the body has eased back to the origin, so that is where it returns.
+    if (away > HOLD + EASE_OUT && !this.#options.raw) this.#toPlace ??= "facing phone";
+  }
+
+  #place(body: Body, elapsed: number, isSettling: boolean): void {
+    const { raw } = this.#options;
+    if (this.#toPlace) {
+      this.#placement.start(body, this.#frontOf(body));
+      this.#grounding.forgetDrift();
+      if (raw || !isSettling) this.#toPlace = null;
+    } else if (!raw || isSettling) this.#placement.absorbLeap(body, elapsed);
+    this.#placement.apply(body);
+  }
+
+  #frontOf(body: Body): number {
+    if (this.#toPlace === "facing front") this.#front = headingOf(body.rotations, 4 * JOINT.pelvis);
+    const isPhone = this.#mapper.skeleton.source.startsWith("ARKit") && !this.#options.raw;
+    return this.#front ?? (isPhone ? headingToPhone(body) : 0);
+  }
+}

@@ -1,0 +1,12 @@
+import { type Body, JOINT_COUNT } from "@mien/core";
+import { carve } from "../slab.ts";
+
+/** A new body of zeros, to be written in full. */
+export function carveBody(): Body {
+  return { position: new Float32Array(3), rotations: carve(4 * JOINT_COUNT) };
+}
+
+export function copyBody(out: Body, { position, rotations }: Body): void {
+  out.position.set(position);
+  out.rotations.set(rotations);
+}
