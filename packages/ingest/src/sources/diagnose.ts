@@ -102,7 +102,7 @@ function examineFrames(source: Source, sending: Channel[], now: number): Finding
   if (sending.includes(face) && source.headless) {
     const hint =
       source.dialect === "livelink"
-        ? "In Live Link Face, turn on Stream Head Rotation under Settings > Live Link."
+        ? "In Live Link Face, turn on Stream Head Rotation in the settings."
         : "Turn on head rotation in the app.";
     return finding("NO_HEAD_ROTATION", `${label(source)} sends a face, but no head rotation.`, hint);
   }

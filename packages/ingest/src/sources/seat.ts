@@ -1,5 +1,5 @@
 import type { SourceFrame } from "@mien/protocol";
-import type { Link, Source } from "./source.ts";
+import { type Link, SILENT_SECONDS, type Source } from "./source.ts";
 
 /** How long a holder must have been silent before a newcomer may take it to have ended. */
 const PATIENCE_SECONDS: Record<Link, number> = { datagrams: 0.25, open: 1, dropped: 0, closed: 0 };
@@ -12,7 +12,7 @@ const MAX_HELD_FRAMES = 2000;
 interface Claim {
   /** It has been sending at the same time as the holder, and so is a second phone and not the next one. */
   rival: boolean;
-  /** Its first frame since the holder's last. */
+  /** Since when it has been sending without a break, and the holder has not. */
   unopposedSince: number | null;
   heardAt: number;
   /** A newcomer's frames wait here until it is clear whether the holder has ended, so that none is lost. */
@@ -42,8 +42,8 @@ export class Seat {
     const claim = this.#claims.get(source) ?? { rival: false, unopposedSince: null, heardAt: now, frames: [] };
     this.#claims.set(source, claim);
     claim.rival &&= now - claim.heardAt < RIVALRY_SECONDS;
+    if (claim.unopposedSince === null || now - claim.heardAt >= SILENT_SECONDS) claim.unopposedSince = now;
     claim.heardAt = now;
-    claim.unopposedSince ??= now;
     if (!claim.rival) {
       if (claim.frames.push(frame) > MAX_HELD_FRAMES) claim.frames.shift();
       this.settle(now);

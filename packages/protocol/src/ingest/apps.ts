@@ -37,7 +37,7 @@ export const CAPTURE_APPS: readonly CaptureApp[] = [
     steps: ({ address, port }) => [
       "Choose the Live Link (ARKit) capture mode, not MetaHuman Animator.",
       `In Settings > Live Link, add a target with the address ${address} and the port ${port}.`,
-      "Turn on Stream Head Rotation, and go back so that LIVE shows green.",
+      "In Settings, turn on Stream Head Rotation, then go back so that LIVE shows green.",
       LOCAL_NETWORK,
     ],
   },

@@ -1,0 +1,244 @@
+import { UNIT, UserError } from "@mien/core";
+import { diagnose, PacketReader, SourceRegistry } from "@mien/ingest";
+import { UDP_DIALECTS } from "@mien/protocol";
+import { describe, expect, test } from "vitest";
+import {
+  DATAGRAMS,
+  headOf,
+  liveLinkPacket,
+  oscBundle,
+  oscMessage,
+  vmcBone,
+  WINK_AND_TURN,
+} from "../../../../test/support/phone-packets.ts";
+
+const ANNA = "192.168.1.20";
+const BEN = "192.168.1.21";
+const known = (id, fields = {}) => ({ id, performer: null, swapSides: false, ignored: false, ...fields });
+
+/** A registry on a clock of its own. Packets are handed to it with an address, and no socket is opened. */
+function network({ named = [], log = () => {} } = {}) {
+  let frame = 0;
+  const events = [];
+  const now = () => frame / 60;
+  const registry = new SourceRegistry({ now, log: (event) => log(event) ?? events.push(event) });
+  registry.name(new Set(named));
+  const readers = Object.fromEntries(UDP_DIALECTS.map((dialect) => [dialect, new PacketReader(registry, dialect)]));
+  const send = (address, packet, dialect = "livelink", port = 5000) =>
+    readers[dialect].receive(packet, { address, port });
+  return {
+    registry,
+    events,
+    send,
+    phone:
+      (address, { pose = WINK_AND_TURN, ...identity } = {}) =>
+      () =>
+        send(address, liveLinkPacket(pose, frame, identity)),
+    /** Runs each sender at 60 Hz, and gives the source of each frame that was logged meanwhile. */
+    run(seconds, ...senders) {
+      const from = events.length;
+      for (const end = frame + Math.round(60 * seconds); frame < end; ) {
+        frame++;
+        for (const sender of senders) sender(frame);
+        registry.sweep();
+      }
+      return events.slice(from).flatMap(({ type, source }) => (type === "source" ? [] : source));
+    },
+    status: (id) => registry.get(id)?.status(now()),
+    diagnoses: () => diagnose({ sources: registry.list(), listeners: [], phones: [], now: now() }),
+    codes() {
+      return this.diagnoses().map(({ code }) => code);
+    },
+  };
+}
+
+const distinct = (sources) => [...new Set(sources)];
+
+describe("acceptance", () => {
+  test("loopback and named senders are let in, and any other waits with nothing of it kept", () => {
+    const net = network({ named: [ANNA] });
+    net.registry.remember([known(`livelink:${ANNA}`, { performer: "anna" })]);
+    const logged = net.run(1, net.phone("127.0.0.1"), net.phone(ANNA), net.phone(BEN, { name: "Secret" }));
+    expect(distinct(logged)).toEqual(["livelink:127.0.0.1", `livelink:${ANNA}`]);
+    const waiting = net.status(`livelink:${BEN}`);
+    expect(waiting).toMatchObject({ state: "waiting", name: "Live Link Face", counters: { packets: 60, frames: 0 } });
+    expect(net.diagnoses()).toMatchObject([{ code: "SENDER_WAITING", source: `livelink:${BEN}` }]);
+  });
+
+  test("acceptance starts with the next packet, and holds for that address and dialect alone", () => {
+    const net = network();
+    const vmc = () => net.send(ANNA, DATAGRAMS.vmc(WINK_AND_TURN)[0], "vmc");
+    const senders = [net.phone(ANNA), net.phone(BEN), vmc];
+    expect(net.run(1, ...senders)).toEqual([]);
+    net.registry.remember([known(`livelink:${ANNA}`)]);
+    expect(net.run(0.5, ...senders)).toEqual(Array(30).fill(`livelink:${ANNA}`));
+    expect([`livelink:${BEN}`, `vmc:${ANNA}`].map((id) => net.status(id).state)).toEqual(["waiting", "waiting"]);
+  });
+
+  test("a sender that is forgotten or no longer named waits again, and an ignored one is not diagnosed", () => {
+    const net = network({ named: [ANNA] });
+    expect(net.run(1, net.phone(ANNA))).toHaveLength(60);
+    net.registry.name(new Set());
+    expect(net.run(1, net.phone(ANNA))).toEqual([]);
+    net.registry.remember([known(`livelink:${ANNA}`, { ignored: true })]);
+    expect(net.run(1, net.phone(ANNA))).toEqual([]);
+    expect(net.codes()).toEqual(["NO_PACKETS"]);
+    net.registry.remember([]);
+    expect(net.status(`livelink:${ANNA}`).state).toBe("waiting");
+  });
+
+  test("a crowd of strangers fills 16 places, keeps no accepted phone out, and leaves when it falls silent", () => {
+    const net = network({ named: [ANNA] });
+    const crowd = () => {
+      for (let n = 0; n < 500; n++) net.send(`10.0.${n >> 8}.${n & 255}`, Buffer.of(1));
+    };
+    expect(net.run(0.1, crowd, net.phone(ANNA))).toHaveLength(6);
+    expect(net.registry.list()).toHaveLength(17);
+    net.run(2);
+    net.run(0.1, net.phone(BEN));
+    expect(net.status(`livelink:${BEN}`).state).toBe("waiting");
+    net.run(61);
+    expect(net.registry.list()).toEqual([]);
+  });
+});
+
+describe("two phones and one performer", () => {
+  const [anna, ben] = [ANNA, BEN].map((address) => `livelink:${address}`);
+  const pair = () => {
+    const net = network({ named: [ANNA, BEN] });
+    const [first, second] = [net.phone(ANNA), net.phone(BEN)];
+    net.run(1, first);
+    return { net, first, second };
+  };
+
+  test("the second stands by, and is told why", () => {
+    const { net, first, second } = pair();
+    expect(distinct(net.run(10, second, first))).toEqual([anna]);
+    expect(net.status(ben).state).toBe("standby");
+    expect(net.diagnoses()).toMatchObject([{ code: "PERFORMER_TAKEN", source: ben }]);
+  });
+
+  test("it does not take over in a stall of the first, nor after a long one that hit both", () => {
+    const { net, first, second } = pair();
+    net.run(1, first, second);
+    expect(net.run(1.5, second)).toEqual([]);
+    net.run(1, first, second);
+    net.run(10);
+    expect(distinct([...net.run(0.5, second), ...net.run(1, second, first)])).toEqual([anna]);
+  });
+
+  test("it takes over two seconds after the first has gone, and then keeps the performer", () => {
+    const { net, first, second } = pair();
+    net.run(1, first, second);
+    expect(distinct(net.run(2.5, second))).toEqual([ben]);
+    expect(distinct(net.run(3, first, second))).toEqual([ben]);
+  });
+
+  test("one that starts after the first has ended carries on, and loses no frame", () => {
+    const { net, second } = pair();
+    expect(net.run(1, second)).toEqual(Array(60).fill(ben));
+  });
+
+  test("if the first had only stalled, it gets its performer back", () => {
+    const { net, first, second } = pair();
+    net.run(1, second);
+    expect(distinct(net.run(3, first, second))).toEqual([anna]);
+  });
+
+  test("the user can hand the performer over, or give the second one its own", () => {
+    const { net, first, second } = pair();
+    net.run(1, first, second);
+    net.registry.favour(net.registry.get(ben));
+    expect(distinct(net.run(5, second, first))).toEqual([ben]);
+    net.registry.remember([known(anna, { performer: "anna", swapSides: true })]);
+    expect(distinct(net.run(1, first, second))).toEqual([anna, ben]);
+    const described = net.events.findLast(({ type }) => type === "source");
+    expect(described).toMatchObject({ source: anna, performer: "anna", swapSides: true, name: "iPhone" });
+  });
+
+  test("a face phone and a body phone share a performer", () => {
+    const { net, first } = pair();
+    const packet = oscBundle([vmcBone("LeftUpperArm", headOf({ roll: -70 })), oscMessage("/VMC/Ext/OK", "i", 1)]);
+    expect(distinct(net.run(1, first, () => net.send(BEN, packet, "vmc")))).toEqual([anna, `vmc:${BEN}`]);
+    expect(net.codes()).toEqual([]);
+  });
+
+  test("two phones behind one address are told apart by their device ids, and programs here by their ports", () => {
+    const net = network({ named: [ANNA] });
+    expect(distinct(net.run(1, net.phone(ANNA), net.phone(ANNA, { device: "phone-2" })))).toEqual([anna]);
+    expect(net.status(`${anna}~2`).state).toBe("standby");
+
+    const here = network();
+    const program = (port, jawOpen) => () =>
+      here.send("127.0.0.1", DATAGRAMS.vmc({ units: { jawOpen } })[0], "vmc", port);
+    here.run(0.5, program(5001, 0.25), program(5002, 0.75));
+    expect(distinct(here.events.slice(1).map(({ frame }) => frame.units[UNIT.jawOpen]))).toEqual([0.25]);
+    here.run(1);
+    expect(here.run(0.5, program(5003, 0.5))).toEqual(Array(30).fill("vmc:127.0.0.1"));
+  });
+});
+
+describe("figures and diagnoses", () => {
+  const id = "livelink:127.0.0.1";
+  const sendFrame = (net, frame) => net.send("127.0.0.1", liveLinkPacket(WINK_AND_TURN, frame));
+
+  test("a steady phone at 30 fps has no jitter, loss or diagnosis", () => {
+    const net = network();
+    net.run(4, (frame) => frame % 2 === 0 && sendFrame(net, frame));
+    expect(net.status(id)).toMatchObject({ state: "live", rate: 30, jitterMs: 0, loss: 0, tracking: { face: "live" } });
+    expect(net.codes()).toEqual([]);
+  });
+
+  test("lost, repeated and bunched frames show in loss, the late counter and jitter", () => {
+    const lossy = network();
+    lossy.run(4, (frame) => frame % 4 !== 1 && sendFrame(lossy, frame));
+    expect(lossy.status(id).loss).toBeCloseTo(0.25, 1);
+    expect(lossy.codes()).toEqual(["POOR_CONNECTION"]);
+
+    const bunched = network();
+    bunched.run(4, (frame) => frame % 2 === 0 && [frame - 1, frame, frame].map((n) => sendFrame(bunched, n)));
+    expect(bunched.status(id)).toMatchObject({ loss: 0, jitterMs: 16.7, counters: { late: 120 } });
+  });
+
+  test("a burst after a two-minute stall comes through whole, and a flood does not", () => {
+    const net = network();
+    const packet = liveLinkPacket(WINK_AND_TURN);
+    const burst = (count) => () => Array.from({ length: count }, () => net.send("127.0.0.1", packet));
+    expect(net.run(1 / 60, burst(7200))).toHaveLength(7200);
+    expect(net.run(1 / 60, burst(3000)).length).toBeLessThan(900);
+    expect(net.status(id).counters.overLimit).toBeGreaterThan(2100);
+  });
+
+  test("no packets, unreadable packets, no face, no head rotation and silence are told apart", () => {
+    const net = network();
+    expect(net.diagnoses()).toMatchObject([{ code: "NO_PACKETS", hint: expect.stringContaining("Local Network") }]);
+    net.run(2, () => net.send("127.0.0.1", Buffer.alloc(584, 1)));
+    expect(net.diagnoses()).toMatchObject([{ code: "UNREADABLE_PACKETS", hint: expect.stringContaining("MetaHuman") }]);
+    expect(net.status(id)).toMatchObject({ counters: { bad: 120 }, lastProblem: { code: "PACKET_UNREADABLE" } });
+    net.run(2, net.phone("127.0.0.1", { pose: null }));
+    expect(net.codes()).toEqual(["NO_FACE"]);
+    net.run(2, net.phone("127.0.0.1", { pose: { units: { jawOpen: 1 } } }));
+    expect(net.codes()).toEqual(["NO_HEAD_ROTATION"]);
+    net.run(2, net.phone("127.0.0.1"));
+    net.run(0.5, net.phone("127.0.0.1", { pose: null }));
+    expect(net.codes()).toEqual([]);
+    net.run(2);
+    expect(net.codes()).toEqual(["SOURCE_SILENT"]);
+  });
+
+  test("a phone's name cannot steer a terminal", () => {
+    const net = network();
+    net.run(0.1, net.phone("127.0.0.1", { name: "\x1b[2Jx\n" }));
+    expect(net.status(id).name).toBe("\uFFFD[2Jx\uFFFD");
+  });
+
+  test("a refusal by the log counts against the source", () => {
+    const net = network({
+      log() {
+        throw new UserError("FULL", "No room.", { hint: "Make some." });
+      },
+    });
+    net.run(0.5, net.phone("127.0.0.1"));
+    expect(net.status(id)).toMatchObject({ counters: { bad: 30 }, lastProblem: { code: "FULL" } });
+  });
+});

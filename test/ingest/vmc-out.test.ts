@@ -1,0 +1,136 @@
+import { bodyToSource, CANONICAL_SKELETON, createBody, createFrame, faceFromWeights, JOINT } from "@mien/core";
+import { encodeVmc } from "@mien/ingest";
+import { vmcOutputSchema } from "@mien/protocol";
+import { Quaternion, Vector3 } from "three";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { jointPositions } from "../support/body-clips.ts";
+import { degreesApart, headOf, readOscPacket, WINK_AND_TURN } from "../support/phone-packets.ts";
+import { connectSender, every60Hz, openUdp, startSendingPhone } from "../support/phones.ts";
+import { spawnServer, startTestServer } from "../support/server.ts";
+import { isLive, startRawServer } from "./raw-server.ts";
+
+const named = (messages, address) =>
+  Object.fromEntries(
+    messages.filter((message) => message.address === address).map(({ args }) => [args[0], args.slice(1)]),
+  );
+
+/** Poses a skeleton as Unity would, from the messages alone. +X is then the avatar's right. */
+function unityPose(bones, chain) {
+  const position = new Vector3();
+  const rotation = new Quaternion();
+  for (const name of chain) {
+    position.add(new Vector3().fromArray(bones[name]).applyQuaternion(rotation));
+    rotation.multiply(new Quaternion().fromArray(bones[name], 3));
+  }
+  return { position, forward: new Vector3(0, 0, 1).applyQuaternion(rotation) };
+}
+
+const TO_CHEST = ["Hips", "Spine", "Chest", "UpperChest"];
+
+function encode(units, options) {
+  const frame = { ...createFrame(), face: faceFromWeights(units) };
+  const datagrams = encodeVmc(frame, vmcOutputSchema.parse({ to: "127.0.0.1:1", ...options }));
+  return datagrams.map(({ buffer, byteOffset, byteLength }) =>
+    readOscPacket(new Uint8Array(buffer, byteOffset, byteLength)),
+  );
+}
+
+describe("VMC out", () => {
+  test("mien --vmc-out sends what another OSC library reads as a relaxed body that winks and turns to its left", async () => {
+    const receiver = await openUdp();
+    const server = await spawnServer(["--raw", "--vmc-out", `127.0.0.1:${receiver.port}`]);
+    onTestFinished(() => server.close());
+    await startSendingPhone(server, "livelink");
+    const winking = (bytes) => named(readOscPacket(bytes), "/VMC/Ext/Blend/Val").EyeBlinkLeft?.[0] === 1;
+    await expect.poll(() => receiver.received.filter(winking).length).toBeGreaterThan(3);
+
+    const all = receiver.received.flatMap(readOscPacket);
+    const end = all.findLastIndex(({ address }) => address === "/VMC/Ext/T") + 1;
+    const frame = all.slice(
+      all.slice(0, end).findLastIndex(({ address }) => address === "/VMC/Ext/Root/Pos"),
+      end,
+    );
+    expect([...new Set(frame.map(({ address, types }) => `${address.slice(9)} ${types}`))]).toEqual([
+      "Root/Pos ,sfffffff",
+      "Bone/Pos ,sfffffff",
+      "Blend/Val ,sf",
+      "Blend/Apply ,",
+      "OK ,i",
+      "T ,f",
+    ]);
+    expect(Math.max(...receiver.received.map(({ length }) => length))).toBeLessThanOrEqual(1472);
+    const weights = named(frame, "/VMC/Ext/Blend/Val");
+    expect(Object.keys(weights)).toHaveLength(52);
+    expect(weights).toMatchObject({ EyeBlinkLeft: [1], EyeBlinkRight: [0], JawOpen: [0.25] });
+
+    const bones = named(frame, "/VMC/Ext/Bone/Pos");
+    const head = unityPose(bones, [...TO_CHEST, "Neck", "Head"]);
+    const facing = new Vector3(0, 0, 1).applyQuaternion(headOf(WINK_AND_TURN));
+    expect(head.forward.distanceTo(facing.setX(-facing.x))).toBeLessThan(0.01);
+    expect(head.position.y).toBeCloseTo(1.7, 1);
+    const hand = unityPose(bones, [...TO_CHEST, "LeftShoulder", "LeftUpperArm", "LeftLowerArm", "LeftHand"]).position;
+    expect(hand.x).toBeLessThan(-0.2);
+    expect(hand.y).toBeLessThan(1.1);
+    expect(unityPose(bones, ["LeftEye"]).forward.x).toBeLessThan(-0.05);
+  });
+
+  test("a face and a posed body survive a round trip through another server's VMC source", async () => {
+    const far = await startRawServer();
+    const near = await startRawServer();
+    await near.server.call("PATCH", "/settings", { sources: { vmcOut: [{ to: `127.0.0.1:${far.server.udp.vmc}` }] } });
+    const body = createBody();
+    body.position.set([0.5, 0.9, -0.25]);
+    const turns = {
+      pelvis: { yaw: 40 },
+      spine_mid: { pitch: 15 },
+      shoulder_left: { roll: 50 },
+      knee_right: { pitch: 60 },
+    };
+    for (const [id, angles] of Object.entries(turns)) headOf(angles).toArray(body.rotations, 4 * JOINT[id]);
+    const { anchor, rotations } = bodyToSource(body);
+    const phone = await connectSender(near.server.ingest, { skeleton: CANONICAL_SKELETON });
+    every60Hz((frame) => {
+      phone.send({ type: "body", t: frame / 60, anchor: [...anchor], rotations: [...rotations] });
+      phone.send({ type: "face", t: frame / 60, blendShapes: WINK_AND_TURN.units, head: [...headOf(WINK_AND_TURN)] });
+    });
+
+    const stray = () => {
+      const [sent, got] = [near, far].map(({ viewer }) => viewer.frames.at(-1));
+      if (!sent?.body || !got?.body || Math.abs(sent.body.position[0] - 0.5) > 0.002) return Number.POSITIVE_INFINITY;
+      const [a, b] = [sent, got].map((frame) => Object.values(jointPositions(frame.body)));
+      return Math.max(...a.map((position, joint) => position.distanceTo(b[joint])));
+    };
+    await expect.poll(stray).toBeLessThan(0.01);
+    const { face, head } = await far.next(isLive);
+    expect([...face]).toEqual([...faceFromWeights(WINK_AND_TURN.units)].map((weight) => expect.closeTo(weight, 2.9)));
+    expect(degreesApart(head, headOf(WINK_AND_TURN))).toBeLessThan(0.2);
+    expect((await near.status()).vmcOut).toMatchObject([{ performer: "main", problem: null }]);
+  });
+
+  test("sending to Mien's own port is refused, and nothing comes back in", async () => {
+    const { server, status } = await startRawServer();
+    await server.call("PATCH", "/settings", { sources: { vmcOut: [{ to: `localhost:${server.udp.vmc}` }] } });
+    await expect
+      .poll(async () => (await status()).vmcOut)
+      .toMatchObject([{ frames: 0, problem: { code: "VMC_OUT_LOOP" } }]);
+    expect(server.notices.map(({ code }) => code)).toEqual(["VMC_OUT_LOOP"]);
+    expect((await status()).counters.packets).toBe(0);
+  });
+
+  test("a target without a port is refused at start", async () => {
+    await expect(startTestServer({ vmcOut: "127.0.0.1" })).rejects.toMatchObject({ code: "VMC_OUT_INVALID" });
+  });
+
+  test("names can be in camel case, and messages can go without bundles", () => {
+    const datagrams = encode({ jawOpen: 0.5 }, { face: "camelCase", bundles: false });
+    expect(datagrams.every((messages) => messages.length === 1)).toBe(true);
+    expect(named(datagrams.flat(), "/VMC/Ext/Blend/Val").jawOpen).toEqual([0.5]);
+  });
+
+  test("a model without perfect sync gets presets alone, whose lids never add up past shut", () => {
+    const messages = encode({ jawOpen: 0.7, eyeBlinkLeft: 1, eyeBlinkRight: 0.25 }, { face: "presets" }).flat();
+    const weights = named(messages, "/VMC/Ext/Blend/Val");
+    expect(weights).toMatchObject({ A: [1], Blink: [0.25], Blink_L: [0.75], Blink_R: [0] });
+    expect(weights).not.toHaveProperty("JawOpen");
+  });
+});
