@@ -35,7 +35,9 @@ function iFacialMocapStream() {
 }
 
 function countBlinks(faces) {
-  const shut = faces.map(({ units }) => Math.min(units[UNIT.eyeBlinkLeft], units[UNIT.eyeBlinkRight]) > 0.6);
+  const shut = faces
+    .filter(({ tracked }) => tracked)
+    .map(({ units }) => Math.min(units[UNIT.eyeBlinkLeft], units[UNIT.eyeBlinkRight]) > 0.6);
   return shut.filter((now, index) => now && !shut[index - 1]).length;
 }
 

@@ -1,5 +1,6 @@
 export { DIALECTS } from "./dialects/dialects.ts";
 export * from "./dialects/live-link-values.ts";
+export { type OscMessage, oscArgument, oscMessages } from "./dialects/osc.ts";
 export { diagnose } from "./sources/diagnose.ts";
 export { PacketReader } from "./sources/packet-reader.ts";
 export { type IngestEvent, SourceRegistry } from "./sources/registry.ts";

@@ -7,15 +7,22 @@ export type OscMessage = OscMessageOutput;
 
 /** The messages of a datagram, bundled or not, whose address is the dialect's. A datagram with none is bad. */
 export function readOsc(dialect: UdpDialect, packet: Uint8Array, addresses: RegExp): OscMessage[] {
-  const all: OscMessage[] = [];
+  let all: OscMessage[];
   try {
-    collect(all, fromBuffer(packet));
+    all = oscMessages(packet);
   } catch (cause) {
     throw badPacket(dialect, `is not OSC (${messageOf(cause).replace(/\p{Cc}/gu, "")})`, cause);
   }
   const own = all.filter(({ address }) => addresses.test(address));
   if (own.length > 0) return own;
   throw badPacket(dialect, all.length ? `has the unknown OSC address ${quote(all[0].address)}` : "has no OSC message");
+}
+
+/** Every message of a datagram, bundled or not. Throws if it is not OSC. */
+export function oscMessages(packet: Uint8Array): OscMessage[] {
+  const messages: OscMessage[] = [];
+  collect(messages, fromBuffer(packet));
+  return messages;
 }
 
 function collect(messages: OscMessage[], packet: OscPacketOutput): void {

@@ -125,7 +125,10 @@ export class SourceRegistry {
     const { performer, admission, swapSides, name, skeleton } = source;
     edit();
     const moved = source.performer !== performer || source.admission !== admission;
-    if (moved) this.#eachSeat((seat) => seat.vacate(source));
+    if (moved) {
+      this.#eachSeat((seat) => seat.vacate(source));
+      source.favouredUntil = 0;
+    }
     if (source.skeleton !== skeleton) this.#eachSeat((seat) => seat.dropHeld(source));
     if (moved || source.swapSides !== swapSides || source.name !== name || source.skeleton !== skeleton) {
       source.announced = false;

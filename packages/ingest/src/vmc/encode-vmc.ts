@@ -1,10 +1,10 @@
 import { type Body, createBody, FACE_UNITS, type Frame, JOINT, JOINTS, type Vec3 } from "@mien/core";
 import type { VmcOutput } from "@mien/protocol";
-import { restingBody } from "@mien/retarget";
+import { BLINK, MOODS, restingBody, VOWELS, WINKS } from "@mien/retarget";
 import { type OscMessageInput, toBuffer } from "osc-min";
 import { MathUtils, Quaternion, Vector3 } from "three";
 import { gazeToRotation } from "../dialects/gaze.ts";
-import { capitalise, flipHandedness, VMC, VMC_JOINTS } from "./names.ts";
+import { capitalise, flipHandedness, PRESETS, VMC, VMC_JOINTS } from "./names.ts";
 
 /** A bone takes at most 84 bytes of a bundle and a value 56, so no bundle is cut into IP fragments. */
 const BONES_A_BUNDLE = 16;
@@ -16,6 +16,9 @@ const EYE_BONES = [
   { name: "RightEye", eye: "right", offset: [-0.032, 0.06, 0.08] },
 ] as const;
 const UNIT_NAMES = { camelCase: FACE_UNITS, PascalCase: FACE_UNITS.map(capitalise) };
+const VRM0_NAME = new Map(PRESETS.map(({ names: [vrm0, vrm1] }) => [vrm1, vrm0]));
+/** `Joy` shuts the eyes of most models, so a smile goes to `Fun` alone. */
+const MOUTH_AND_MOODS = [...VOWELS, ...MOODS.filter(({ preset }) => preset !== "happy")];
 
 const resting = createBody();
 const rotation = new Quaternion();
@@ -39,7 +42,8 @@ export function encodeVmc(frame: Frame, { face, eyeDegrees, bundles }: VmcOption
       ),
     ),
   ];
-  const weights = UNIT_NAMES[face].map((name, unit) => [name, frame.face[unit]]);
+  const weights =
+    face === "presets" ? presetWeights(frame.face) : UNIT_NAMES[face].map((name, unit) => [name, frame.face[unit]]);
   const values: OscMessageInput[] = [
     ...weights.map((args) => ({ address: VMC.value, args })),
     { address: VMC.apply },
@@ -66,6 +70,17 @@ function boneMessages({ position, rotations }: Body): OscMessageInput[] {
 
 function transformMessage(address: string, name: string, at: Vec3 | Float32Array, turn: Quaternion): OscMessageInput {
   return { address, args: [name, ...flipHandedness([at[0], at[1], at[2], turn.x, turn.y, turn.z, turn.w])] };
+}
+
+/** `Blink` carries what both lids share and the winks the rest, since receivers add them up. */
+function presetWeights(face: Float32Array): [string, number][] {
+  const shared = Math.min(...WINKS.map(({ weigh }) => weigh(face)));
+  const named = (preset: string, weight: number): [string, number] => [VRM0_NAME.get(preset) ?? preset, weight];
+  return [
+    ...MOUTH_AND_MOODS.map(({ preset, weigh }) => named(preset, weigh(face))),
+    named(BLINK.preset, shared),
+    ...WINKS.map(({ preset, weigh }) => named(preset, weigh(face) - shared)),
+  ];
 }
 
 function bundle(messages: OscMessageInput[], size: number): DataView[] {

@@ -31,7 +31,7 @@ export const vmcOutputSchema = z.strictObject({
   to: z.string().refine((text) => parseHostAndPort(text)?.port, "write HOST:PORT, like 127.0.0.1:39539"),
   performer: performerNameSchema.default(DEFAULT_PERFORMER),
   /** ARKit's 52 names as `EyeBlinkLeft` or `eyeBlinkLeft`, or VRM's presets for a model that has only those. */
-  face: z.enum(["PascalCase", "camelCase"]).default("PascalCase"),
+  face: z.enum(["PascalCase", "camelCase", "presets"]).default("PascalCase"),
   /** How far the eye bones turn at full gaze. The default suits the large eyes of most VRM models. */
   eyeDegrees: z.number().min(0).max(45).default(12),
   /** False sends a datagram for each message, for a receiver that takes no bundles. */
