@@ -1,13 +1,19 @@
 import { FACE_UNIT_COUNT } from "@mien/core";
 
+/** The smoother was tuned on the first three alone. */
+export const TUNING_TAKES = ["range-of-motion-30fps", "short-take-60fps", "angry_cal"];
+export const REPORTED_TAKES = ["speech-with-head", "sad_cal", "idle"];
+
 const REACH = 6;
 const STILL = 0.02;
 const SLOW = 0.1;
 const FAST_PER_SECOND = 0.5;
 
-/** Sorts each unit's frames by what its input does around them. `inputs` are face arrays at `times`. */
-export function classify(times, inputs) {
-  const take = { times, inputs, still: [], slow: [], fast: [] };
+/** Sorts each unit's frames by what its input does around them. */
+export function classify(events) {
+  const times = events.map(({ at }) => at);
+  const inputs = events.map(({ frame }) => frame.units.map((value) => Math.min(Math.max(value, 0), 1)));
+  const take = { events, times, inputs, still: [], slow: [], fast: [] };
   for (let unit = 0; unit < FACE_UNIT_COUNT; unit++) {
     const x = inputs.map((face) => face[unit]);
     for (let k = REACH; k < x.length - REACH; k++) {

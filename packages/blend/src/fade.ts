@@ -15,6 +15,8 @@ export class Fade {
   readonly #distance: Float32Array;
   /** Each value's speed at the start, as a distance covered over the whole duration. */
   readonly #push: Float32Array;
+  /** The places of the values that move, which are usually few. */
+  #moving: number[] = [];
   #target: Float32Array;
   #start = 0;
   #duration = 0;
@@ -32,12 +34,14 @@ export class Fade {
     this.advance(at);
     const x = this.#progress(at);
     const stretch = x < 1 ? duration / this.#duration : 0;
+    this.#moving = [];
     for (let i = 0; i < target.length; i++) {
       const push = (this.#distance[i] * 6 * x * (1 - x) + this.#push[i] * (1 - x) * (1 - 3 * x)) * stretch;
       const distance = target[i] - this.values[i];
       this.#from[i] = this.values[i];
       this.#distance[i] = distance;
       this.#push[i] = distance === 0 ? 0 : distance * Math.min(Math.max(push / distance, 0), STEEPEST_START);
+      if (distance !== 0) this.#moving.push(i);
     }
     this.#target = target;
     this.#start = at;
@@ -55,12 +59,16 @@ export class Fade {
       values.set(this.#target);
       return;
     }
+    const moving = this.#moving;
     const from = this.#from;
     const distance = this.#distance;
     const push = this.#push;
     const covered = ease(x, 0, 1);
     const pushed = x * (1 - x) * (1 - x);
-    for (let i = 0; i < values.length; i++) values[i] = from[i] + distance[i] * covered + push[i] * pushed;
+    for (let k = 0; k < moving.length; k++) {
+      const i = moving[k];
+      values[i] = from[i] + distance[i] * covered + push[i] * pushed;
+    }
   }
 
   #progress(now: number): number {

@@ -15,11 +15,11 @@ const GAZE = faceMask(["gaze"]);
 const FAINTEST = 0.3;
 
 /** The cosine with the taught face that turns a trigger on, at sensitivities 0 and 1. */
-const STRICTEST_LIKENESS = 0.98;
-const LOOSEST_LIKENESS = 0.8;
+const STRICTEST_LIKENESS = 0.96;
+const LOOSEST_LIKENESS = 0.77;
 /** The share of the taught face's strength that turns it on, likewise. */
-const STRICTEST_STRENGTH = 0.85;
-const LOOSEST_STRENGTH = 0.35;
+const STRICTEST_STRENGTH = 0.75;
+const LOOSEST_STRENGTH = 0.3;
 /** Once on, it stays on down to this much less of either. */
 const LIKENESS_SLACK = 0.13;
 const STRENGTH_SLACK = 0.15;

@@ -7,12 +7,13 @@ import { carve } from "./slab.ts";
 import { stage } from "./stage.ts";
 import type { Step } from "./steps.ts";
 
-const UNIT_NOISE = 0.008;
+/** Tuned on three real takes; the smoothing benchmark reports on three others. */
+const UNITS = { noise: 0.0102, calm: 0.1 };
 
 /** Steadies the face's units and the head, by capture time, so that every frame rate behaves alike. */
 export function smooth(): MonoTypeOperatorFunction<Step> {
   return stage(() => {
-    const units = new Smoother(FACE_UNIT_COUNT, UNIT_NOISE);
+    const units = new Smoother(FACE_UNIT_COUNT, UNITS);
     const head = new HeadSmoother();
     return (step) => {
       if (step.type === "settings") {

@@ -5,6 +5,7 @@ const SHORTEST_PERIOD = 1 / 240;
 /** The clock is a straight line fitted to about this many arrivals; to fewer at first, to find the rate quickly. */
 const FIRST_MEMORY = 6;
 const FULL_MEMORY = 45;
+const RATE_CHANGE_FRAMES = 4;
 /** An arrival that is further off than this many periods counts as no further, so that a stall bends little. */
 const LARGEST_SURPRISE = 2;
 
@@ -13,14 +14,22 @@ export class SteadyClock {
   #time = Number.NEGATIVE_INFINITY;
   #period = USUAL_PERIOD;
   #memory = FIRST_MEMORY;
+  #miss = 0;
+  #worsening = 0;
 
   next(at: number): number {
     const expected = this.#time + this.#period;
-    if (Math.abs(at - expected) > HOLD) {
+    const miss = Math.abs(at - expected);
+    if (miss > HOLD) {
       this.#time = Math.max(at, this.#time + LEAST_STEP);
       this.#memory = FIRST_MEMORY;
       return this.#time;
     }
+    // After a stall the miss shrinks again. One that keeps growing means that the phone has changed its rate.
+    this.#worsening = miss > Math.max(this.#miss, this.#period) ? this.#worsening + 1 : 0;
+    this.#miss = miss;
+    if (this.#worsening === RATE_CHANGE_FRAMES) this.#memory = FIRST_MEMORY;
+
     const limit = LARGEST_SURPRISE * this.#period;
     const surprise = Math.min(Math.max(at - expected, -limit), limit);
     // The gains of a running least-squares line through n points.

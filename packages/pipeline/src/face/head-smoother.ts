@@ -1,17 +1,16 @@
 import { Quaternion } from "three";
 import { Smoother } from "./smoother.ts";
 
-/** In a quaternion's components, about 0.3°; in metres, 2 mm. */
-const ROTATION_NOISE = 0.0025;
-const POSITION_NOISE = 0.002;
+/** The noise is about 0.5° in a quaternion's components, or 4 mm. A calmer filter makes a slow turn stutter. */
+const HEAD = { noise: 0.004, calm: 0.03 };
 
 const rotation = new Quaternion();
 const previous = new Quaternion();
 
 /** Smooths the head's rotation and position as the units are smoothed. */
 export class HeadSmoother {
-  readonly #rotation = new Smoother(4, ROTATION_NOISE);
-  readonly #position = new Smoother(3, POSITION_NOISE);
+  readonly #rotation = new Smoother(4, HEAD);
+  readonly #position = new Smoother(3, HEAD);
   #last: Float32Array = Float32Array.of(0, 0, 0, 1);
 
   set strength(strength: number) {

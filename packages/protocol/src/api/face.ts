@@ -23,6 +23,8 @@ export interface NeutralResult {
 
 export interface RangeResult extends NeutralResult {
   sides: SidesVerdict;
+  /** The id of the source that was judged. */
+  source: string | null;
 }
 
 export interface FaceCaptureStatus {

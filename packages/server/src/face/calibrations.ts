@@ -14,7 +14,7 @@ export function calibrateNeutral(faces: MeasuredFace[], earlier: FaceCalibration
 }
 
 /** `steps` holds the faces of each of `CALIBRATION_STEPS`. */
-export function calibrateRange(steps: MeasuredFace[][]): RangeResult {
+export function calibrateRange(steps: MeasuredFace[][]): Omit<RangeResult, "source"> {
   const heldIn = (id: CalibrationStep["id"]): MeasuredFace[] => {
     const faces = steps[CALIBRATION_STEPS.findIndex((step) => step.id === id)];
     return faces.slice(Math.floor(REACTION * faces.length));

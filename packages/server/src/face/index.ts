@@ -1,6 +1,5 @@
-import { quote, UserError } from "@mien/core";
-import { mirrorCalibration } from "@mien/pipeline";
-import type { FaceCalibration, FaceStatus, NeutralResult } from "@mien/protocol";
+import { quote } from "@mien/core";
+import type { FaceCalibration, FaceStatus, NeutralResult, RangeResult } from "@mien/protocol";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
 import type { Feature, ServerContext } from "../context.ts";
@@ -8,6 +7,7 @@ import { readJson } from "../http/requests.ts";
 import { requirePerformer } from "../performers.ts";
 import { calibrateNeutral, calibrateRange } from "./calibrations.ts";
 import { FaceCaptures } from "./captures.ts";
+import { followFaceSources } from "./face-sources.ts";
 
 const captureSchema = (usual: number): z.ZodType<{ seconds: number }> =>
   z.strictObject({ seconds: z.number().min(0.2).max(10).default(usual) });
@@ -17,11 +17,7 @@ const rangeSchema = captureSchema(3);
 /** Calibrates performers' faces from their live frames, and keeps the results in the settings. */
 export async function startFace({ settings, show, bulletin }: ServerContext): Promise<Feature<FaceStatus>> {
   const captures = new FaceCaptures(show.frames);
-  const faceSources = new Map<string, string>();
-  show.events.subscribe((event) => {
-    if (event.type === "face") faceSources.set(event.performer, event.source);
-    else if (event.type === "leave") faceSources.delete(event.performer);
-  });
+  const faceSources = followFaceSources(show, settings);
 
   const performerOf = ({ req }: Context): string => {
     const performer = req.param("performer") ?? "";
@@ -33,28 +29,6 @@ export async function startFace({ settings, show, bulletin }: ServerContext): Pr
     settings.update((draft) => {
       draft.performers[performer].face.calibration = calibration;
     });
-  };
-
-  const swapSides = (performer: string): { source: string; swapSides: boolean } => {
-    const source = faceSources.get(performer);
-    if (source === undefined) {
-      throw new UserError("NO_FACE", `No source has sent a face for ${quote(performer)}.`, {
-        hint: "Connect a phone first.",
-      });
-    }
-    const swapSides = !settings.current.sources.known.find(({ id }) => id === source)?.swapSides;
-    const draft = structuredClone(settings.current);
-    const { face } = draft.performers[performer];
-    face.calibration &&= mirrorCalibration(face.calibration);
-    const { known } = draft.sources;
-    const entry = known.find(({ id }) => id === source);
-    if (entry) entry.swapSides = swapSides;
-    settings.replace(
-      entry
-        ? draft
-        : { ...draft, sources: { ...draft.sources, known: [...known, { id: source, performer, swapSides }] } },
-    );
-    return { source, swapSides };
   };
 
   const routes = new Hono()
@@ -79,9 +53,8 @@ export async function startFace({ settings, show, bulletin }: ServerContext): Pr
           hint: "Swap its sides in the studio, or turn mirroring off in the app and calibrate again.",
         });
       }
-      return request.json(result);
+      return request.json({ ...result, source: faceSources.get(performer) ?? null } satisfies RangeResult);
     })
-    .post("/swap-sides", (request) => request.json(swapSides(performerOf(request))))
     .delete("/capture", (request) => {
       captures.cancel(performerOf(request));
       return request.json({});
