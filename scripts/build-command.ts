@@ -1,4 +1,4 @@
-import { rm } from "node:fs/promises";
+import { copyFile, rm } from "node:fs/promises";
 import { build } from "esbuild";
 
 await rm("dist/node", { recursive: true, force: true });
@@ -16,5 +16,11 @@ await build({
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
+  // Draco's decoder finds its WebAssembly through __dirname.
+  define: { __dirname: "import.meta.dirname" },
   logLevel: "warning",
 });
+await copyFile(
+  "packages/formats/node_modules/draco3dgltf/draco_decoder_gltf.wasm",
+  "dist/node/draco_decoder_gltf.wasm",
+);

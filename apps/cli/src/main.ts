@@ -2,7 +2,9 @@
 import { UserError } from "@mien/core";
 import { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
+import { addCheckCommand } from "./commands/check.ts";
 import { addConvertCommand } from "./commands/convert.ts";
+import { addMixCommand } from "./commands/mix.ts";
 import { addRelayCommand } from "./commands/relay.ts";
 import { addSendCommand } from "./commands/send.ts";
 import { addServeCommand } from "./commands/serve.ts";
@@ -24,7 +26,15 @@ const program = new Command("mien")
   });
 
 // Each imports its packages only when it runs, so that none slows the start of another.
-for (const add of [addServeCommand, addSendCommand, addConvertCommand, addSnapshotCommand, addRelayCommand])
+for (const add of [
+  addServeCommand,
+  addSendCommand,
+  addConvertCommand,
+  addSnapshotCommand,
+  addMixCommand,
+  addCheckCommand,
+  addRelayCommand,
+])
   add(program);
 
 exitOnSignals();

@@ -3,6 +3,7 @@ import { quote, UserError } from "./user-error.ts";
 import { parseJson } from "./validate.ts";
 
 export const EXPRESSION_FORMAT_VERSION = 1;
+export const MAX_EXPRESSION_BYTES = 2 ** 20;
 
 /** An expression in MPFB's file format, under the file's own key names. */
 export interface Expression {

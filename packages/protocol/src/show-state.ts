@@ -1,6 +1,6 @@
-import type { LayerEvent, PerformanceEvent, SettingsEvent, SourceEvent } from "./events.ts";
+import type { LayerEvent, PerformanceEvent, PlaybackEvent, SettingsEvent, SourceEvent } from "./events.ts";
 
-type LastingEvent = SettingsEvent | SourceEvent | LayerEvent;
+type LastingEvent = SettingsEvent | SourceEvent | LayerEvent | PlaybackEvent;
 
 /** Folds a log down to the events that still hold, from which another run of the performance can start. */
 export class ShowState {
@@ -20,6 +20,10 @@ export class ShowState {
         break;
       case "release":
         this.#lasting.delete(`layer\n${event.performer}\n${event.name}`);
+        break;
+      case "playback":
+        if (event.frame) this.#lasting.set(`playback\n${event.performer}`, event);
+        else this.#lasting.delete(`playback\n${event.performer}`);
         break;
       case "leave":
         for (const [key, { performer }] of this.#lasting) if (performer === event.performer) this.#lasting.delete(key);

@@ -15,6 +15,8 @@ export function toProblem(error: unknown): Problem {
 export class Bulletin {
   readonly notices = new Subject<Notice>();
   readonly changes = new Subject<Topic>();
+  /** Emits after each request that may have changed the status. */
+  readonly requests = new Subject<void>();
 
   notify(level: Notice["level"], { code, message, hint }: Problem): void {
     this.notices.next({ level, code, message, hint });

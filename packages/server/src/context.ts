@@ -25,6 +25,8 @@ export interface ServerContext {
 export interface Feature<Status extends object = object> {
   /** Mounted under `/api`, behind the control token. */
   routes?: Hono;
+  /** Mounted under `/api`, and open to the cue token as well. */
+  cueRoutes?: Hono;
   sockets?: SocketRoute[];
   /** Its keys in `GET /api/status`. */
   status?(): Status;

@@ -1,112 +1,149 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import type { Links, SourcesStatus, UdpDialect } from "@mien/protocol";
+import { type Problem, UserError } from "@mien/core";
+import type { LinkSets, Links, Status, UdpDialect } from "@mien/protocol";
 import { Access } from "./access.ts";
+import { createApi } from "./api.ts";
 import { BUNDLED_ASSETS } from "./assets.ts";
-import { serveAvatar } from "./avatars/file-route.ts";
+import { startAvatars } from "./avatars/index.ts";
 import { OnStage } from "./avatars/on-stage.ts";
 import { startBody } from "./body/index.ts";
 import { Bulletin } from "./bulletin.ts";
 import type { Feature, ServerContext } from "./context.ts";
+import { startCues } from "./cues/index.ts";
 import { startFace } from "./face/index.ts";
-import { createApp, requireToken } from "./http/app.ts";
 import { DEFAULT_PORT, openFront } from "./http/front.ts";
 import { LayerStack } from "./layers/layer-stack.ts";
 import { startLayerRoutes } from "./layers/routes.ts";
 import { openLibraries } from "./library/libraries.ts";
 import { startLibraries } from "./library/routes.ts";
-import { linksAt } from "./links.ts";
+import { linkSets } from "./links.ts";
 import type { ResolvedOptions, ServerOptions } from "./options.ts";
 import { startPerformers } from "./performers.ts";
+import { startPreview } from "./preview/index.ts";
 import { Show } from "./show.ts";
 import { startSnapshots } from "./snapshots/index.ts";
 import { startSources } from "./sources/index.ts";
+import { startLiveSocket } from "./status/live-socket.ts";
+import { startShowStatus } from "./status/show-status.ts";
 import { startStream } from "./stream/index.ts";
 import { startTakes } from "./takes/index.ts";
 import { startTicker } from "./ticker.ts";
-import { startVmcOut } from "./vmc-out/index.ts";
 import { startSettingsRoutes } from "./workspace/settings-routes.ts";
 import { SettingsStore } from "./workspace/settings-store.ts";
 import { Workspace } from "./workspace/workspace.ts";
 
+/** A running server. Its links and token are those it started with: public ones if it has a public URL. */
 export interface MienServer extends Links {
+  /** The control token. */
   token: string;
+  /** Each app's port; null where it was busy. */
   udp: Partial<Record<UdpDialect, number | null>>;
+  dir: string;
+  status(): Status;
+  links(): LinkSets;
+  /** Makes a JSON request of the HTTP API without the network: `call("PUT", "/performers/main/layers/smile")`. */
+  call<Answer = unknown>(method: string, path: string, body?: unknown): Promise<Answer>;
+  /** Finishes any take, saves the settings and frees every port. */
   close(): Promise<void>;
 }
 
-export async function startServer(given: ServerOptions = {}): Promise<MienServer> {
-  const options: ResolvedOptions = {
-    ...given,
-    dir: given.dir ?? join(homedir(), "Mien"),
-    host: given.host ?? "0.0.0.0",
-    port: given.port ?? DEFAULT_PORT,
-    raw: given.raw ?? false,
-    assets: given.assets ?? BUNDLED_ASSETS,
-  };
-  const closers: (() => unknown)[] = [];
-  const close = async (): Promise<void> => {
-    for (const closer of closers.splice(0).reverse()) await closer();
-  };
-  const own = <Part extends { close?(): unknown }>(part: Part): Part => {
-    closers.push(() => part.close?.());
+/** Keeps a part, to close it with the server. Parts close in the opposite order, so each outlives those that use it. */
+type Own = <Part extends { close?(): unknown }>(part: Part) => Part;
+
+export async function startServer(options: ServerOptions = {}): Promise<MienServer> {
+  const parts: { close?(): unknown }[] = [];
+  const own: Own = (part) => {
+    parts.unshift(part);
     return part;
   };
+  const closeAll = async (): Promise<void> => {
+    for (const part of parts) await part.close?.();
+  };
+  let closing: Promise<void> | null = null;
   try {
-    const bulletin = new Bulletin();
-    bulletin.notices.subscribe(options.onNotice);
-    const workspace = own(await Workspace.open(options.dir));
-    const settings = own(await SettingsStore.open(join(workspace.dir, "settings.json"), bulletin));
-    const access = await Access.open(join(workspace.dir, "tokens.json"));
-    const show = own(new Show({ raw: options.raw, onError: bulletin.fail }));
-    const stage = await OnStage.open(options, settings);
-    const context: ServerContext = {
-      options,
-      bulletin,
-      workspace,
-      settings,
-      access,
-      show,
-      stage,
-      libraries: openLibraries(workspace),
-    };
-    const layers = new LayerStack(context);
-    const features: Feature[] = [
-      startPerformers(context),
-      startSettingsRoutes(context),
-      own(startLibraries(context)),
-      startLayerRoutes(context, layers),
-    ];
-    await layers.restore();
-    for (const start of [startStream, startVmcOut, startTakes, startSnapshots, startFace, startBody, startSources]) {
-      features.push(own(await start(context)));
-    }
-    closers.push(startTicker(() => show.log({ type: "tick" })));
-    const status = (): Partial<SourcesStatus> => Object.assign({}, ...features.map((feature) => feature.status?.()));
-    const app = createApp(bulletin.fail);
-    app.get(
-      "/avatars/:hash",
-      requireToken(access, "view"),
-      serveAvatar((hash) => stage.file(hash)),
-    );
-    app.use("/api/*", requireToken(access, "control"), async (request, next) => {
-      await next();
-      if (request.req.method !== "GET") await settings.saved();
-    });
-    app.get("/api/status", (request) => request.json(status()));
-    for (const { routes } of features) if (routes) app.route("/api", routes);
-    const sockets = features.flatMap((feature) => feature.sockets ?? []);
-    const front = own(
-      await openFront({ app, sockets, gate: access, assets: options.assets, pages: ["studio", "viewer"] }, options),
-    );
-    const udp = Object.fromEntries(
-      (status().listeners ?? [])
-        .filter(({ transport }) => transport === "udp")
-        .map(({ dialect, port, problem }) => [dialect, problem ? null : port]),
-    );
-    return { ...linksAt(front.directUrl(), access), token: access.token("control"), udp, close };
+    const server = await assemble(await openContext(withDefaults(options), own), own);
+    return { ...server, close: () => (closing ??= closeAll()) };
   } catch (error) {
-    await close();
+    await closeAll();
     throw error;
   }
+}
+
+function withDefaults(options: ServerOptions): ResolvedOptions {
+  const {
+    dir = join(homedir(), "Mien"),
+    host = "0.0.0.0",
+    port = DEFAULT_PORT,
+    raw = false,
+    assets = BUNDLED_ASSETS,
+  } = options;
+  return { ...options, dir, host, port, raw, assets };
+}
+
+async function openContext(options: ResolvedOptions, own: Own): Promise<ServerContext> {
+  const bulletin = new Bulletin();
+  bulletin.notices.subscribe(options.onNotice);
+  const workspace = own(await Workspace.open(options.dir));
+  const settings = own(await SettingsStore.open(join(workspace.dir, "settings.json"), bulletin));
+  const access = await Access.open(join(workspace.dir, "tokens.json"));
+  const stage = await OnStage.open({ options, workspace, settings, bulletin });
+  const show = own(new Show({ raw: options.raw, onError: bulletin.fail }));
+  return { options, bulletin, workspace, settings, access, stage, show, libraries: openLibraries(workspace) };
+}
+
+async function startFeatures(context: ServerContext, own: Own, status: () => Status): Promise<Feature[]> {
+  // The stream subscribes first, so that a frame leaves before anything else looks at it.
+  const features: Feature[] = [own(await startStream(context)), startPerformers(context)];
+  const layers = new LayerStack(context);
+  await layers.restore();
+  const preview = own(startPreview(context));
+  features.push(preview, startLiveSocket(context, preview.demo, status));
+  for (const start of [
+    startSettingsRoutes,
+    startLibraries,
+    startAvatars,
+    startLayerRoutes,
+    startShowStatus,
+    startCues,
+    startFace,
+    startBody,
+    startTakes,
+    startSnapshots,
+    startSources,
+  ]) {
+    features.push(own(await start(context, layers)));
+  }
+  own({ close: startTicker(() => context.show.log({ type: "tick" })) });
+  return features;
+}
+
+async function assemble(context: ServerContext, own: Own): Promise<Omit<MienServer, "close">> {
+  const { access, options, workspace } = context;
+  const status = (): Status => Object.assign({}, ...features.map((feature) => feature.status?.()));
+  const links = (): LinkSets => linkSets(front, access, status().addresses.at(0)?.address);
+  const features = await startFeatures(context, own, status);
+  const app = createApi(context, features, { status, links });
+  const sockets = features.flatMap((feature) => feature.sockets ?? []);
+  const front = own(
+    await openFront({ app, sockets, gate: access, assets: options.assets, pages: ["studio", "viewer"] }, options),
+  );
+
+  const udpListeners = status().listeners.filter(({ transport }) => transport === "udp");
+  const startLinks = links();
+  return {
+    ...(startLinks.public ?? startLinks.local),
+    token: access.token("control"),
+    udp: Object.fromEntries(udpListeners.map(({ dialect, port, problem }) => [dialect, problem ? null : port])),
+    dir: workspace.dir,
+    status,
+    links,
+    async call<Answer>(method: string, path: string, body?: unknown): Promise<Answer> {
+      const headers = { Authorization: `Bearer ${access.token("control")}` };
+      const response = await app.request(`/api${path}`, { method, headers, body: JSON.stringify(body) });
+      if (response.ok) return response.json();
+      const { code, message, hint }: Problem = await response.json();
+      throw new UserError(code, message, { hint });
+    },
+  };
 }

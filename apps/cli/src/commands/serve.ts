@@ -3,34 +3,55 @@ import type { Command } from "commander";
 import { addListenOptions } from "../options.ts";
 import { beforeExit } from "../signals.ts";
 import { printProblem } from "../terminal.ts";
+import { addNatsOptions, type NatsFlags, natsOptionsFrom } from "./relay.ts";
 
-interface ServeFlags extends ServerOptions {
+interface ServeFlags extends Omit<ServerOptions, "nats">, NatsFlags {
   open: boolean;
   json?: boolean;
   phone?: string[];
 }
 
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 export function addServeCommand(program: Command): void {
   const command = program
     .command("serve", { isDefault: true })
-    .description("run the server and open the studio")
+    .description("run the server and open the studio (the default)")
     .option("--dir <dir>", "the workspace (default: ~/Mien)")
     .option("--avatar <file>", "a GLB, glTF or VRM to wear in this run")
-    .option(
-      "--phone <address>",
-      "ask the phone at this address to send; may be repeated",
-      (phone, earlier: string[] = []) => [...earlier, phone],
-    )
+    .option("--phone <address>", "ask the phone at this address to send; may be repeated", collect)
     .option("--vmc-out <host:port>", "send the performance on as VMC")
     .option("--raw", "source values and layers only: no calibration, smoothing, correction, idle motion or demo")
-    .option("--no-open", "do not open the studio in a browser");
-  addListenOptions(command).action(serve);
+    .option("--no-open", "do not open the studio in a browser")
+    .allowExcessArguments();
+  addNatsOptions(addListenOptions(command)).action(serve);
 }
 
-async function serve({ open: _open, json: _json, phone, ...options }: ServeFlags): Promise<void> {
+async function serve(flags: ServeFlags, command: Command): Promise<void> {
+  // As the default command, this is where a mistyped one ends up.
+  if (command.args.length > 0) command.error(`error: there is no command '${command.args[0]}'`);
   const { startServer } = await import("@mien/server");
-  const server = await startServer({ ...options, phones: phone, onNotice: printProblem });
+  const server = await startServer({
+    ...flags,
+    phones: flags.phone,
+    nats: natsOptionsFrom(flags),
+    onNotice: printProblem,
+  });
   beforeExit(server.close);
-  const { studio, viewer, ingest, stream, api, token, udp } = server;
-  console.log(JSON.stringify({ studio, viewer, ingest, stream, api, token, udp }));
+
+  const { followSources, printWelcome } = await import("../serve/index.ts");
+  if (flags.json) {
+    const { studio, viewer, ingest, stream, api, token, udp } = server;
+    const local = flags.publicUrl ? server.links().local : undefined;
+    console.log(JSON.stringify({ studio, viewer, ingest, stream, api, token, udp, local }));
+  } else printWelcome(server);
+  followSources(server);
+
+  if (flags.open) {
+    const { default: open } = await import("open");
+    // Without a browser, the printed link is all that is needed.
+    await open(server.studio)
+      .then((child) => child.on("error", () => {}))
+      .catch(() => {});
+  }
 }

@@ -1,1 +1,15 @@
-export {};
+export interface AvatarEntry {
+  /** Its path under `avatars/`. */
+  name: string;
+  bytes: number;
+}
+
+export interface WornAvatar {
+  /** Its path under `avatars/`, or the file's name for one from elsewhere. */
+  name: string;
+  origin: "built-in" | "workspace" | "option";
+  /** Changes whenever the model does. */
+  hash: string;
+  faceUnits: number;
+  joints: number;
+}

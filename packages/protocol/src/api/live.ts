@@ -17,3 +17,13 @@ export interface Links {
   stream: string;
   api: string;
 }
+
+/** `GET /api/links`. */
+export interface LinkSets {
+  /** From this machine, as for OBS. */
+  local: Links;
+  /** From its network, as for phones; null if it listens on loopback alone. */
+  lan: Links | null;
+  /** Through `--public-url`. */
+  public: Links | null;
+}

@@ -29,6 +29,8 @@ export const settingsSchema = z.strictObject({
     .record(performerNameSchema, performerSettingsSchema)
     .refine((performers) => Object.keys(performers).length <= MAX_PERFORMERS, `at most ${MAX_PERFORMERS} performers`)
     .prefault({ main: {} }),
+  /** The studio shows the demo. The first real source turns this off. */
+  demo: z.boolean().default(true),
   /** The layers that are on, in stack order. */
   layers: z.array(savedLayerSchema).default([]),
   cues: z.record(cueNameSchema, cueSchema).default({}),

@@ -1,45 +1,158 @@
 import { createHash } from "node:crypto";
-import { join } from "node:path";
-import { readBytes } from "@mien/files";
-import type { StageDescription } from "@mien/protocol";
-import { BehaviorSubject, type Observable } from "rxjs";
-import type { ResolvedOptions } from "../options.ts";
-import type { SettingsStore } from "../workspace/settings-store.ts";
+import { stat } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
+import { DEFAULT_PERFORMER } from "@mien/core";
+import { resolveInside } from "@mien/files";
+import { type AvatarFile, mappingPathOf, readAvatarFile } from "@mien/formats";
+import type { StageDescription, WornAvatar } from "@mien/protocol";
+import pLimit from "p-limit";
+import { type Observable, ReplaySubject } from "rxjs";
+import { toProblem } from "../bulletin.ts";
+import type { ServerContext } from "../context.ts";
 
-/** The avatars that performers wear now, and what viewers are told of them. */
+type Surroundings = Pick<ServerContext, "options" | "workspace" | "settings" | "bulletin">;
+
+interface Choice extends Pick<WornAvatar, "name" | "origin"> {
+  path: string;
+}
+
+export interface Outfit extends Choice, Pick<AvatarFile, "glb" | "mapping" | "report"> {
+  hash: string;
+  /** Of the file and its mapping, to tell when either has changed. */
+  version: string;
+}
+
+async function versionOf(path: string): Promise<string> {
+  const stats = await Promise.all([path, mappingPathOf(path)].map((file) => stat(file).catch(() => null)));
+  return [path, ...stats.map((file) => `${file?.size} ${file?.ctimeMs}`)].join("\n");
+}
+
+/** The avatars that performers wear now, and what viewers are told of them. A broken file changes nothing on stage. */
 export class OnStage {
-  readonly #files = new Map<string, Uint8Array>();
-  readonly #description = new BehaviorSubject<StageDescription>({
-    framing: "bust",
-    background: null,
-    delay: 0,
-    performers: [],
-  });
+  readonly #context: Surroundings;
+  readonly #builtIn: Outfit;
+  readonly #description = new ReplaySubject<StageDescription>(1);
+  readonly #inTurn = pLimit(1);
+  readonly #reported = new Set<string>();
+  #outfits = new Map<string, Outfit>();
+  /** `--avatar`, until another is picked. */
+  #option: string | null;
 
   /** Emits now, and on every change. */
   readonly description: Observable<StageDescription> = this.#description;
 
-  static async open(options: ResolvedOptions, settings: SettingsStore): Promise<OnStage> {
-    const stage = new OnStage();
-    const bytes = await readBytes(options.avatar ?? join(options.assets, "character.glb"), 2 ** 28).catch(
-      () => new Uint8Array(),
+  private constructor(context: Surroundings, builtIn: Outfit) {
+    this.#context = context;
+    this.#builtIn = builtIn;
+    this.#option = context.options.avatar ? resolve(context.options.avatar) : null;
+  }
+
+  static async open(context: Surroundings): Promise<OnStage> {
+    const { options, settings, bulletin } = context;
+    const builtIn = await load(
+      { name: "character.glb", origin: "built-in", path: join(options.assets, "character.glb") },
+      [],
     );
-    const hash = createHash("sha256").update(bytes).digest("hex").slice(0, 32);
-    stage.#files.set(hash, bytes);
+    const stage = new OnStage(context, builtIn);
+    if (options.avatar) stage.#outfits.set(DEFAULT_PERFORMER, await load(stage.#choiceOf(DEFAULT_PERFORMER), []));
+    await stage.refresh();
     settings
-      .select((current) => ({
-        ...current.stage,
-        performers: Object.keys(current.performers).map((name) => ({
-          name,
-          avatar: { url: `avatars/${hash}`, mapping: null },
-        })),
-      }))
-      .subscribe(stage.#description);
+      .select((current) => [
+        current.stage,
+        Object.entries(current.performers).map(([name, { avatar }]) => [name, avatar]),
+      ])
+      .subscribe(() => stage.refresh().catch(bulletin.fail));
     return stage;
+  }
+
+  get builtIn(): Outfit {
+    return this.#builtIn;
+  }
+
+  outfit(performer: string): Outfit {
+    return this.#outfits.get(performer) ?? this.#builtIn;
   }
 
   /** The GLB or VRM with that content hash, while it is on stage. */
   file(hash: string): Uint8Array | undefined {
-    return this.#files.get(hash);
+    return [...this.#outfits.values()].find((outfit) => outfit.hash === hash)?.glb;
   }
+
+  /** Puts on an avatar from the workspace, or with null the built-in one. Throws if it cannot be read. */
+  async wear(performer: string, name: string | null): Promise<void> {
+    await this.#inTurn(async () => {
+      const outfit = await load(this.#named(name), this.#known());
+      this.#context.settings.update((draft) => {
+        draft.performers[performer].avatar = name;
+      });
+      if (performer === DEFAULT_PERFORMER) this.#option = null;
+      this.#outfits.set(performer, outfit);
+    });
+    await this.refresh();
+  }
+
+  /** Catches up with the settings and the files. */
+  refresh(): Promise<void> {
+    return this.#inTurn(async () => {
+      const outfits = new Map<string, Outfit>();
+      for (const performer of Object.keys(this.#context.settings.current.performers)) {
+        outfits.set(performer, await this.#loadOrKeep(performer, [...this.#known(), ...outfits.values()]));
+      }
+      this.#outfits = outfits;
+      const performers = [...outfits].map(([name, { hash, mapping }]) => ({
+        name,
+        avatar: { url: `avatars/${hash}`, mapping },
+      }));
+      this.#description.next({ ...this.#context.settings.current.stage, performers });
+    });
+  }
+
+  async #loadOrKeep(performer: string, known: Outfit[]): Promise<Outfit> {
+    try {
+      return await load(this.#choiceOf(performer), known);
+    } catch (error) {
+      const problem = toProblem(error);
+      const kept = this.outfit(performer);
+      const message = `${problem.message} ${performer} wears ${kept.name} for now.`;
+      if (!this.#reported.has(message)) this.#context.bulletin.notify("warning", { ...problem, message });
+      this.#reported.add(message);
+      return kept;
+    }
+  }
+
+  #known(): Outfit[] {
+    return [this.#builtIn, ...this.#outfits.values()];
+  }
+
+  #choiceOf(performer: string): Choice {
+    if (performer === DEFAULT_PERFORMER && this.#option)
+      return { name: basename(this.#option), origin: "option", path: this.#option };
+    return this.#named(this.#context.settings.current.performers[performer]?.avatar ?? null);
+  }
+
+  #named(name: string | null): Choice {
+    if (name === null) return this.#builtIn;
+    return { name, origin: "workspace", path: resolveInside(this.#context.workspace.folder("avatars"), name) };
+  }
+}
+
+async function load({ name, origin, path }: Choice, known: Outfit[]): Promise<Outfit> {
+  const version = await versionOf(path);
+  const same = known.find((outfit) => outfit.version === version);
+  if (same) return { ...same, name, origin };
+  const { glb, mapping, report } = await readAvatarFile(path);
+  return {
+    name,
+    origin,
+    path,
+    version,
+    glb,
+    mapping,
+    report,
+    hash: createHash("sha256").update(glb).digest("hex").slice(0, 32),
+  };
+}
+
+export function describeOutfit({ name, origin, hash, report }: Outfit): WornAvatar {
+  return { name, origin, hash, faceUnits: report.faceUnits, joints: report.joints };
 }

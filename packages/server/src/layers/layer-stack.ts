@@ -1,10 +1,11 @@
-import { BODY_PARTS, FACE_PARTS, type FaceWeights, quote, UserError } from "@mien/core";
+import { type FaceWeights, UserError } from "@mien/core";
 import { type ActiveLayer, type Layer, type LayerOptions, MAX_LAYERS, type SavedLayer } from "@mien/protocol";
 import pLimit from "p-limit";
 import { toProblem } from "../bulletin.ts";
 import type { ServerContext } from "../context.ts";
 import { libraryName } from "../library/library.ts";
 import { requirePerformer } from "../performers.ts";
+import { layerName, loadLayer } from "./load-layer.ts";
 
 export type LayerTarget = Pick<SavedLayer, "performer" | "kind" | "asset">;
 
@@ -20,7 +21,6 @@ interface Applied {
   layer: Layer;
 }
 
-const layerName = ({ kind, asset }: LayerTarget): string => (kind === "pose" ? "pose:" : "") + libraryName(asset);
 const keyOf = (target: LayerTarget): string => `${target.performer}\n${layerName(target)}`;
 
 /** The layers that are on. Reads their files, logs them with their values, and keeps them across restarts. */
@@ -118,30 +118,8 @@ export class LayerStack {
   }
 
   async #load(request: LayerRequest): Promise<Layer> {
-    const { settings, libraries } = this.#context;
-    const { performer, kind, asset, weight, mode, fade, mask } = request;
-    requirePerformer(settings, performer);
-    const parts: readonly string[] = kind === "pose" ? BODY_PARTS : FACE_PARTS;
-    const stray = mask?.find((part) => !parts.includes(part));
-    if (stray) {
-      throw new UserError(
-        "MASK_INVALID",
-        `The mask's ${quote(stray)} is no part of ${kind === "pose" ? "a pose" : "an expression"}.`,
-        {
-          hint: `Use names such as ${parts.slice(1, 4).join(", ")}.`,
-        },
-      );
-    }
-    const options = { name: layerName(request), weight, mode, fade, mask };
-    if (kind === "expression") {
-      return {
-        ...options,
-        kind: "face",
-        units: request.units ?? (await libraries.expressions.get(asset)).content.face_units,
-      };
-    }
-    const { joints, height } = (await libraries.poses.get(asset)).content;
-    return { ...options, kind: "pose", pose: { joints, height } };
+    requirePerformer(this.#context.settings, request.performer);
+    return loadLayer(this.#context.libraries, request);
   }
 
   #put(applied: Applied): void {

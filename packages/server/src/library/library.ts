@@ -1,11 +1,10 @@
 import { stat } from "node:fs/promises";
 import { posix } from "node:path";
-import { messageOf, quote, UserError } from "@mien/core";
+import { MAX_EXPRESSION_BYTES, messageOf, quote, UserError } from "@mien/core";
 import { listFiles, readText, resolveInside, unlessMissing, writeAtomically } from "@mien/files";
 import type { LibraryEntry, LibraryListing } from "@mien/protocol";
 import pLimit from "p-limit";
 
-export const MAX_LIBRARY_FILE_BYTES = 2 ** 20;
 const READS_AT_ONCE = 64;
 
 export interface Tagged {
@@ -104,7 +103,7 @@ export class Library<Content extends Tagged> {
   }
 
   async #read(name: string, path: string): Promise<LibraryEntry<Content>> {
-    const { content, warnings } = this.format.parse(await readText(path, MAX_LIBRARY_FILE_BYTES), path);
+    const { content, warnings } = this.format.parse(await readText(path, MAX_EXPRESSION_BYTES), path);
     return entryOf(name, content, warnings, false);
   }
 }

@@ -1,12 +1,12 @@
 import { posix } from "node:path";
-import { quote, UserError } from "@mien/core";
+import { MAX_EXPRESSION_BYTES, quote, UserError } from "@mien/core";
 import type { Discarded } from "@mien/protocol";
 import { Hono } from "hono";
 import { Subscription } from "rxjs";
 import type { Feature, ServerContext } from "../context.ts";
 import { attachment, readBody, wantsOverwrite } from "../http/requests.ts";
 import { watchPath } from "../workspace/watch.ts";
-import { type Library, MAX_LIBRARY_FILE_BYTES, type Tagged } from "./library.ts";
+import type { Library, Tagged } from "./library.ts";
 
 export function startLibraries(context: ServerContext): Feature {
   const routes = new Hono();
@@ -37,7 +37,7 @@ function libraryRoutes({ workspace }: ServerContext, library: Library<Tagged>, c
       return request.body(format.serialize(entry.content), 200, headers);
     })
     .put("/:name{.+}", async (request) => {
-      const text = new TextDecoder().decode(await readBody(request, MAX_LIBRARY_FILE_BYTES));
+      const text = new TextDecoder().decode(await readBody(request, MAX_EXPRESSION_BYTES));
       const { content, warnings } = format.parse(text, `The ${format.noun}`);
       const entry = await library.save(request.req.param("name"), content, { overwrite: wantsOverwrite(request) });
       changed();

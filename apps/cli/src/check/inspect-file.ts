@@ -1,0 +1,93 @@
+import { basename } from "node:path";
+import {
+  JOINT_COUNT,
+  JOINT_IDS,
+  MAX_EXPRESSION_BYTES,
+  matchJoints,
+  parseExpression,
+  parseJson,
+  parsePose,
+  parseSkeleton,
+  UserError,
+} from "@mien/core";
+import { readText } from "@mien/files";
+import { withProgressBar } from "../progress.ts";
+
+/** Filled in as a file is read, so that its kind is known even when reading fails. */
+export interface Findings {
+  kind: string;
+  /** For a person. */
+  lines: string[];
+  warnings: string[];
+  /** For `--json`. */
+  facts: object;
+}
+
+const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+export async function inspectFile(path: string, findings: Findings): Promise<void> {
+  if (/(?<!\.mien)\.json$/i.test(path)) return inspectDocument(path, findings);
+  const formats = await import("@mien/formats");
+  if (formats.MAPPING_FILE.test(path)) {
+    findings.kind = "mapping";
+    const { face = {}, bones = {} } = await formats.readMappingFile(path);
+    findings.lines = [
+      `Maps ${count(Object.keys(face).length, "face unit")} and ${count(Object.keys(bones).length, "bone")}. Check its avatar to see that the names exist.`,
+    ];
+  } else if (formats.AVATAR_FILE.test(path)) {
+    findings.kind = "avatar";
+    const { report } = await formats.readAvatarFile(path);
+    const { faceUnits, joints, missingUnits, missingJoints } = report;
+    findings.lines = formats.describeAvatarReport(report);
+    findings.warnings = report.warnings.map(({ message, hint }) => `${message} ${hint}`);
+    findings.facts = { faceUnits, joints, missingUnits, missingJoints };
+  } else {
+    const motionKind = await formats.motionKindOf(path);
+    if (motionKind === null) {
+      throw new UserError("KIND_UNKNOWN", `${path} is no kind of file that Mien reads.`, {
+        hint: "It reads .json, .glb, .gltf, .vrm, .mcap, .csv, .jsonl, .bvh, and Live Link Face take folders and .zip files.",
+      });
+    }
+    findings.kind = motionKind === "take" ? "take" : "capture";
+    const summary = await withProgressBar(`Reading ${basename(path)}`, (onProgress) =>
+      formats.summariseMotion(path, { onProgress }),
+    );
+    const { kind: format, warnings, ...facts } = summary;
+    Object.assign(findings, { lines: formats.describeMotion(summary), warnings, facts: { format, ...facts } });
+  }
+}
+
+async function inspectDocument(path: string, findings: Findings): Promise<void> {
+  findings.kind = "expression";
+  const text = await readText(path, MAX_EXPRESSION_BYTES);
+  const document = parseJson(text, {
+    code: "JSON_INVALID",
+    subject: path,
+    hint: "Mend it in an editor that shows JSON faults.",
+  });
+  const { face_units, joints, skeletonId, exampleSkeleton } = Object(document);
+
+  if (!face_units && (skeletonId || exampleSkeleton || Array.isArray(joints))) {
+    findings.kind = "skeleton";
+    const skeleton = parseSkeleton(text, path);
+    const matches = matchJoints(skeleton);
+    const missing = JOINT_IDS.filter((id, joint) => id !== "root" && matches[joint] < 0);
+    findings.lines = [
+      `${skeleton.skeletonId}: ${count(skeleton.joints.length, "joint")}, which drive ${JOINT_COUNT - missing.length} of the ${JOINT_COUNT} canonical ones.`,
+    ];
+    if (missing.length > 0)
+      findings.warnings = [`No joint has the role and side of ${missing.join(", ")}; they stay at rest.`];
+  } else if (!face_units && joints) {
+    findings.kind = "pose";
+    const { pose, warnings } = parsePose(text, path);
+    Object.assign(findings, { warnings, lines: [`Sets ${count(Object.keys(pose.joints).length, "joint")}.`] });
+  } else {
+    const { expression, warnings } = parseExpression(text, path);
+    const { name, face_units: units, tags } = expression;
+    const tagged = tags.length > 0 ? `, tagged ${tags.join(", ")}` : "";
+    Object.assign(findings, {
+      warnings,
+      lines: [`${name || basename(path, ".json")}: ${count(Object.keys(units).length, "face unit")}${tagged}.`],
+    });
+  }
+}

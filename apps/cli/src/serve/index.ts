@@ -1,0 +1,2 @@
+export * from "./follow-sources.ts";
+export * from "./welcome.ts";

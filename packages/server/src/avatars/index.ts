@@ -1,0 +1,111 @@
+import { stat } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { quote, UserError } from "@mien/core";
+import { explainFileError, listFiles, resolveInside, unlessMissing, writeAtomically } from "@mien/files";
+import { AVATAR_FILE, MAX_AVATAR_BYTES, mappingPathOf, readAvatar } from "@mien/formats";
+import type { AvatarEntry, Discarded } from "@mien/protocol";
+import { readMapping } from "@mien/retarget";
+import { type Context, Hono } from "hono";
+import { merge } from "rxjs";
+import { z } from "zod";
+import type { Feature, ServerContext } from "../context.ts";
+import { attachment, readBody, readJson, wantsOverwrite } from "../http/requests.ts";
+import { requirePerformer } from "../performers.ts";
+import { watchPath } from "../workspace/watch.ts";
+import { describeOutfit } from "./on-stage.ts";
+
+export function startAvatars(context: ServerContext): Feature {
+  const { workspace, options, stage, bulletin } = context;
+  const watched = [
+    workspace.folder("avatars"),
+    ...(options.avatar ? [options.avatar, mappingPathOf(options.avatar)] : []),
+  ];
+  const changed = async (): Promise<void> => {
+    await stage.refresh();
+    bulletin.changed("avatars");
+  };
+  const watching = merge(...watched.map(watchPath)).subscribe(() => changed().catch(bulletin.fail));
+  const routes = new Hono().route("/", storeRoutes(context, changed)).route("/", wearingRoutes(context, changed));
+  return { routes, close: () => watching.unsubscribe() };
+}
+
+function storeRoutes({ workspace, settings, stage }: ServerContext, changed: () => Promise<void>): Hono {
+  const folder = workspace.folder("avatars");
+  const pathOf = (name: string, use: "existing" | "new"): string => {
+    if (AVATAR_FILE.test(name)) return resolveInside(folder, name, use);
+    throw new UserError("AVATAR_UNSUPPORTED", `${quote(name)} is not named like an avatar.`, {
+      hint: "Use a .glb, .gltf or .vrm file.",
+    });
+  };
+  const entryOf = async (name: string): Promise<AvatarEntry[]> => {
+    const stats = await unlessMissing(stat(join(folder, name)));
+    return stats ? [{ name, bytes: stats.size }] : [];
+  };
+
+  return new Hono()
+    .get("/character.glb", (request) =>
+      request.body(stage.builtIn.glb as Uint8Array<ArrayBuffer>, 200, {
+        "Content-Type": "model/gltf-binary",
+        ...attachment("mien-character.glb"),
+      }),
+    )
+    .get("/avatars", async (request) => {
+      const entries = await Promise.all((await listFiles(folder, AVATAR_FILE)).map(entryOf));
+      return request.json({ avatars: entries.flat() });
+    })
+    .put("/avatars/:name{.+}", async (request) => {
+      const name = request.req.param("name");
+      const path = pathOf(name, "new");
+      const bytes = await readBody(request, MAX_AVATAR_BYTES);
+      const { report } = await readAvatar(bytes, { subject: basename(path) });
+      await writeAtomically(path, bytes, { overwrite: wantsOverwrite(request) });
+      await changed();
+      return request.json({ name, report });
+    })
+    .delete("/avatars/:name{.+}", async (request) => {
+      const path = pathOf(request.req.param("name"), "existing");
+      await stat(path).catch((error) => Promise.reject(explainFileError(error, path)));
+      for (const performer of Object.keys(settings.current.performers)) {
+        if (stage.outfit(performer).path === path) await stage.wear(performer, null);
+      }
+      // The mapping stays: another format of the same avatar may share it.
+      const trash = await workspace.discard([path]);
+      await changed();
+      return request.json({ trash } satisfies Discarded);
+    });
+}
+
+function wearingRoutes({ settings, stage }: ServerContext, changed: () => Promise<void>): Hono {
+  const performerOf = (request: Context): string => {
+    const performer = request.req.param("performer") ?? "";
+    requirePerformer(settings, performer);
+    return performer;
+  };
+  const details = (request: Context): Response => {
+    const outfit = stage.outfit(performerOf(request));
+    return request.json({ ...describeOutfit(outfit), report: outfit.report, mapping: outfit.mapping });
+  };
+
+  return new Hono()
+    .basePath("/performers/:performer/avatar")
+    .get("/", details)
+    .put("/", async (request) => {
+      const { avatar } = await readJson(request, z.strictObject({ avatar: z.string().nullable() }));
+      await stage.wear(performerOf(request), avatar);
+      await changed();
+      return details(request);
+    })
+    .put("/mapping", async (request) => {
+      const mapping = readMapping(await readJson(request, z.unknown()), "The mapping");
+      const { origin, path } = stage.outfit(performerOf(request));
+      if (origin === "built-in") {
+        throw new UserError("BUILT_IN", "The built-in character takes no mapping.", {
+          hint: "Save it as a file and wear that to change it.",
+        });
+      }
+      const text = `${JSON.stringify(mapping, null, 2)}\n`;
+      await writeAtomically(mappingPathOf(path), text, { overwrite: true });
+      await changed();
+      return details(request);
+    });
+}

@@ -1,0 +1,94 @@
+import { quote, UserError } from "@mien/core";
+import type { Cue, CueAction, CueState } from "@mien/protocol";
+import pLimit from "p-limit";
+import type { ServerContext } from "../context.ts";
+import type { LayerStack, LayerTarget } from "../layers/layer-stack.ts";
+
+const MAX_WAITING = 1000;
+
+/** Fires the cues in the settings. A cue is on while a layer that it applied is on, so it needs no state of its own. */
+export class CueBoard {
+  readonly #context: ServerContext;
+  readonly #stack: LayerStack;
+  readonly #timers = new Map<string, NodeJS.Timeout>();
+  readonly #inTurn = pLimit(1);
+
+  constructor(context: ServerContext, stack: LayerStack) {
+    this.#context = context;
+    this.#stack = stack;
+  }
+
+  get(name: string): Cue {
+    const { cues } = this.#context.settings.current;
+    if (Object.hasOwn(cues, name)) return cues[name];
+    throw new UserError("CUE_NOT_FOUND", `There is no cue ${quote(name)}.`, { hint: "GET /api/cues lists them." });
+  }
+
+  list(): CueState[] {
+    return Object.keys(this.#context.settings.current.cues).map((name) => this.state(name));
+  }
+
+  state(name: string): CueState {
+    const { behaviour, group, key } = this.get(name);
+    return { name, behaviour, group, key, on: this.#layersOf(name).length > 0 };
+  }
+
+  /** With `seconds` it goes off by itself, so a page that holds a cue can renew it and vanish without leaving it on. */
+  fire(name: string, action: CueAction, seconds?: number): Promise<CueState> {
+    if (this.#inTurn.pendingCount >= MAX_WAITING) {
+      return Promise.reject(
+        new UserError("CUES_BUSY", `${MAX_WAITING} cues are waiting already.`, { hint: "Fire them less often." }),
+      );
+    }
+    return this.#inTurn(async () => {
+      const cue = this.get(name);
+      const wanted = wantedState(cue, action, this.state(name).on);
+      if (wanted === true)
+        await this.#turnOn(name, cue, seconds ?? (cue.behaviour === "timed" ? cue.duration : undefined));
+      if (wanted === false) await this.turnOff(name);
+      return this.state(name);
+    });
+  }
+
+  turnOff(name: string): Promise<void> {
+    clearTimeout(this.#timers.get(name));
+    this.#timers.delete(name);
+    return this.#stack.release(this.#layersOf(name), null);
+  }
+
+  close(): void {
+    for (const timer of this.#timers.values()) clearTimeout(timer);
+  }
+
+  async #turnOn(name: string, cue: Cue, seconds: number | undefined): Promise<void> {
+    const { performer, kind, asset, weight, mode, fade, mask } = cue;
+    const layers =
+      kind === "mix"
+        ? await this.#stack.expandMix(performer, asset, cue)
+        : [{ performer, kind, asset, weight, mode, fade, mask }];
+    const lasting = cue.behaviour === "toggle" && seconds === undefined;
+    await this.#stack.apply(layers.map((layer) => ({ ...layer, cue: name, lasting })));
+
+    clearTimeout(this.#timers.get(name));
+    if (seconds !== undefined) {
+      const expire = (): void => void this.#inTurn(() => this.turnOff(name)).catch(this.#context.bulletin.fail);
+      this.#timers.set(name, setTimeout(expire, 1000 * seconds));
+    }
+    for (const rival of this.list()) {
+      if (rival.on && rival.name !== name && cue.group && rival.group === cue.group) await this.turnOff(rival.name);
+    }
+  }
+
+  #layersOf(name: string): LayerTarget[] {
+    return Object.keys(this.#context.settings.current.performers).flatMap((performer) =>
+      this.#stack.list(performer).flatMap((layer) => (layer.cue === name ? { ...layer, performer } : [])),
+    );
+  }
+}
+
+/** Null leaves it as it is. */
+function wantedState({ behaviour }: Cue, action: CueAction, isOn: boolean): boolean | null {
+  if (action === "release") return behaviour === "hold" ? false : null;
+  if (action === "toggle" || (action === "press" && behaviour === "toggle")) return !isOn;
+  return action !== "off";
+}

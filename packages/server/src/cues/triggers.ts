@@ -1,0 +1,62 @@
+import { TriggerDetector, teachTrigger } from "@mien/blend";
+import { type FaceWeights, UserError } from "@mien/core";
+import { filter, lastValueFrom, map, takeUntil, timer, toArray } from "rxjs";
+import type { ServerContext } from "../context.ts";
+import type { Show } from "../show.ts";
+import type { CueBoard } from "./cue-board.ts";
+
+interface Watch {
+  cue: string;
+  performer: string;
+  /** The trigger that it watches for, as text, to tell when it has been changed. */
+  definition: string;
+  detector: TriggerDetector;
+  on: boolean;
+}
+
+/** Presses a cue while its taught face is made. The face is read before layers, so a cue cannot hold itself on. */
+export function startTriggers({ settings, show, bulletin }: ServerContext, board: CueBoard): void {
+  let watches: Watch[] = [];
+  const fire = (watch: Watch, on: boolean): void => {
+    watch.on = on;
+    board.fire(watch.cue, on ? "press" : "release").catch(bulletin.fail);
+  };
+
+  settings
+    .select(({ cues }) => cues)
+    .subscribe((cues) => {
+      const earlier = watches;
+      watches = Object.entries(cues).flatMap(([cue, { performer, trigger }]) => {
+        if (!trigger) return [];
+        const definition = JSON.stringify([cue, performer, trigger]);
+        const unchanged = earlier.find((watch) => watch.definition === definition);
+        return unchanged ?? { cue, performer, definition, detector: new TriggerDetector(trigger), on: false };
+      });
+      for (const watch of earlier)
+        if (watch.on && !watches.includes(watch) && Object.hasOwn(cues, watch.cue)) fire(watch, false);
+    });
+
+  show.frames.subscribe((frame) => {
+    for (const watch of watches) {
+      if (watch.performer !== frame.performer) continue;
+      const on = watch.detector.update(frame.smoothed, frame.t);
+      if (on !== watch.on) fire(watch, on);
+    }
+  });
+}
+
+/** Learns the face that the performer makes over the next seconds. */
+export async function learnFace(show: Show, performer: string, seconds: number): Promise<FaceWeights> {
+  const faces = await lastValueFrom(
+    show.frames.pipe(
+      takeUntil(timer(1000 * seconds)),
+      map((frame) => (frame.performer === performer ? frame.smoothed : null)),
+      filter((face) => face !== null),
+      toArray(),
+    ),
+  );
+  if (faces.length > 0) return teachTrigger(faces);
+  throw new UserError("NO_FACE", `No face was tracked for ${performer}.`, {
+    hint: "Connect a phone, face it, and teach again.",
+  });
+}

@@ -1,0 +1,55 @@
+import { DEFAULT_PERFORMER } from "@mien/core";
+import type { LiveMessage, Status } from "@mien/protocol";
+import { auditTime, filter, interval, map, merge, type Observable, share, startWith } from "rxjs";
+import { WebSocketServer } from "ws";
+import type { Feature, ServerContext } from "../context.ts";
+import type { Demo } from "../preview/demo.ts";
+import { stagesOf } from "./show-status.ts";
+
+const STATUS_MS = 250;
+const METERS_MS = 33;
+/** Past this, a page has stopped reading. It is dropped, and gets everything anew when it reconnects. */
+const MAX_BUFFERED_BYTES = 4 * 2 ** 20;
+
+const toMeters = (face: Float32Array): number[] => Array.from(face, (value) => Math.round(value * 1000) / 1000);
+
+/** Keeps open studios up to date, so that they agree with each other and with every script. */
+export function startLiveSocket(
+  { settings, bulletin, show }: ServerContext,
+  demo: Demo,
+  status: () => Status,
+): Feature {
+  const server = new WebSocketServer({ noServer: true, maxPayload: 125 });
+  const cued = show.events.pipe(filter(({ type }) => type === "layer" || type === "release"));
+  const statusMessage = (): LiveMessage => ({ type: "status", status: status() });
+  const statuses = merge(interval(STATUS_MS), cued, bulletin.requests).pipe(auditTime(20), map(statusMessage), share());
+
+  const messagesFor = (performer: string): Observable<LiveMessage> =>
+    merge(
+      settings.select((current): LiveMessage => ({ type: "settings", settings: current })),
+      statuses.pipe(startWith(statusMessage())),
+      bulletin.changes.pipe(map((topic): LiveMessage => ({ type: "changed", topic }))),
+      bulletin.notices.pipe(map((notice): LiveMessage => ({ type: "notice", notice }))),
+      interval(METERS_MS).pipe(
+        map(() => demo.latest(performer)),
+        map((frame): LiveMessage => ({ type: "meters", t: frame?.t ?? 0, ...stagesOf(frame, toMeters) })),
+      ),
+    );
+
+  return {
+    sockets: [
+      {
+        path: "/api/live",
+        door: "control",
+        upgrade: (request, socket, head, query) =>
+          server.handleUpgrade(request, socket, head, (page) => {
+            const sending = messagesFor(query.get("performer") ?? DEFAULT_PERFORMER).subscribe((message) => {
+              if (page.bufferedAmount > MAX_BUFFERED_BYTES) page.terminate();
+              else page.send(JSON.stringify(message));
+            });
+            page.on("error", () => page.terminate()).once("close", () => sending.unsubscribe());
+          }),
+      },
+    ],
+  };
+}

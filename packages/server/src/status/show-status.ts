@@ -1,0 +1,62 @@
+import { createFrame, type FaceUnit, faceToWeights, type Problem, UNIT } from "@mien/core";
+import type { PerformedFrame } from "@mien/pipeline";
+import type { FaceStages, PerformerStatus, ShowStatus } from "@mien/protocol";
+import { describeOutfit } from "../avatars/on-stage.ts";
+import type { Feature, ServerContext } from "../context.ts";
+import type { LayerStack } from "../layers/layer-stack.ts";
+
+/** A unit counts as used from here, well above what a face at rest gives. */
+const USED = 0.5;
+const UNITS_NAMED = 4;
+
+export function stagesOf<Face>(
+  frame: PerformedFrame | undefined,
+  convert: (face: Float32Array) => Face,
+): FaceStages<Face> {
+  const optional = (face: Float32Array | null | undefined): Face | null => (face ? convert(face) : null);
+  return {
+    source: optional(frame?.source),
+    calibrated: optional(frame?.calibrated),
+    smoothed: optional(frame?.smoothed),
+    final: convert((frame ?? createFrame()).face),
+  };
+}
+
+export function startShowStatus(
+  { show, settings, stage, options }: ServerContext,
+  layers: LayerStack,
+): Feature<ShowStatus> {
+  const used = new Map<string, Set<FaceUnit>>();
+  show.events.subscribe((event) => {
+    if (event.type === "leave") used.delete(event.performer);
+  });
+  show.frames.subscribe(({ performer, face }) => {
+    for (const unit of stage.outfit(performer).report.missingUnits) {
+      if (face[UNIT[unit]] >= USED) used.set(performer, (used.get(performer) ?? new Set()).add(unit));
+    }
+  });
+
+  const diagnose = (performer: string): Problem | null => {
+    const { name, report } = stage.outfit(performer);
+    const lacking = report.missingUnits.filter((unit) => used.get(performer)?.has(unit));
+    if (lacking.length === 0) return null;
+    const more = lacking.length > UNITS_NAMED ? ` and ${lacking.length - UNITS_NAMED} more` : "";
+    return {
+      code: "AVATAR_LACKS_UNIT",
+      message: `${performer} moves ${lacking.slice(0, UNITS_NAMED).join(", ")}${more}, which ${name} cannot show.`,
+      hint: "If the avatar has such shapes under other names, map them in the studio or its mapping file; mien check lists them.",
+    };
+  };
+  const describe = (name: string): PerformerStatus => {
+    const frame = show.latest(name);
+    return {
+      name,
+      tracking: (frame ?? createFrame()).tracking,
+      layers: layers.list(name),
+      avatar: describeOutfit(stage.outfit(name)),
+      face: stagesOf(frame, faceToWeights),
+      diagnosis: diagnose(name),
+    };
+  };
+  return { status: () => ({ raw: options.raw, performers: Object.keys(settings.current.performers).map(describe) }) };
+}
