@@ -36,7 +36,11 @@ test("check reports on each file, and fails if one cannot be read", async () => 
 
 describeWith(["data"], "check on real files", () => {
   test("knows a skeleton, a compressed avatar and a capture", async () => {
-    const paths = [sharedPath("formats/canonical_rig.json"), dataPath("avatars/rpm-xr-draco.glb"), dataPath("face/livelink-csv/speech-with-head.csv")];
+    const paths = [
+      sharedPath("formats/canonical_rig.json"),
+      dataPath("avatars/rpm-xr-draco.glb"),
+      dataPath("face/livelink-csv/speech-with-head.csv"),
+    ];
     const { code, stdout } = await runMien(["check", "--json", ...paths]);
     expect(code).toBe(0);
     expect(jsonLines(stdout)).toMatchObject([
@@ -71,7 +75,16 @@ describe("serve", () => {
   });
 
   test("says what to type into the phone", async () => {
-    const child = spawn(process.execPath, [CLI, "--dir", temporaryFolder(), "--host", "127.0.0.1", "--port", "0", "--no-open"]);
+    const child = spawn(process.execPath, [
+      CLI,
+      "--dir",
+      temporaryFolder(),
+      "--host",
+      "127.0.0.1",
+      "--port",
+      "0",
+      "--no-open",
+    ]);
     onTestFinished(() => child.kill() && once(child, "close"));
     let text = "";
     child.stdout.on("data", (chunk) => {

@@ -59,7 +59,12 @@ test("a view token fetches the avatars on stage and no other file", async () => 
   show.write("avatars/private.glb", "secret");
   const status = async (path) => (await fetch(urlOf(show, path, tokensOf(show).view))).status;
   expect(await status(`/avatars/${show.main().avatar.hash}`)).toBe(200);
-  for (const path of ["/avatars/private.glb", "/avatars/..%2Fsettings.json", "/settings.json", "/assets/..%2F..%2Fcli.js"]) {
+  for (const path of [
+    "/avatars/private.glb",
+    "/avatars/..%2Fsettings.json",
+    "/settings.json",
+    "/assets/..%2F..%2Fcli.js",
+  ]) {
     expect(await status(path), path).toBe(404);
   }
 });

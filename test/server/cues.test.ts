@@ -7,11 +7,16 @@ async function startWithCues(cues, options) {
   const show = await startShow(options);
   show.write("expressions/a.json", expression({ tongueOut: 1 }));
   show.write("expressions/b.json", expression({ cheekPuff: 1 }));
-  for (const [name, cue] of Object.entries(cues)) await show.call("PUT", `/cues/${encodeURIComponent(name)}`, { asset: "a", fade: 0, ...cue });
+  for (const [name, cue] of Object.entries(cues))
+    await show.call("PUT", `/cues/${encodeURIComponent(name)}`, { asset: "a", fade: 0, ...cue });
   return show;
 }
 
-const cuesOn = (show) => show.status().cues.filter(({ on }) => on).map(({ name }) => name);
+const cuesOn = (show) =>
+  show
+    .status()
+    .cues.filter(({ on }) => on)
+    .map(({ name }) => name);
 
 test("a toggle flips on each press, also when presses overlap, and is still on after a restart", async () => {
   const show = await startWithCues({ one: {} });
@@ -31,7 +36,10 @@ test("a hold lasts until its release, or until a page that held it stops renewin
 });
 
 test("a timed cue ignores its release and goes off by itself", async () => {
-  const show = await startWithCues({ long: { behaviour: "timed", duration: 600 }, short: { asset: "b", behaviour: "timed", duration: 0.05 } });
+  const show = await startWithCues({
+    long: { behaviour: "timed", duration: 600 },
+    short: { asset: "b", behaviour: "timed", duration: 0.05 },
+  });
   await show.call("POST", "/cues/long");
   await show.call("POST", "/cues/long/release");
   expect((await show.call("POST", "/cues/short")).on).toBe(true);
@@ -39,7 +47,11 @@ test("a timed cue ignores its release and goes off by itself", async () => {
 });
 
 test("of a group, one at most is on", async () => {
-  const show = await startWithCues({ one: { group: "mood" }, two: { asset: "b", group: "mood" }, free: { kind: "pose", asset: "wave" } });
+  const show = await startWithCues({
+    one: { group: "mood" },
+    two: { asset: "b", group: "mood" },
+    free: { kind: "pose", asset: "wave" },
+  });
   for (const name of ["free", "one", "two"]) await show.call("POST", `/cues/${name}`);
   expect(cuesOn(show)).toEqual(["two", "free"]);
   await show.expectFace({ cheekPuff: 1 });

@@ -13,7 +13,9 @@ describe("the expression library", () => {
     show.write("expressions/broken.json", "{");
     const { entries, skipped } = await show.call("GET", "/expressions");
     const named = (name) => entries.filter((entry) => entry.name === name);
-    expect(named("smile")).toMatchObject([{ label: "My smile", builtIn: false, content: { face_units: { jawOpen: 0.5 } } }]);
+    expect(named("smile")).toMatchObject([
+      { label: "My smile", builtIn: false, content: { face_units: { jawOpen: 0.5 } } },
+    ]);
     expect(named("très bien/笑顔")).toMatchObject([{ label: "笑顔" }]);
     expect(named("sad")).toMatchObject([{ builtIn: true }]);
     expect(skipped).toEqual([{ name: "broken", reason: expect.stringContaining("not valid JSON") }]);
@@ -34,7 +36,9 @@ describe("the expression library", () => {
     await show.call("PUT", "/expressions/mine%2Fgrin", expression({ jawOpen: 0.123456 }));
     const saved = () => JSON.parse(readFileSync(join(show.dir, "expressions/mine/grin.json"), "utf8"));
     expect(saved()).toMatchObject({ name: "grin", face_units: { jawOpen: 0.1235 } });
-    expect(await show.request("PUT", "/expressions/mine/grin", expression({ jawOpen: 1 }))).toMatchObject({ status: 409 });
+    expect(await show.request("PUT", "/expressions/mine/grin", expression({ jawOpen: 1 }))).toMatchObject({
+      status: 409,
+    });
     expect(saved().face_units).toEqual({ jawOpen: 0.1235 });
     await show.call("PUT", "/expressions/mine/grin?overwrite=true", expression({ jawOpen: 1 }));
     expect(saved().face_units).toEqual({ jawOpen: 1 });
@@ -51,13 +55,18 @@ describe("the expression library", () => {
     expect(readFileSync(path)).toEqual(before);
   });
 
-  test.each(["..%2Ftokens", "..%5Ctokens", "%2Ftmp%2Fa", "a%00"])("the name %s stays inside the workspace", async (name) => {
-    const show = await startShow();
-    for (const [method, body] of [["GET"], ["DELETE"], ["PUT", expression({ jawOpen: 1 })]]) {
-      expect((await show.request(method, `/expressions/${name}?overwrite=true`, body)).body.code).toBe("NAME_INVALID");
-    }
-    expect(readdirSync(join(show.dir, "expressions"))).toEqual([]);
-  });
+  test.each(["..%2Ftokens", "..%5Ctokens", "%2Ftmp%2Fa", "a%00"])(
+    "the name %s stays inside the workspace",
+    async (name) => {
+      const show = await startShow();
+      for (const [method, body] of [["GET"], ["DELETE"], ["PUT", expression({ jawOpen: 1 })]]) {
+        expect((await show.request(method, `/expressions/${name}?overwrite=true`, body)).body.code).toBe(
+          "NAME_INVALID",
+        );
+      }
+      expect(readdirSync(join(show.dir, "expressions"))).toEqual([]);
+    },
+  );
 });
 
 describe("layers", () => {
@@ -122,7 +131,10 @@ describe("layers", () => {
     ["/nothing", {}, 404, "ROUTE_NOT_FOUND"],
   ])("PUT %s with %j is answered with its cause", async (path, body, status, code) => {
     const show = await startShow();
-    expect(await show.request("PUT", path, body)).toEqual({ status, body: { code, message: expect.any(String), hint: expect.any(String) } });
+    expect(await show.request("PUT", path, body)).toEqual({
+      status,
+      body: { code, message: expect.any(String), hint: expect.any(String) },
+    });
   });
 
   test("a request over the size limit is refused", async () => {

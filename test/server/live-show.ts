@@ -16,7 +16,10 @@ export async function startShow(options = {}) {
     write(name, content) {
       const path = join(server.dir, name);
       mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, typeof content === "string" || content instanceof Uint8Array ? content : JSON.stringify(content));
+      writeFileSync(
+        path,
+        typeof content === "string" || content instanceof Uint8Array ? content : JSON.stringify(content),
+      );
       return path;
     },
   });
@@ -29,7 +32,8 @@ export async function holdFace(server, face) {
   const socket = new WebSocket(server.ingest);
   await once(socket, "open");
   const phone = { face };
-  const send = () => socket.send(JSON.stringify({ type: "face", t: performance.now() / 1000, blendShapes: phone.face }));
+  const send = () =>
+    socket.send(JSON.stringify({ type: "face", t: performance.now() / 1000, blendShapes: phone.face }));
   const timer = setInterval(send, 16);
   socket.on("close", () => clearInterval(timer));
   onTestFinished(() => socket.terminate());
@@ -38,7 +42,9 @@ export async function holdFace(server, face) {
 
 /** Keeps the JSON messages of a socket of the API. */
 export async function listen(server, path) {
-  const socket = new WebSocket(`${server.api.replace("http", "ws")}${path}`, { headers: { authorization: `Bearer ${server.token}` } });
+  const socket = new WebSocket(`${server.api.replace("http", "ws")}${path}`, {
+    headers: { authorization: `Bearer ${server.token}` },
+  });
   const messages = [];
   socket.on("message", (data) => messages.push(JSON.parse(data)));
   onTestFinished(() => socket.terminate());

@@ -23,7 +23,9 @@ test("the demo plays in the studio alone until it is put on air, and gives way t
   await show.call("PUT", "/demo", { mode: "on-air" });
   await viewer.waitForFrame(({ body }) => body !== null);
   await holdFace(show, { tongueOut: 1 });
-  await expect.poll(() => studio.ofType("frame").at(-1)).toMatchObject({ face: { tongueOut: 1 }, tracking: { body: expect.not.stringMatching("live") } });
+  await expect
+    .poll(() => studio.ofType("frame").at(-1))
+    .toMatchObject({ face: { tongueOut: 1 }, tracking: { body: expect.not.stringMatching("live") } });
   await show.close();
   expect((await startShow({ dir: show.dir, raw: false })).status().demo).toBe("off");
 });
@@ -48,7 +50,9 @@ describeWith(["data"], "avatars on stage", () => {
     await show.call("PUT", "/performers/main/avatar/mapping", { face: { tongueOut: "aa" } });
     await expect.poll(() => avatarOf(viewer).mapping).toMatchObject({ face: { tongueOut: "aa" } });
 
-    expect((await show.request("PUT", "/avatars/cut.vrm", godette().subarray(0, 5000))).body.code).toBe("AVATAR_INVALID");
+    expect((await show.request("PUT", "/avatars/cut.vrm", godette().subarray(0, 5000))).body.code).toBe(
+      "AVATAR_INVALID",
+    );
     expect(readdirSync(join(show.dir, "avatars")).sort()).toEqual(["Mon avatar.mien.json", "Mon avatar.vrm"]);
     show.write("avatars/Mon avatar.vrm", "half saved");
     await expect.poll(() => show.notices.map(({ code }) => code)).toContain("AVATAR_INVALID");
@@ -61,6 +65,8 @@ describeWith(["data"], "avatars on stage", () => {
     await show.expectFace({ jawOpen: 1 });
     expect(show.main()).toMatchObject({ diagnosis: null, face: { source: { jawOpen: 1 } } });
     phone.face = { tongueOut: 1 };
-    await expect.poll(() => show.main().diagnosis).toMatchObject({ code: "AVATAR_LACKS_UNIT", message: expect.stringContaining("tongueOut") });
+    await expect
+      .poll(() => show.main().diagnosis)
+      .toMatchObject({ code: "AVATAR_LACKS_UNIT", message: expect.stringContaining("tongueOut") });
   });
 });

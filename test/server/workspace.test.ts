@@ -8,9 +8,15 @@ describe("settings", () => {
   test("change by a merge patch, reach every open studio, and survive a restart", async () => {
     const show = await startShow();
     const studios = [await listen(show, "/live"), await listen(show, "/live")];
-    await show.call("PATCH", "/settings", { stage: { framing: "full", background: "#00ff00" }, performers: { guest: { mirror: true } } });
+    await show.call("PATCH", "/settings", {
+      stage: { framing: "full", background: "#00ff00" },
+      performers: { guest: { mirror: true } },
+    });
     const settings = await show.call("PATCH", "/settings", { stage: { background: null } });
-    expect(settings).toMatchObject({ stage: { framing: "full", background: null }, performers: { main: {}, guest: { mirror: true } } });
+    expect(settings).toMatchObject({
+      stage: { framing: "full", background: null },
+      performers: { main: {}, guest: { mirror: true } },
+    });
     for (const studio of studios) await expect.poll(() => studio.ofType("settings").at(-1)?.settings).toEqual(settings);
     await show.close();
     expect(await (await startShow({ dir: show.dir })).call("GET", "/settings")).toEqual(settings);
@@ -23,12 +29,18 @@ describe("settings", () => {
     expect((await show.call("GET", "/settings")).demo).toBe(true);
   });
 
-  test.each(['{"stage": {', '{"stage":{"framming":"face"}}', '{"version":2}', ""])("the file %j stops the start and is left as it is", async (text) => {
-    const dir = temporaryFolder();
-    writeFileSync(join(dir, "settings.json"), text);
-    await expect(startTestServer({ dir })).rejects.toMatchObject({ code: "SETTINGS_INVALID", message: expect.stringContaining("settings.json") });
-    expect(readFileSync(join(dir, "settings.json"), "utf8")).toBe(text);
-  });
+  test.each(['{"stage": {', '{"stage":{"framming":"face"}}', '{"version":2}', ""])(
+    "the file %j stops the start and is left as it is",
+    async (text) => {
+      const dir = temporaryFolder();
+      writeFileSync(join(dir, "settings.json"), text);
+      await expect(startTestServer({ dir })).rejects.toMatchObject({
+        code: "SETTINGS_INVALID",
+        message: expect.stringContaining("settings.json"),
+      });
+      expect(readFileSync(join(dir, "settings.json"), "utf8")).toBe(text);
+    },
+  );
 
   test("an edit by hand takes effect while the server runs, and a damaged one is kept aside", async () => {
     const show = await startShow();

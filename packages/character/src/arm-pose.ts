@@ -17,7 +17,8 @@ export const HANGING_ARM: ArmPose = { upperArm: [0.2, -1, -0.05], forearm: [0.14
 export const WAVING_ARM: ArmPose = {
   upperArm: [0.62, -0.68, 0.4],
   forearm: [0.12, 1, 0.2],
-  twist: 22, wristLift: 22,
+  twist: 22,
+  wristLift: 22,
   shrug: 4,
 };
 export const OFFERING_ARM: ArmPose = { upperArm: [0.26, -1, 0.05], forearm: [0.5, 0.25, 1], twist: -60, wristLift: 15 };

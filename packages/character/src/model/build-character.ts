@@ -49,7 +49,7 @@ export function buildCharacter(): Promise<Uint8Array> {
       name: "TeethAndTongue",
       parts: onHead(...teethAndTongue()),
       roughness: 0.7,
-      
+
       morphsNormals: true,
     },
     { name: "Hair", parts: onHead(...locks), roughness: 0.5 },

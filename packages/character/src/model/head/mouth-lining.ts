@@ -14,7 +14,13 @@ export function mouthLining(): Part {
   const loops = (shape: Shape): Vector3[][] => {
     const behind = (loop: SkinPoint[], depth: number): Vector3[] =>
       loop.map((point) => (shape ? skinMove(point, shape) : new Vector3()).add(point.at).sub(new Vector3(0, 0, depth)));
-    return [behind(lipLine, 0), behind(lipLine, 1.5), behind(gumLine, 5), behind(gumLine, 26), lipLine.map(() => THROAT)];
+    return [
+      behind(lipLine, 0),
+      behind(lipLine, 1.5),
+      behind(gumLine, 5),
+      behind(gumLine, 26),
+      lipLine.map(() => THROAT),
+    ];
   };
   return morphingLoft(loops, () => PALETTE.mouth);
 }

@@ -18,7 +18,7 @@ export function skinColor(point: Vector3): Color {
     [skinShade, 0.6 * front * blob(x / 16, (y - NOSE_TIP.y + 8) / 5.5)],
     [skinShade, 0.4 * front * blob(x / 20, (y + 76) / 7)],
     [skinShade, 0.3 * front * blob((x - 14) / 10, (y + 12) / 26)],
-[skinShade, 0.35 * ramp(Math.hypot(x / 100, Math.min(y + 20, 0) / 92), 0.68, 1.02)],
-[skinShade, 0.4 * ramp(y, -70, -105) * ramp(z, 75, 35)],
+    [skinShade, 0.35 * ramp(Math.hypot(x / 100, Math.min(y + 20, 0) / 92), 0.68, 1.02)],
+    [skinShade, 0.4 * ramp(y, -70, -105) * ramp(z, 75, 35)],
   );
 }
