@@ -15,13 +15,18 @@ export interface ArmPose {
 
 export const HANGING_ARM: ArmPose = { upperArm: [0.2, -1, -0.05], forearm: [0.14, -1, 0.24], twist: 15, shrug: -3 };
 export const WAVING_ARM: ArmPose = {
-  upperArm: [0.62, -0.68, 0.4],
-  forearm: [0.12, 1, 0.2],
-  twist: 22,
+  upperArm: [0.42, -0.7, 0.58],
+  forearm: [0.06, 1, 0.22],
+  twist: 48,
   wristLift: 22,
   shrug: 4,
 };
-export const OFFERING_ARM: ArmPose = { upperArm: [0.26, -1, 0.05], forearm: [0.5, 0.25, 1], twist: -60, wristLift: 15 };
+export const OFFERING_ARM: ArmPose = {
+  upperArm: [0.24, -1, 0.22],
+  forearm: [0.42, 0.7, 0.8],
+  twist: -45,
+  wristLift: 15,
+};
 
 /** Angles in degrees: +x nods down, +y turns left, +z tilts to the right. */
 export function turn(x: number, y: number, z: number): Quaternion {

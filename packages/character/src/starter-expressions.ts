@@ -4,9 +4,9 @@ import { bothSides, type FaceSketch } from "./both-sides.ts";
 // biome-ignore format: a table
 const TABLE: [name: string, description: string, tags: string[], face: FaceSketch][] = [
   ["smile", "A warm smile that reaches the eyes and leaves the jaw free for speech.", ["happy", "subtle"],
-    { mouthSmile: 0.7, cheekSquint: 0.35, eyeSquint: 0.15, mouthDimple: 0.1 }],
+    { mouthSmile: 0.8, cheekSquint: 0.35, eyeSquint: 0.15, mouthDimple: 0.1 }],
   ["laugh", "An open laugh with the eyes creased.", ["happy", "strong"],
-    { mouthSmile: 0.9, jawOpen: 0.55, mouthUpperUp: 0.3, mouthLowerDown: 0.2, cheekSquint: 0.9, eyeSquint: 0.75,
+    { mouthSmile: 0.9, jawOpen: 0.5, mouthUpperUp: 0.45, mouthLowerDown: 0.35, cheekSquint: 0.9, eyeSquint: 0.75,
       browInnerUp: 0.35, browOuterUp: 0.3 }],
   ["sad", "Inner brows raised, lids heavy and the mouth turned down.", ["sad", "negative"],
     { browInnerUp: 0.95, browDown: 0.25, mouthFrown: 0.8, mouthShrugLower: 0.35, eyeBlink: 0.18, eyeLookDown: 0.15 }],

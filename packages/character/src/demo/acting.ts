@@ -15,7 +15,11 @@ interface Beat {
 const { smile, thinking, laugh, wink } = STARTER_EXPRESSIONS;
 
 const BEATS: Beat[] = [
-  { span: [0.9, 2.7], face: { mouthSmile: 0.45, cheekSquint: 0.3, browOuterUp: 0.4 }, head: [-2, -4, -6] },
+  {
+    span: [0.9, 2.7],
+    face: { mouthSmile: 0.45, cheekSquint: 0.15, browOuterUp: 0.35, browInnerUp: 0.2 },
+    head: [-2, -4, -6],
+  },
   { span: [3.8, 4.9], face: { browInnerUp: 0.55, mouthDimple: 0.2 }, head: [2, 7, 4] },
   { span: [6.1, 7.8], face: { mouthSmile: 0.2, browOuterUp: 0.2 }, head: [0, -6, 1] },
   { span: [8.7, 9.9], face: thinking.face_units, head: [-5, 11, 5] },
@@ -27,7 +31,7 @@ const BEATS: Beat[] = [
   { span: [21.9, 22.2], face: wink.face_units, head: [2, -5, -7] },
 ];
 const BEAT_FACES = BEATS.map(({ face }) => faceFromWeights(bothSides(face)));
-const RESTING_FACE = faceFromWeights(smile.face_units).map((weight) => weight * 0.4);
+const RESTING_FACE = faceFromWeights(smile.face_units).map((weight) => weight * 0.55);
 
 const BLINKS = [0.5, 3.2, 5.35, 8.25, 10.2, 13.8, 16.4, 18.9, 19.25, 23.3];
 

@@ -57,7 +57,7 @@ export function actBody(body: Body, t: number, head: Vec3): void {
     set(joint, rotation);
   }
   const waving = envelope(t, WAVE, 0.3);
-  add("shoulder_right", turn(11 * waving * cycle(t, 50), 0, 0));
+  add("shoulder_right", turn(9 * waving * cycle(t, 50), 0, 0));
   add("wrist_right", turn(0, 14 * waving * cycle(t, 50, -0.9), 0));
   add("elbow_left", turn(0, -3 * emphasis(t) - 2 * drift(t, 5), 0));
   add("elbow_right", turn(0, 3 * emphasis(t) + 2 * drift(t, 6), 0));

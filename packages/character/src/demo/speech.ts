@@ -42,7 +42,7 @@ const SOUNDS = LINES.flatMap(([start, letters]) => {
     const stressed = letter !== letter.toLowerCase();
     const from = until;
     until += shape[1] * (stressed ? 2 : 1);
-    const face = faceFromWeights(bothSides(shape[2])).map((weight) => weight * (stressed ? 1.15 : 0.85));
+    const face = faceFromWeights(bothSides(shape[2])).map((weight) => weight * (stressed ? 1.4 : 1.1));
     return [{ span: [from, until], face, stressed }];
   });
 });

@@ -28,7 +28,7 @@ export interface MeshPlan {
 const METRES = 0.001;
 /** Smaller changes cannot be seen, and leaving them out keeps the morphs sparse. */
 const LEAST_SHIFT = 0.08;
-const LEAST_TURN = 0.022;
+const LEAST_TURN = 0.025;
 
 function addAccessor(document: Document, type: GLTF.AccessorType, array: TypedArray): Accessor {
   return document.createAccessor().setType(type).setArray(array).setBuffer(document.getRoot().listBuffers()[0]);

@@ -1,5 +1,5 @@
-import { Line3, Vector3 } from "three";
-import { ramp } from "../geometry/curves.ts";
+import { type Color, Line3, Vector3 } from "three";
+import { blob, ramp } from "../geometry/curves.ts";
 import { meshSolid } from "../geometry/mesh-solid.ts";
 import { type Influences, type Part, skinned } from "../geometry/part.ts";
 import { ellipsoid, merge, rod, type Solid, smoothMin } from "../geometry/solids.ts";
@@ -34,10 +34,14 @@ function influencesAt(point: Vector3): Influences {
   );
 }
 
+/** Warm fingertips, and a shadow in the hollow of the palm. */
+function complexion({ x, y, z }: Vector3): Color {
+  const hollow = blob((x - X - 58) / 36, (z - Z) / 32) * ramp(y, Y, Y - 8);
+  return wash(PALETTE.skin, [PALETTE.blush, 0.35 * ramp(x, X + 70, X + 160)], [PALETTE.skinShade, 0.1 + 0.45 * hollow]);
+}
+
 export function leftHand(): Part {
-  const lattice = { min: [X - 40, Y - 40, Z - 64], max: [X + 178, Y + 28, Z + 92], cell: 5.5 } as const;
-  const part = meshSolid(solid, lattice, ({ x }) =>
-    wash(PALETTE.skin, [PALETTE.blush, 0.35 * ramp(x, X + 70, X + 160)]),
-  );
+  const lattice = { min: [X - 40, Y - 40, Z - 64], max: [X + 178, Y + 34, Z + 92], cell: 5.5 } as const;
+  const part = meshSolid(solid, lattice, complexion);
   return skinned(part, influencesAt);
 }

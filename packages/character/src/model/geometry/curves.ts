@@ -32,10 +32,12 @@ export interface TubeOptions {
 
 /** The loops of a tube along a path, for `loft`. */
 export function tube(path: Vector3[], { sides, radii, facing }: TubeOptions): Vector3[][] {
+  const isRing = path[0].distanceTo(path[path.length - 1]) < 1e-6;
+  const [before, after] = isRing ? [path[path.length - 2], path[1]] : [path[0], path[path.length - 1]];
   return path.map((point, index) => {
-    const tangent = (path[index + 1] ?? point)
+    const tangent = (path[index + 1] ?? after)
       .clone()
-      .sub(path[index - 1] ?? point)
+      .sub(path[index - 1] ?? before)
       .normalize();
     const deep = facing(point).clone().projectOnPlane(tangent).normalize();
     const across = deep.clone().cross(tangent);

@@ -15,7 +15,7 @@ export const JAW_MOVES = {
       .add(HINGE)
       .sub(at)
       .add(new Vector3(0, 0, 7)),
-  jawForward: () => new Vector3(0, 0.5, 8),
+  jawForward: () => new Vector3(0, -2.2, 9),
   jawLeft: (at) => new Vector3(11, 0, -0.1 * at.x),
   jawRight: (at) => new Vector3(-11, 0, 0.1 * at.x),
 } satisfies Partial<Record<FaceUnit, (at: Vector3) => Vector3>>;

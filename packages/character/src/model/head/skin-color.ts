@@ -2,6 +2,7 @@ import type { Color, Vector3 } from "three";
 import { blob, ramp } from "../geometry/curves.ts";
 import { PALETTE, wash } from "../palette.ts";
 import { EYE } from "./eye-shape.ts";
+import { MOUTH } from "./mouth-shape.ts";
 import { NOSE_TIP } from "./skull.ts";
 
 /** The face's complexion. Its soft shadows are painted in, so that it keeps its form under flat light. */
@@ -14,9 +15,11 @@ export function skinColor(point: Vector3): Color {
     skin,
     [blush, 0.6 * front * blob((x - 57) / 36, (y + 36) / 26)],
     [blush, 0.5 * front * blob(x / 17, (y - NOSE_TIP.y) / 14)],
-    [eyelid, 0.55 * front * blob((x - EYE.x - 3) / 38, (y - 15) / 22)],
+    [eyelid, 0.7 * front * blob((x - EYE.x - 3) / 38, (y - 15) / 22)],
     [skinShade, 0.6 * front * blob(x / 16, (y - NOSE_TIP.y + 8) / 5.5)],
-    [skinShade, 0.4 * front * blob(x / 20, (y + 76) / 7)],
+    [skinShade, 0.55 * front * blob((x - 13) / 5.5, (y - NOSE_TIP.y + 3.5) / 8)],
+    [skinShade, 0.4 * front * blob(x / 20, (y - MOUTH.y + 14) / 7)],
+    [skinShade, 0.7 * front * blob((x - MOUTH.halfWidth - 1) / 5.5, (y - MOUTH.y - 3.5) / 5.5)],
     [skinShade, 0.3 * front * blob((x - 14) / 10, (y + 12) / 26)],
     [skinShade, 0.35 * ramp(Math.hypot(x / 100, Math.min(y + 20, 0) / 92), 0.68, 1.02)],
     [skinShade, 0.4 * ramp(y, -70, -105) * ramp(z, 75, 35)],

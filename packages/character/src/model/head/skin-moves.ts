@@ -70,7 +70,7 @@ const FIELDS: Partial<Record<FaceUnit, (place: Place) => Vector3>> = {
   browInnerUp: ({ x, y }) => new Vector3(0, 4, -0.4).multiplyScalar(blob(x / 42, (y - 46) / 26)),
   browOuterUpLeft: ({ x, y }) => new Vector3(0, 4, -0.8).multiplyScalar(blob((x - 60) / 32, (y - 48) / 26)),
 
-  cheekPuff: (p) => new Vector3(17 * Math.tanh(p.x / 45), -3, 11).multiplyScalar(blob((Math.abs(p.x) - 64) / 52, (p.y + 60) / 44))
+  cheekPuff: (p) => new Vector3(13 * Math.tanh(p.x / 45), 0.16 * (p.y + 45), 12).multiplyScalar(blob((Math.abs(p.x) - 62) / 60, (p.y + 56) / 56) * ramp(Math.abs(p.x), 0, 45))
     .add(slide(p, p.lips, -3 * p.side, 0, 3)),
   cheekSquintLeft: (p) => new Vector3(1.5, 4, 1.6).multiplyScalar(cheek(p)),
   noseSneerLeft: (p) => new Vector3(1, 6, 1).multiplyScalar(blob((p.x - 14) / 24, (p.y + 34) / 30)),
@@ -89,11 +89,11 @@ const FIELDS: Partial<Record<FaceUnit, (place: Place) => Vector3>> = {
   mouthUpperUpLeft: (p) => slide(p, p.upper * leftHalf(p), 0, 6, 1),
   mouthLowerDownLeft: (p) => slide(p, p.lower * leftHalf(p), 0, -6.2, 0.5),
 
-  mouthPucker: (p) => slide(p, p.lips, -9.5 * p.side, 2.4 * p.height * Math.abs(p.above) ** 0.5, 6),
+  mouthPucker: (p) => slide(p, p.lips, -9.5 * p.side, p.height * (5 * Math.abs(p.above) ** 0.6 - 3.6 * p.above ** 2), 6),
   mouthFunnel: (p) => slide(p, p.lips, -5 * p.side, 0, 4).add(new Vector3(0, 4.2 * p.upper - 4.2 * p.lower, 2.5 * (p.upper + p.lower))),
   mouthRollUpper: (p) => slide(p, p.upper, 0, -0.6 - 4 * p.height, -4 + 2.5 * p.height),
   mouthRollLower: (p) => slide(p, p.lower, 0, 1.2 - 5 * p.height, -4.5 - 2.5 * p.height),
-  mouthShrugUpper: (p) => slide(p, p.upper, 0, 0.6, 3.5).add(slide(p, p.lips * p.above ** 2, 0, 2, 0)),
+  mouthShrugUpper: (p) => slide(p, p.upper, 0, 0.8 + 1.2 * p.height, 3.5).add(slide(p, p.lips * p.above ** 2, 0, 2.2, 0)),
   mouthShrugLower: (p) => slide(p, p.lips * Math.abs(p.above) ** 2, 0, 3, 0).add(new Vector3(0, 1, 3.5).multiplyScalar(p.lower))
     .addScaledVector(new Vector3(0, 3, 2), blob(p.x / 34, (p.y + 90) / 22)),
   tongueOut: (p) => new Vector3(0, 1.5 * p.upper - 5.5 * p.lower, 0),

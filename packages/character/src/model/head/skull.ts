@@ -11,7 +11,7 @@ const jaw: Solid = (x, y, z) => {
   const low = Math.max(-24 - y, 0) / 83;
   const fullCheeks = 8 * blob((Math.abs(x) - 62) / 62, (y + 40) / 62);
   const muzzle = 3 * blob(x / 55, (y + 57) / 34);
-  return egg(x * (1 + 0.27 * low ** 4), y, z - 20 * low ** 2 - 19 * low ** 4 - fullCheeks - muzzle);
+  return egg(x * (1 + 0.07 * low ** 2 + 0.2 * low ** 4), y, z - 20 * low ** 2 - 19 * low ** 4 - fullCheeks - muzzle);
 };
 
 /** The head without its features. */
