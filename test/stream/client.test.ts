@@ -115,17 +115,17 @@ test("retries back off to five seconds, each at a random moment, and start short
   expect(vi.getTimerCount()).toBe(0);
 });
 
-test("a server that falls silent is given up after ten seconds, and one that sends heartbeats is kept", () => {
+test("a server that falls silent is given up after fifteen seconds, and one that sends heartbeats is kept", () => {
   vi.useFakeTimers();
   const { opened, Socket } = scriptedSockets();
   const connection = connect("ws://127.0.0.1/stream", { WebSocket: Socket });
   for (let beat = 0; beat < 20; beat++) {
-    vi.advanceTimersByTime(2000);
+    vi.advanceTimersByTime(5000);
     opened[0].say({ type: "heartbeat" });
     opened[0].say({ type: "from a later release" });
   }
   expect(opened).toHaveLength(1);
-  vi.advanceTimersByTime(10_250);
+  vi.advanceTimersByTime(15_250);
   expect(opened.map(({ isClosed }) => isClosed)).toEqual([true, false]);
   connection.close();
 });

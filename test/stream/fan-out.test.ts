@@ -53,7 +53,7 @@ test("the live tier sends the stage, then one message a frame, the same bytes to
   expect(new Set(viewers.map(({ binary }) => Buffer.concat(binary).toString("hex"))).size).toBe(1);
 });
 
-test("the audience tier sends a batch for each 50 ms, with every frame of every performer", async () => {
+test("the audience tier sends every frame of every performer, in batches that span 50 ms", async () => {
   const viewer = await watchMessages(`${server.url}tier=audience`);
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
   const frames = [];
@@ -63,7 +63,7 @@ test("the audience tier sends a batch for each 50 ms, with every frame of every 
   }
   vi.useRealTimers();
   await expectFrames(viewer, frames);
-  expect(viewer.binary).toHaveLength(20);
+  expect(viewer.binary).toHaveLength(15);
 });
 
 test.each(["live", "audience"])("format=json sends each frame as a text message at the %s tier", async (tier) => {
@@ -162,7 +162,7 @@ test("a viewer whose pong is late skips, and resumes correctly in the middle of 
   vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
   const viewer = await watchMessages(server.url, { autoPong: false });
   const before = send(0, 10);
-  vi.advanceTimersByTime(6000);
+  vi.advanceTimersByTime(10_000);
   send(10, 90);
   viewer.socket.pong();
   await settle(viewer);
@@ -173,14 +173,14 @@ test("heartbeats keep a viewer that answers, and drop one that has not for 30 se
   vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
   const alive = await watchMessages(server.url);
   const dead = await watchMessages(server.url, { autoPong: false });
-  for (let beat = 0; beat < 16; beat++) {
+  for (let beat = 0; beat < 7; beat++) {
     expect(server.fanOut.viewers).toBe(2);
-    vi.advanceTimersByTime(2000);
+    vi.advanceTimersByTime(5000);
     await settle(alive);
   }
   await dead.closed;
   await expect.poll(() => server.fanOut.viewers).toBe(1);
-  expect(alive.text.filter(({ type }) => type === "heartbeat")).toHaveLength(16);
+  expect(alive.text.filter(({ type }) => type === "heartbeat")).toHaveLength(7);
   await server.close();
   await expect.poll(() => vi.getTimerCount()).toBe(0);
 });

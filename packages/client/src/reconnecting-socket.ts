@@ -20,7 +20,7 @@ export interface SocketHandlers {
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 5000;
 /** Counted in timer turns and not by the clock, so that a page that was frozen does not blame its server. */
-const MISSED_HEARTBEATS = 4;
+const MISSED_HEARTBEATS = 2;
 
 /** Keeps one socket open: tries again after every loss, and counts a long silence as a loss. */
 export class ReconnectingSocket {

@@ -5,11 +5,11 @@ export const FACE = 0;
 export const HEAD = FACE + FACE_UNIT_COUNT;
 export const HEAD_POSITION = HEAD + 3;
 export const BODY_POSITION = HEAD_POSITION + 3;
-export const JOINTS = BODY_POSITION + 3;
+const JOINTS = BODY_POSITION + 3;
 export const CHANNEL_COUNT = JOINTS + 3 * JOINT_COUNT;
 
 /** No channel goes past this, either way: 16 km, for a position. */
-export const MAX_LEVEL = 2 ** 24;
+const MAX_LEVEL = 2 ** 24;
 
 // A frame's shape says which parts it has, and above those flags holds its two tracking states.
 export const HAS_HEAD = 1;
@@ -19,7 +19,7 @@ const TRACKING_SHIFT = 3;
 export const SHAPE_COUNT = (TRACKING_STATES.length ** 2) << TRACKING_SHIFT;
 
 /** Enough for an error under 1/2000 after rounding to float32, and a multiple of 4 so that quarters are exact. */
-export const FACE_LEVELS = 1004;
+const FACE_LEVELS = 1004;
 /** Half a step's diagonal is 0.87 mm. */
 const LEVELS_PER_METRE = 1000;
 /** Half a step's diagonal is 0.0998°, and rotations are never further apart than their rotation vectors. */

@@ -33,7 +33,7 @@ function buildTables(): Uint16Array {
     const shift = plainBits(curve);
     const weights = Array.from({ length: SYMBOLS }, (_, symbol) => {
       const miss = shift === 0 ? Math.abs(unfold(symbol)) : ((symbol + 0.5) * (1 << shift)) / 2;
-      const spread = 1 + (miss * miss) / (3 * scale * scale + 0.2 * scale);
+      const spread = 1 + (miss * miss) / (2 * scale * scale + 0.4 * scale);
       return (symbol === ESCAPE ? 10 : 1) / (spread * spread);
     });
     const sum = weights.reduce((total, weight) => total + weight);

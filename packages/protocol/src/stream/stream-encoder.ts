@@ -5,7 +5,7 @@ import { CHANNEL_COUNT, quantiseFrame, shapeOf } from "./quantise.ts";
 import { RangeEncoder } from "./range-coder.ts";
 
 /** Bounds the records from one key frame to the next, when frames come faster than this many a second. */
-export const MAX_RUN_LENGTH = 240;
+const MAX_RUN_LENGTH = 240;
 
 /** Room for the longest name, with every channel at its worst. */
 const MAX_RECORD_BYTES = 2048;

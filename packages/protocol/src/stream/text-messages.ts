@@ -5,7 +5,7 @@ import type { StageDescription } from "../stage-description.ts";
 export const STREAM_VERSION = 1;
 
 /** How often a server shows each viewer that it is still there. */
-export const HEARTBEAT_SECONDS = 2;
+export const HEARTBEAT_SECONDS = 5;
 
 export const STREAM_TIERS = ["live", "audience"] as const;
 export type StreamTier = (typeof STREAM_TIERS)[number];

@@ -1,8 +1,9 @@
 import { HEARTBEAT_SECONDS } from "@mien/protocol";
 import type { Viewer } from "./viewer.ts";
 
-/** Viewers written to in one turn of the event loop, which is the longest that a phone's packet waits behind them. */
 const GROUP_SIZE = 16;
+/** Writing yields to the event loop this often, which is about the longest that a phone's packet waits behind it. */
+const TURN_MS = 0.25;
 
 interface Group {
   viewers: Set<Viewer>;
@@ -11,7 +12,7 @@ interface Group {
 }
 
 /**
- * Viewers who are all sent the same bytes. The earliest few are written to at once and the rest a group at a time.
+ * Viewers who are all sent the same bytes. The earliest few are written to at once and the rest in short turns.
  * Whatever gathers for a group before its turn goes in one write, so load makes writes larger and no queue grows.
  */
 export class Crowd {
@@ -69,9 +70,12 @@ export class Crowd {
     if (this.#turn || this.#due.size === 0) return;
     this.#turn = setImmediate(() => {
       this.#turn = undefined;
-      const [group] = this.#due;
-      this.#due.delete(group);
-      this.#flush(group);
+      const endsAt = performance.now() + TURN_MS;
+      for (const group of this.#due) {
+        this.#due.delete(group);
+        this.#flush(group);
+        if (performance.now() > endsAt) break;
+      }
       this.#scheduleTurn();
     });
   }

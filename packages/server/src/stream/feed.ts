@@ -2,8 +2,8 @@ import type { StreamTier } from "@mien/protocol";
 import { Crowd } from "./crowd.ts";
 import type { FeedFormat } from "./feed-formats.ts";
 
-/** From a batch's first frame: it gathers three at 60 Hz, so one leaves every 50 ms. */
-const GATHER_MS = 42;
+/** How long a batch's first frame waits: 50 ms, and a little for a 60 Hz frame that is due just then. */
+const GATHER_MS = 53;
 
 /** The stream in one format at one tier. */
 export class Feed<Item> {

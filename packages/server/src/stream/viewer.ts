@@ -3,11 +3,12 @@ import type { Problem } from "@mien/core";
 import { HEARTBEAT_SECONDS } from "@mien/protocol";
 import type { WebSocket } from "ws";
 import { wireFrame, wireJson } from "./wire.ts";
+import { writeDirectly } from "./write-directly.ts";
 
 /** More than this waiting in the process for one viewer, and it skips. */
 const MAX_QUEUED_BYTES = 64 * 1024;
 /** The kernel would buffer many minutes of frames before any queue showed here, so a late pong also counts as slow. */
-const SKIP_AFTER_BEATS = 4 / HEARTBEAT_SECONDS;
+const SKIP_AFTER_BEATS = 1;
 const DROP_AFTER_BEATS = 30 / HEARTBEAT_SECONDS;
 
 const HEARTBEAT = Buffer.concat([wireJson({ type: "heartbeat" }), wireFrame("ping", new Uint8Array())]);
@@ -63,6 +64,6 @@ export class Viewer {
   }
 
   #write(bytes: Buffer): void {
-    if (this.#webSocket.readyState === this.#webSocket.OPEN) this.#socket.write(bytes);
+    if (this.#webSocket.readyState === this.#webSocket.OPEN) writeDirectly(this.#socket, bytes);
   }
 }

@@ -1,0 +1,47 @@
+import { HEARTBEAT_SECONDS } from "@mien/protocol";
+import { report } from "./report.ts";
+import { startWorker } from "./stream/worker.ts";
+
+const VIEWERS = 300;
+/** Long enough for each round to have one of Mien's heartbeats. */
+const FRAMES = 60 * HEARTBEAT_SECONDS;
+const ROUNDS = 2;
+
+const mean = (costs, part = "all") => costs.reduce((sum, cost) => sum + cost[part], 0) / costs.length;
+const describe = (costs) => `${mean(costs).toFixed(2)} µs, of which ${mean(costs, "kernel").toFixed(2)} in the kernel`;
+
+async function start(...command) {
+  const [server, viewers] = await Promise.all([startWorker("broadcaster.ts"), startWorker("viewers.ts")]);
+  await viewers("join", await server(...command), VIEWERS);
+  await server("warmUp", 600);
+  return { server, viewers, costs: [] };
+}
+
+const peer = await start("socketIo");
+const live = await start("mien", "live");
+const audience = await start("mien", "audience");
+for (let round = 0; round < ROUNDS; round++) {
+  for (const { server, viewers, costs } of [peer, live, audience]) {
+    await viewers("count");
+    const { user, system } = await server("play", FRAMES);
+    const { total } = await viewers("count");
+    // The cost is for each frame that really arrived.
+    costs.push({ all: (user + system) / total, kernel: system / total });
+  }
+}
+for (const { server, viewers } of [peer, live, audience]) for (const worker of [viewers, server]) worker.stop();
+
+for (const [tier, { costs }, target] of [
+  ["live", live, 2],
+  ["audience", audience, 4],
+]) {
+  const ratio = mean(peer.costs) / mean(costs);
+  report({
+    what: `Server CPU per viewer and frame, ${VIEWERS} viewers, ${tier} tier`,
+    mien: describe(costs),
+    peer: `${describe(peer.costs)}; Socket.IO broadcasting JSON`,
+    result: `${ratio.toFixed(1)}× less`,
+    target: `≥ ${target}× less`,
+    met: ratio >= target,
+  });
+}

@@ -1,0 +1,46 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import { frameToJson } from "@mien/protocol";
+import { Server } from "socket.io";
+import { startFanOut } from "../../support/fan-out.ts";
+import { faceFrames } from "../../support/stream-frames.ts";
+import { serve } from "./worker.ts";
+
+const frames = await faceFrames("speech-with-head");
+let send;
+let next = 0;
+
+serve({
+  async mien(tier) {
+    const server = await startFanOut();
+    send = (index) => server.frames.next(frames[index]);
+    return `${server.url}tier=${tier}`;
+  },
+  async socketIo() {
+    const server = createServer();
+    const io = new Server(server, { transports: ["websocket"] });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const messages = frames.map(frameToJson);
+    send = (index) => io.emit("frame", messages[index]);
+    return `ws://127.0.0.1:${server.address().port}/socket.io/?EIO=4&transport=websocket`;
+  },
+  /** Brings the compiler and the heap to where they are a minute into a show. */
+  async warmUp(count) {
+    for (let sent = 0; sent < count; sent++) {
+      await sleep(1);
+      send(next++ % frames.length);
+    }
+    globalThis.gc();
+  },
+  /** Sends at 60 Hz, and gives the CPU time that it took. */
+  async play(count) {
+    const [startedAt, cpuBefore] = [performance.now(), process.cpuUsage()];
+    for (let sent = 0; sent < count; sent++) {
+      await sleep(Math.max(0, startedAt + (sent * 1000) / 60 - performance.now()));
+      send(next++ % frames.length);
+    }
+    await sleep(150);
+    return process.cpuUsage(cpuBefore);
+  },
+});

@@ -1,0 +1,22 @@
+// The server and its viewers run in processes of their own, so that each one's CPU time is its own.
+import { fork } from "node:child_process";
+import { once } from "node:events";
+
+/** Starts a script that calls `serve`. Gives a function that runs one of its commands, one at a time. */
+export async function startWorker(name) {
+  const child = fork(new URL(name, import.meta.url), { execArgv: [...process.execArgv, "--expose-gc"] });
+  child.on("exit", (code) => code && process.exit(code));
+  await once(child, "message");
+  const call = async (command, ...args) => {
+    child.send({ command, args });
+    const [{ result }] = await once(child, "message");
+    return result;
+  };
+  return Object.assign(call, { pid: child.pid, stop: () => child.disconnect() });
+}
+
+export function serve(commands) {
+  process.on("message", async ({ command, args }) => process.send({ result: await commands[command](...args) }));
+  process.on("disconnect", () => process.exit());
+  process.send("ready");
+}
