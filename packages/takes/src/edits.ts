@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { parseJson, validate } from "@mien/core";
 import { readText, unlessMissing, writeAtomically } from "@mien/files";
 import { type TakeEdits, takeEditsChangeSchema } from "@mien/protocol";
@@ -24,7 +25,9 @@ export async function readEdits(takePath: string): Promise<TakeEdits> {
   if (text === null) return NO_EDITS;
   const input = { code: "EDITS_INVALID", subject: path, hint: "Mend that file, or delete it to drop the edits." };
   const { version, ...edits } = validate(editsFileSchema, parseJson(text, input), input);
-  return { ...NO_EDITS, ...edits };
+  // The offset outlives its file, so that restoring the file from the trash is enough to attach it again.
+  const audio = edits.audio && existsSync(companionsOf(takePath).audio) ? edits.audio : null;
+  return { ...NO_EDITS, ...edits, audio };
 }
 
 export function writeEdits(takePath: string, edits: TakeEdits): Promise<void> {

@@ -1,12 +1,14 @@
 export { cutWav, type WavCut } from "./audio/cut.ts";
 export { openAudio } from "./audio/tracks.ts";
+export { VoiceClock } from "./audio/voice-clock.ts";
 export { inspectWav, MAX_WAV_BYTES } from "./audio/wav.ts";
 export { type FrameRange, inCaptureOrder } from "./capture-order.ts";
 export * from "./edits.ts";
 export { type Batch, type Block, endOfVoice, packBlock, type VoicePiece } from "./format/block.ts";
-export * from "./frame-at.ts";
+export * from "./frame-cursor.ts";
 export * from "./frame-keeper.ts";
 export * from "./retune.ts";
+export * from "./snapshots/credits.ts";
 export * from "./snapshots/pick.ts";
 export * from "./snapshots/save.ts";
 export type { SnapshotOptions } from "./snapshots/subject.ts";

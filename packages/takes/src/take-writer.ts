@@ -1,4 +1,4 @@
-import { type FileHandle, open } from "node:fs/promises";
+import { type FileHandle, open, rm } from "node:fs/promises";
 import { McapWriter } from "@mcap/core";
 import { UserError } from "@mien/core";
 import { describeSize, explainFileError } from "@mien/files";
@@ -45,7 +45,8 @@ export class TakeWriter {
   private constructor(
     readonly path: string,
     private readonly file: FileHandle,
-    private origin: number | undefined,
+    /** Known from the first block on. */
+    public origin: number | undefined,
   ) {
     const writable = {
       position: () => BigInt(this.#bytes),
@@ -58,12 +59,18 @@ export class TakeWriter {
     this.#mcap = new McapWriter({ writable, chunkSize: 0 });
   }
 
-  /** Refuses a path that exists. A failure to write the header is reported by the next call. */
+  /** Refuses a path that exists, and leaves no file if not even the header can be written. */
   static async create(path: string, header: TakeHeader): Promise<TakeWriter> {
     const file = await open(path, "wx").catch((error) => Promise.reject(explainFileError(error, path)));
     const writer = new TakeWriter(path, file, header.origin);
-    writer.#enqueue(() => writer.#begin(header)).catch(() => {});
-    return writer;
+    try {
+      await writer.#enqueue(() => writer.#begin(header));
+      return writer;
+    } catch (error) {
+      await file.close();
+      await rm(path, { force: true });
+      throw error;
+    }
   }
 
   get bytes(): number {

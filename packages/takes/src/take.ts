@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { type Frame, quote, UserError } from "@mien/core";
 import type { Marker, PerformanceEvent, TakeEdits, TakeInfo } from "@mien/protocol";
 import { type FrameRange, inCaptureOrder } from "./capture-order.ts";
@@ -12,6 +13,9 @@ import {
   TAKE_VERSION,
   versionSchema,
 } from "./format/messages.ts";
+
+/** Whatever works through a take lets the live show, which shares its thread, have a turn this often. */
+const LONGEST_TURN_MS = 2;
 
 /** A moment of a take as it was recorded, with times from the take's 0. */
 export interface TakeBlock {
@@ -46,11 +50,16 @@ export class Take {
     const scanner = await ChunkScanner.open(this.path);
     try {
       const start = await offsetOfTime(scanner, from);
+      let busyUntil = performance.now() + LONGEST_TURN_MS;
       let previous = start === 0 ? 0 : null;
       for (let stored = await nextBlock(scanner, start); stored; stored = await nextBlock(scanner, stored.next)) {
         const block = unpackBlock(stored, tables, previous !== null && stored.sequence !== previous + 1);
         if (!block) continue;
         previous = stored.sequence;
+        if (performance.now() > busyUntil) {
+          await setImmediate();
+          busyUntil = performance.now() + LONGEST_TURN_MS;
+        }
         if (from <= 0 || block.end >= from) yield block;
       }
     } finally {

@@ -1,3 +1,72 @@
-import type { Command } from "commander";
+import { homedir } from "node:os";
+import { basename, extname, join } from "node:path";
+import type { SnapshotOptions } from "@mien/takes";
+import { type Command, InvalidArgumentError } from "commander";
+import { withProgressBar } from "../progress.ts";
+import { plain, printWarning } from "../terminal.ts";
 
-export function addSnapshotCommand(_program: Command): void {}
+interface Flags extends Pick<SnapshotOptions, "blinks" | "gaze"> {
+  out: string;
+  at?: number;
+  every?: number;
+  auto?: number;
+  name?: string;
+  region?: SnapshotOptions["parts"];
+  pose?: boolean;
+  performer?: string;
+  from?: number;
+  until?: number;
+  dir: string;
+}
+
+export function addSnapshotCommand(program: Command): void {
+  program
+    .command("snapshot")
+    .description("save expression files, or poses, from a take or a capture")
+    .argument("<in>", "a take, Live Link Face CSV, folder or zip, JSONL or BVH")
+    .requiredOption("--out <dir>", "the folder to write to; nothing in it is overwritten")
+    .option("--at <seconds>", "one moment", parseSeconds)
+    .option("--every <seconds>", "a series, with an index of its times", parseSeconds)
+    .option("--auto <count>", "the most distinct held expressions", Number)
+    .option("--name <name>", "the name of the file, or of the series")
+    .option("--region <parts>", "only these, such as brow,mouth", (list) => list.split(",").map((part) => part.trim()))
+    .option("--blinks", "keep the lids as they are, also in a blink")
+    .option("--gaze", "keep where the eyes look")
+    .option("--pose", "save the body in place of the face")
+    .option("--performer <name>", "who, if the file has several")
+    .option("--from <seconds>", "search from here", parseSeconds)
+    .option("--until <seconds>", "search up to here", parseSeconds)
+    .option("--dir <dir>", "the workspace whose settings give the author and licence", join(homedir(), "Mien"))
+    .action(snapshot);
+}
+
+async function snapshot(input: string, flags: Flags): Promise<void> {
+  const { motionFrames, openMotion } = await import("@mien/formats");
+  const { chooseMoments, pickSnapshots, readCredits, saveSnapshots, spanAround } = await import("@mien/takes");
+  const { out, performer, from, until, blinks, gaze, every, auto } = flags;
+  const moments = chooseMoments(flags);
+  const motion = await openMotion(input);
+  const kind = flags.pose || extname(input).toLowerCase() === ".bvh" ? "pose" : "expression";
+  const credits = await readCredits(join(flags.dir, "settings.json"));
+
+  const snapshots = await withProgressBar("Reading", (onProgress) => {
+    const frames = motionFrames(motion, { performer, from, until, ...spanAround(moments, motion.take), onProgress });
+    return pickSnapshots(frames, moments, { kind, parts: flags.region, blinks, gaze, credits });
+  });
+  const source = basename(input);
+  const name = flags.name?.replace(/\.json$/i, "");
+  const naming = "at" in moments ? { name } : { series: name ?? (every ? basename(input, extname(input)) : undefined) };
+  const { files, index } = await saveSnapshots(out, snapshots, { source, ...naming });
+
+  for (const warning of motion.warnings) printWarning(warning);
+  if (auto && files.length < auto) printWarning(`Only ${files.length} of the ${auto} are distinct and held.`);
+  const empty = snapshots.length - files.length;
+  if (empty > 0) printWarning(`${empty} neutral or untracked moments have no file.`);
+  for (const file of files) console.log(`${file.t.toFixed(2)} s  ${plain(join(out, `${file.name}.json`))}`);
+  if (index) console.log(plain(join(out, index)));
+}
+
+function parseSeconds(text: string): number {
+  if (text.trim() !== "" && Number(text) >= 0 && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError("Give seconds, such as 12.5.");
+}

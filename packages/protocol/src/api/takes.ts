@@ -138,6 +138,11 @@ export interface RecordingStatus {
   problem: Problem | null;
 }
 
+export interface TakesStatus {
+  recording: RecordingStatus;
+  playback: PlaybackStatus[];
+}
+
 export const recordRequestSchema = z.strictObject({
   name: assetName.optional(),
   slate: slateSchema.optional(),
@@ -226,6 +231,7 @@ export const snapshotRequestSchema = z.strictObject({
   /** False only answers with the snapshots. */
   save: z.boolean().default(true),
 });
+export type SnapshotRequest = z.infer<typeof snapshotRequestSchema>;
 
 export interface SavedSnapshot {
   /** Its name in the library; null if it was not saved. */

@@ -1,5 +1,81 @@
+import { posix } from "node:path";
+import { DEFAULT_PERFORMER, UserError } from "@mien/core";
+import { resolveInside } from "@mien/files";
+import { motionFrames, openMotion } from "@mien/formats";
+import { type SavedSnapshot, type SnapshotRequest, snapshotRequestSchema } from "@mien/protocol";
+import { chooseMoments, pickSnapshots, type Snapshot, saveSnapshots, spanAround } from "@mien/takes";
+import { Hono } from "hono";
 import type { Feature, ServerContext } from "../context.ts";
+import { readJson } from "../http/requests.ts";
+import { libraryName } from "../library/library.ts";
+import { requirePerformer } from "../performers.ts";
+import { Shelf } from "../takes/shelf.ts";
+import { RecentFrames } from "./recent-frames.ts";
 
-export async function startSnapshots(_context: ServerContext): Promise<Feature> {
-  return {};
+/** Automatic names stay in a folder of their own, where a `smile` cannot take the place of the one that cues use. */
+const FOLDER = "snapshots";
+
+export async function startSnapshots(context: ServerContext): Promise<Feature> {
+  const { settings, workspace, bulletin } = context;
+  const shelf = new Shelf(workspace.folder("takes"));
+  const recent = new RecentFrames(context.show);
+
+  async function fromTake(take: string, asked: SnapshotRequest): Promise<Snapshot[]> {
+    const moments = chooseMoments(asked);
+    const motion = await openMotion(shelf.pathOf(take));
+    const frames = motionFrames(motion, { performer: asked.performer, ...spanAround(moments, motion.take) });
+    return pickSnapshots(frames, moments, { ...asked, credits: settings.current.credits });
+  }
+
+  async function fromLive(asked: SnapshotRequest): Promise<Snapshot[]> {
+    const { performer = DEFAULT_PERFORMER, at, every, auto } = asked;
+    if ((at ?? every ?? auto) !== undefined) {
+      throw new UserError("MOMENTS_INVALID", "Only a take has times to pick from.", {
+        hint: "Name a take, or leave out at, every and auto.",
+      });
+    }
+    requirePerformer(settings, performer);
+    const frames = recent.of(performer);
+    const newest = frames.at(-1);
+    const part = asked.kind === "pose" ? "body" : "face";
+    if (!newest || newest.tracking[part] === "lost" || (newest.tracking[part] === "none" && !showsLayers(performer))) {
+      throw new UserError("SNAPSHOT_UNTRACKED", `No ${part} is tracked now.`, {
+        hint: `Connect a phone, and keep the ${part} in its view.`,
+      });
+    }
+    return pickSnapshots(frames, { at: newest.t }, { ...asked, credits: settings.current.credits });
+  }
+
+  function showsLayers(performer: string): boolean {
+    return context.show.state().some((event) => event.type === "layer" && event.performer === performer);
+  }
+
+  async function save(snapshots: Snapshot[], asked: SnapshotRequest): Promise<SavedSnapshot[]> {
+    const { kind, take, every, auto } = asked;
+    const topic = kind === "pose" ? "poses" : "expressions";
+    const typed = asked.name === undefined ? undefined : libraryName(asked.name);
+    if (typed !== undefined) resolveInside(workspace.folder(topic), typed, "new");
+    const isSeveral = (every ?? auto) !== undefined;
+    const takeName = take && posix.basename(take);
+    const folder = isSeveral ? (typed ?? `${FOLDER}/${takeName}`) : typed ? posix.dirname(typed) : FOLDER;
+    const path = folder === "." ? workspace.folder(topic) : resolveInside(workspace.folder(topic), folder, "new");
+
+    const { files } = await saveSnapshots(path, snapshots, {
+      source: takeName,
+      name: isSeveral || !typed ? undefined : posix.basename(typed),
+      series: every === undefined ? undefined : takeName,
+    });
+    bulletin.changed(topic);
+    return files.map(({ name, t, document }) => ({ name: posix.join(folder, name), t: take ? t : null, document }));
+  }
+
+  const routes = new Hono().post("/snapshots", async (request) => {
+    const asked = await readJson(request, snapshotRequestSchema);
+    const picked = await (asked.take === undefined ? fromLive(asked) : fromTake(asked.take, asked));
+    const previews = picked.flatMap(({ t, document }) =>
+      document ? { name: null, t: asked.take ? t : null, document } : [],
+    );
+    return request.json({ snapshots: asked.save ? await save(picked, asked) : previews });
+  });
+  return { routes };
 }

@@ -1,5 +1,40 @@
+import type { TakesStatus } from "@mien/protocol";
+import { Hono } from "hono";
 import type { Feature, ServerContext } from "../context.ts";
+import { audioRoute } from "./audio-route.ts";
+import { browseRoutes } from "./browse-routes.ts";
+import { editRoutes } from "./edit-routes.ts";
+import { exportRoute } from "./export-route.ts";
+import { Playbacks } from "./playback.ts";
+import { recordRoutes } from "./record-routes.ts";
+import { Recorder } from "./recorder.ts";
+import { retuneRoute } from "./retune-route.ts";
+import { Shelf } from "./shelf.ts";
+import { Tape } from "./tape.ts";
+import { Microphone } from "./voice.ts";
 
-export async function startTakes(_context: ServerContext): Promise<Feature> {
-  return {};
+export async function startTakes(context: ServerContext): Promise<Feature<TakesStatus>> {
+  const shelf = new Shelf(context.workspace.folder("takes"));
+  const tape = new Tape(context.show);
+  const recorder = new Recorder(context, tape, shelf);
+  const microphone = new Microphone(tape);
+  const playbacks = new Playbacks(context, shelf);
+
+  return {
+    routes: new Hono()
+      .route("/", recordRoutes(recorder))
+      .route("/", browseRoutes(context, shelf))
+      .route("/", editRoutes(context, shelf, recorder, playbacks))
+      .route("/", audioRoute(shelf))
+      .route("/", exportRoute(context, shelf))
+      .route("/", retuneRoute(context, shelf))
+      .route("/", playbacks.routes),
+    sockets: [microphone.route],
+    status: () => ({ recording: { ...recorder.status(), voice: microphone.connected }, playback: playbacks.status() }),
+    async close() {
+      await recorder.close();
+      await playbacks.close();
+      tape.close();
+    },
+  };
 }

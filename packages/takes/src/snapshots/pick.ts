@@ -8,8 +8,10 @@ import {
   type Pose,
   quote,
   UserError,
+  validate,
 } from "@mien/core";
-import { MAX_SNAPSHOTS } from "@mien/protocol";
+import { MAX_SNAPSHOTS, type Span, snapshotRequestSchema } from "@mien/protocol";
+import type { Take } from "../take.ts";
 import { DistinctSet } from "./distinct.ts";
 import { faceSubject } from "./face-subject.ts";
 import { poseSubject } from "./pose-subject.ts";
@@ -17,12 +19,15 @@ import type { Sample, SnapshotOptions, Subject } from "./subject.ts";
 import { framesAround, heldWindow, SlidingWindow, steadyWindow } from "./windows.ts";
 
 /** Seconds of frames on either side of a moment that its snapshot may draw on. */
-export const SNAPSHOT_CONTEXT = 1;
+const SNAPSHOT_CONTEXT = 1;
 /** A moment further than this from any tracked frame lies in a gap. */
 const NEAR = 0.25;
 /** With nothing at this strength, a face or a pose is neutral. */
 const EXPRESSIVE = 0.4;
 const SEARCH_STEP = 0.03;
+
+const MOMENTS_HINT = "Give a time (--at), an interval (--every), or a number of expressions to find (--auto).";
+const momentsSchema = snapshotRequestSchema.pick({ at: true, every: true, auto: true });
 
 export type Moments = { at: number } | { every: number } | { auto: number };
 
@@ -35,16 +40,25 @@ export interface Snapshot {
 interface Picker {
   visit(samples: Sample[], centre: number): void;
   /** `span` is that of the input's frames, tracked or not. */
-  result(span: { from: number; until: number }): Snapshot[];
+  result(span: Span): Snapshot[];
 }
 
 /** The one choice that a user made among `at`, `every` and `auto`. */
 export function chooseMoments({ at, every, auto }: { at?: number; every?: number; auto?: number }): Moments {
   const chosen = Object.entries({ at, every, auto }).filter(([, value]) => value !== undefined);
-  if (chosen.length === 1) return Object.fromEntries(chosen) as Moments;
+  const input = { code: "MOMENTS_INVALID", subject: "The choice of moments", hint: MOMENTS_HINT };
+  if (chosen.length === 1) return validate(momentsSchema, Object.fromEntries(chosen), input) as Moments;
   throw new UserError("MOMENTS_INVALID", `A snapshot needs one of at, every and auto, and has ${chosen.length}.`, {
-    hint: "Give a time, an interval, or a number of expressions to find.",
+    hint: MOMENTS_HINT,
   });
+}
+
+/** The part of a file that is worth reading for these moments. A single one may lie outside a take's trim. */
+export function spanAround(moments: Moments, take?: Take | null): Partial<Span> {
+  if (!("at" in moments)) return {};
+  // Only a take can be entered in the middle. A moment past its end still reads some frames, to say where that is.
+  const from = Math.max(0, Math.min(moments.at, take?.info.duration ?? 0) - SNAPSHOT_CONTEXT);
+  return { from, until: moments.at + SNAPSHOT_CONTEXT };
 }
 
 /** Takes snapshots from one performer's frames, in one pass and in bounded memory. They come in the order of time. */
@@ -69,7 +83,6 @@ export async function pickSnapshots(
     const features = subject.features(frame);
     if (features) window.add({ frame, features });
     isTracked ||= features !== null;
-    if ("at" in moments && frame.t > moments.at + SNAPSHOT_CONTEXT) break;
   }
   window.end();
   if (isTracked) return picker.result(span);

@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { type Expression, type Pose, serializeExpression, serializePose, UserError } from "@mien/core";
-import { explainFileError, toFileName, unlessMissing, writeAtomically } from "@mien/files";
+import { explainFileError, resolveInside, toFileName, unlessMissing, writeAtomically } from "@mien/files";
 import type { Snapshot } from "./pick.ts";
 
 const WRITES_AT_ONCE = 32;
@@ -14,8 +14,10 @@ export interface SnapshotFile {
 }
 
 export interface SaveOptions {
-  /** What they were taken from, for their descriptions. */
-  source: string;
+  /** The take or capture that they are from, for their descriptions. */
+  source?: string;
+  /** The name that a single snapshot must have. */
+  name?: string;
   /** Numbers the files under this name, and writes an index of their times. */
   series?: string;
 }
@@ -24,7 +26,7 @@ export interface SaveOptions {
 export async function saveSnapshots(
   folder: string,
   snapshots: Snapshot[],
-  { source, series }: SaveOptions,
+  { source, name: given, series }: SaveOptions,
 ): Promise<{ files: SnapshotFile[]; index: string | null }> {
   const existing = await unlessMissing(readdir(folder)).catch((error) =>
     Promise.reject(explainFileError(error, folder)),
@@ -40,19 +42,22 @@ export async function saveSnapshots(
 
   const files = snapshots.map(({ t, document }, place): SnapshotFile | null => {
     if (!document) return null;
-    const name = stem ? numbered(stem, place) : firstFree(document.name, (free) => isFree(`${free}.json`));
+    const name = stem ? numbered(stem, place) : (given ?? firstFree(document.name, (free) => isFree(`${free}.json`)));
     taken.add(`${name}.json`.toLowerCase());
-    return { t, name, document: { ...document, name, description: `From ${source} at ${t.toFixed(2)} s.` } };
+    const description = source ? `From ${source} at ${t.toFixed(2)} s.` : "";
+    return { t, name, document: { ...document, name, description } };
   });
   const written = files.filter((file) => file !== null);
   if (written.length === 0) {
-    throw new UserError("SNAPSHOT_EMPTY", `${source} is neutral at every one of those moments.`, {
+    throw new UserError("SNAPSHOT_EMPTY", "Every one of those moments is neutral.", {
       hint: "Use a shorter interval or more parts.",
     });
   }
   for (let first = 0; first < written.length; first += WRITES_AT_ONCE) {
     const some = written.slice(first, first + WRITES_AT_ONCE);
-    await Promise.all(some.map(({ name, document }) => writeSnapshot(join(folder, `${name}.json`), document)));
+    await Promise.all(
+      some.map(({ name, document }) => writeSnapshot(resolveInside(folder, `${name}.json`, "new"), document)),
+    );
   }
   if (!stem) return { files: written, index: null };
 

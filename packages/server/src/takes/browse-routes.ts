@@ -1,0 +1,48 @@
+import { UserError } from "@mien/core";
+import { frameToJson, type TakeDetails, type TakeListing } from "@mien/protocol";
+import { frameAt, timelineOf } from "@mien/takes";
+import { Hono } from "hono";
+import { z } from "zod";
+import type { ServerContext } from "../context.ts";
+import { readQuery } from "../http/requests.ts";
+import type { Shelf } from "./shelf.ts";
+
+const MAX_STEPS = 10_000;
+
+export const secondsInQuery = z.coerce.number().min(0).max(1e7);
+
+const frameQuerySchema = z.object({ performer: z.string().optional(), at: secondsInQuery });
+const timelineQuerySchema = z.object({
+  performer: z.string().optional(),
+  from: secondsInQuery.default(0),
+  until: secondsInQuery.optional(),
+  steps: z.coerce.number().int().min(1).max(MAX_STEPS).default(1000),
+});
+
+export function browseRoutes({ settings }: ServerContext, shelf: Shelf): Hono {
+  return new Hono()
+    .get("/takes", async (request) => {
+      const [takes, next] = await Promise.all([shelf.list(), shelf.next(settings.current.takes)]);
+      return request.json<TakeListing>({ takes, next: next.name });
+    })
+    .get("/takes/:name", async (request) => {
+      const name = request.req.param("name");
+      const take = await shelf.open(name);
+      return request.json<TakeDetails>({ name, path: take.path, edits: take.edits, ...(await shelf.summarize(take)) });
+    })
+    .get("/takes/:name/timeline", async (request) => {
+      const take = await shelf.open(request.req.param("name"));
+      const { performer, from, until = take.info.duration, steps } = readQuery(request, timelineQuerySchema);
+      if (from > until) {
+        throw new UserError("SPAN_INVALID", `The span from ${from} s ends before that, at ${until} s.`, {
+          hint: `The take lasts ${take.info.duration.toFixed(2)} s.`,
+        });
+      }
+      return request.json(await timelineOf(take, take.performer(performer), { from, until }, steps));
+    })
+    .get("/takes/:name/frame", async (request) => {
+      const take = await shelf.open(request.req.param("name"));
+      const { performer, at } = readQuery(request, frameQuerySchema);
+      return request.json(frameToJson(await frameAt(take, take.performer(performer), at)));
+    });
+}

@@ -1,0 +1,103 @@
+import type { Frame } from "@mien/core";
+import type { PlaybackChange, PlaybackStatus, Span } from "@mien/protocol";
+import { FrameCursor, type Take } from "@mien/takes";
+import pLimit from "p-limit";
+import type { ServerContext } from "../context.ts";
+import { now } from "../show.ts";
+
+const STEP = 1 / 60;
+/** Where the take's next frame is further off than this, as in slow motion, frames are made in between. */
+const LONGEST_WAIT = 0.04;
+
+/** Plays one performer of a take into the show. */
+export class Player {
+  readonly #status: PlaybackStatus;
+  readonly #inTurn = pLimit(1);
+  #cursor: FrameCursor | null = null;
+  #timer: NodeJS.Timeout | undefined;
+  /** When `#status.t` was true. */
+  #at = 0;
+  #changes = 0;
+  #stopped = false;
+
+  constructor(
+    private readonly context: ServerContext,
+    readonly take: Take,
+    names: Pick<PlaybackStatus, "performer" | "take" | "track">,
+    private readonly onFailure: (error: unknown) => void,
+  ) {
+    const span = this.#spanOf(take.edits.trim);
+    this.#status = { ...names, ...span, t: span.from, paused: false, loop: false, speed: 1, live: [] };
+  }
+
+  get status(): PlaybackStatus {
+    return { ...this.#status };
+  }
+
+  /** Resolves once the change shows. */
+  change(change: PlaybackChange): Promise<void> {
+    const turn = ++this.#changes;
+    return this.#inTurn(async () => {
+      const status = Object.assign(this.#status, change);
+      const startsOver = !status.paused && status.t >= status.until;
+      status.t = startsOver ? status.from : Math.min(status.t, this.take.info.duration);
+      if (startsOver || change.t !== undefined) await this.#dropCursor();
+      // Of the seeks that pile up while someone scrubs, only the last is worth reading.
+      if (turn < this.#changes && change.t !== undefined) return;
+      this.#at = Number.NaN;
+      await this.#step();
+    });
+  }
+
+  retrim(trim: Span | null): void {
+    Object.assign(this.#status, this.#spanOf(trim));
+  }
+
+  stop(): Promise<void> {
+    this.#stopped = true;
+    clearTimeout(this.#timer);
+    return this.#inTurn(() => this.#dropCursor());
+  }
+
+  async #step(): Promise<void> {
+    clearTimeout(this.#timer);
+    if (this.#stopped) return;
+    const status = this.#status;
+    const isFresh = Number.isNaN(this.#at) || !this.#cursor;
+    if (!isFresh && !status.paused) status.t = Math.min(status.t + (now() - this.#at) * status.speed, status.until);
+    this.#at = now();
+    this.#cursor ??= new FrameCursor(this.take, status.track, status.t);
+    const passed = await this.#cursor.advance(status.t);
+    if (this.#stopped) return;
+    if (isFresh) this.#at = now();
+
+    const wait = (this.#cursor.nextTime - status.t) / status.speed;
+    const isOver = !status.paused && status.t >= status.until;
+    if (isFresh || (passed.length === 0 && (isOver || wait > STEP / 4))) this.#show(this.#cursor.frameAt(status.t));
+    else for (const frame of status.speed > 1 ? passed.slice(-1) : passed) this.#show(frame);
+
+    if (isOver && status.loop && status.until > status.from) {
+      status.t = status.from;
+      await this.#dropCursor();
+    } else if (isOver) status.paused = true;
+    if (status.paused || this.#stopped) return;
+    const seconds = isOver || status.speed > 1 || wait > LONGEST_WAIT ? STEP : wait;
+    this.#timer = setTimeout(() => this.#inTurn(() => this.#step()).catch(this.onFailure), Math.ceil(1000 * seconds));
+  }
+
+  #spanOf(trim: Span | null): Span {
+    const { duration } = this.take.info;
+    return { from: Math.min(trim?.from ?? 0, duration), until: Math.min(trim?.until ?? duration, duration) };
+  }
+
+  #show(frame: Frame | null): void {
+    const { performer, live } = this.#status;
+    if (frame) this.context.show.log({ type: "playback", performer, frame, live });
+  }
+
+  async #dropCursor(): Promise<void> {
+    const cursor = this.#cursor;
+    this.#cursor = null;
+    await cursor?.close();
+  }
+}

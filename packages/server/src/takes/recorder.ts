@@ -1,0 +1,164 @@
+import { type Problem, quote, UserError } from "@mien/core";
+import { writeAtomically } from "@mien/files";
+import { MAX_MARKERS, type Marker, type RecordingStatus, type SavedTake } from "@mien/protocol";
+import { TakeWriter } from "@mien/takes";
+import pLimit from "p-limit";
+import { toProblem } from "../bulletin.ts";
+import type { ServerContext } from "../context.ts";
+import { now } from "../show.ts";
+import { Recording } from "./recording.ts";
+import type { NewTake, Shelf } from "./shelf.ts";
+import type { Tape } from "./tape.ts";
+
+interface Naming {
+  name?: string;
+  slate?: string;
+}
+
+interface Current {
+  take: NewTake;
+  startsAt: number;
+  markers: number;
+  countIn?: NodeJS.Timeout;
+  recording?: Recording;
+}
+
+/** Starts and stops takes, one at a time, and saves the last minute. */
+export class Recorder {
+  /** A stop must not overtake the start before it. */
+  readonly #inTurn = pLimit(1);
+  #current: Current | null = null;
+  #problem: Problem | null = null;
+
+  constructor(
+    private readonly context: ServerContext,
+    private readonly tape: Tape,
+    private readonly shelf: Shelf,
+  ) {}
+
+  status(): Omit<RecordingStatus, "voice"> {
+    const current = this.#current;
+    return {
+      state: current ? (current.recording ? "recording" : "counting") : "idle",
+      name: current?.take.name ?? null,
+      elapsed: current ? now() - current.startsAt : 0,
+      bytes: current?.recording?.bytes ?? 0,
+      buffered: this.tape.keptSeconds,
+      problem: this.#problem,
+    };
+  }
+
+  isWriting(path: string): boolean {
+    return this.#current?.take.path === path;
+  }
+
+  start({ countIn, ...naming }: Naming & { countIn: number }): Promise<SavedTake> {
+    return this.#inTurn(async () => {
+      if (this.#current) {
+        throw new UserError("RECORDING_BUSY", `The take ${quote(this.#current.take.name)} is being recorded.`, {
+          hint: "Stop it first.",
+        });
+      }
+      const current: Current = { take: await this.#reserve(naming), startsAt: now() + countIn, markers: 0 };
+      this.#current = current;
+      this.#problem = null;
+      if (countIn > 0) current.countIn = setTimeout(() => this.#begin(current), 1000 * countIn);
+      else await this.#begin(current).begun;
+      return savedAs(current.take);
+    });
+  }
+
+  /** Null if it was still counting in. */
+  stop(): Promise<SavedTake | null> {
+    return this.#inTurn(async () => {
+      const current = this.#require();
+      const { take, recording, countIn } = current;
+      clearTimeout(countIn);
+      try {
+        if (!recording) this.shelf.giveBack(take);
+        this.tape.cut();
+        await recording?.finish();
+        return recording ? savedAs(take) : null;
+      } catch (error) {
+        throw this.#fail(current, error);
+      } finally {
+        this.#current = null;
+        this.context.bulletin.changed("takes");
+      }
+    });
+  }
+
+  mark(label: string): Marker {
+    const current = this.#require();
+    if (!current.recording) throw new UserError("COUNT_IN_BUSY", "The take has not begun.", { hint: "Wait for it." });
+    if (++current.markers > MAX_MARKERS) {
+      throw new UserError("TOO_MANY_MARKERS", `A take can have ${MAX_MARKERS} markers.`, { hint: "Start another." });
+    }
+    this.tape.addMarker(label);
+    return { t: Math.max(0, now() - (current.recording.origin ?? current.startsAt)), label };
+  }
+
+  async keepLastMinute(naming: Naming): Promise<SavedTake> {
+    const { seconds, state, blocks } = this.tape.lastMinute();
+    const recordedAt = new Date(Date.now() - 1000 * seconds);
+    const take = await this.#reserve(naming);
+    await writeAtomically(take.path, async (temporary) => {
+      const writer = await TakeWriter.create(temporary, { ...take, recordedAt, state, raw: this.context.options.raw });
+      try {
+        for (const block of blocks) await writer.append(block);
+      } finally {
+        await writer.finish();
+      }
+    });
+    this.context.bulletin.changed("takes");
+    return savedAs(take);
+  }
+
+  async close(): Promise<void> {
+    await this.#inTurn(() => {});
+    // A failure has been announced already.
+    if (this.#current) await this.stop().catch(() => {});
+  }
+
+  #reserve({ name, slate }: Naming): Promise<NewTake> {
+    return this.shelf.reserve({ name, slate: slate ?? name ?? this.context.settings.current.takes.slate });
+  }
+
+  #begin(current: Current): Recording {
+    const { show, options, bulletin } = this.context;
+    this.tape.cut();
+    const header = { ...current.take, recordedAt: new Date(), state: show.state(), raw: options.raw };
+    current.startsAt = now();
+    current.recording = new Recording(current.take.path, header, this.tape.blocks, (error) => {
+      this.#current = null;
+      this.#fail(current, error);
+      bulletin.changed("takes");
+    });
+    return current.recording;
+  }
+
+  #require(): Current {
+    if (this.#current) return this.#current;
+    if (this.#problem) throw new UserError(this.#problem.code, this.#problem.message, this.#problem);
+    throw new UserError("RECORDING_CONFLICT", "No take is being recorded.", { hint: "Start one first." });
+  }
+
+  #fail({ startsAt }: Current, cause: unknown): UserError {
+    const { message, hint } = toProblem(cause);
+    const error = new UserError(
+      "RECORDING_FAILED",
+      `Recording stopped after ${(now() - startsAt).toFixed(1)} s: ${message}`,
+      {
+        hint: `What was written is kept, and the show goes on. ${hint}`,
+        cause,
+      },
+    );
+    this.#problem = error.toJSON();
+    this.context.bulletin.notify("error", this.#problem);
+    return error;
+  }
+}
+
+function savedAs({ name, path }: NewTake): SavedTake {
+  return { name, path };
+}

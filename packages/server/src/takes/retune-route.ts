@@ -1,0 +1,45 @@
+import { copyFile } from "node:fs/promises";
+import { writeAtomically } from "@mien/files";
+import { retuneRequestSchema, type SavedTake } from "@mien/protocol";
+import { companionsOf, retune, writeEdits, writeTake } from "@mien/takes";
+import { Hono } from "hono";
+import type { ServerContext } from "../context.ts";
+import { readJson } from "../http/requests.ts";
+import { loadLayer } from "../layers/load-layer.ts";
+import type { Shelf } from "./shelf.ts";
+
+export function retuneRoute(context: ServerContext, shelf: Shelf): Hono {
+  return new Hono().post("/takes/:name/retune", async (request) => {
+    const original = request.req.param("name");
+    const take = await shelf.open(original);
+    const { name = `${original}-retuned`, removeCues, ...asked } = await readJson(request, retuneRequestSchema);
+    const named = typeof asked.settings === "string" ? {} : asked.settings;
+    for (const performer of Object.keys(named)) take.performer(performer);
+    const addCues = await Promise.all(
+      asked.addCues.map(async ({ from, until, ...cue }) => {
+        return {
+          from,
+          until,
+          performer: take.performer(cue.performer),
+          layer: await loadLayer(context.libraries, cue),
+        };
+      }),
+    );
+    const settings = asked.settings === "current" ? context.settings.current.performers : named;
+    // New settings would do nothing to a take that stayed raw.
+    const raw = asked.raw ?? (take.info.raw && asked.settings === "recorded");
+
+    const { slate, number } = take.info;
+    const copy = await shelf.reserve({ name, slate });
+    const content = retune(take, { raw, settings, removeCues, addCues });
+    await writeAtomically(copy.path, (temporary) => writeTake(temporary, { slate, number, raw }, content));
+    if (take.edits.audio) {
+      await writeAtomically(companionsOf(copy.path).audio, (temporary) =>
+        copyFile(companionsOf(take.path).audio, temporary),
+      );
+    }
+    await writeEdits(copy.path, { ...take.edits, star: false });
+    context.bulletin.changed("takes");
+    return request.json<SavedTake>({ name: copy.name, path: copy.path });
+  });
+}

@@ -1,0 +1,96 @@
+import { existsSync } from "node:fs";
+import { stat } from "node:fs/promises";
+import { quote, UserError } from "@mien/core";
+import { listFiles, resolveInside, toFileName } from "@mien/files";
+import type { SavedTake, TakeEntry, TakeSummary } from "@mien/protocol";
+import { NO_EDITS, openTake, summarizeTake, type Take } from "@mien/takes";
+import pLimit from "p-limit";
+import { toProblem } from "../bulletin.ts";
+
+const READS_AT_ONCE = 16;
+const SUMMARIES_KEPT = 32;
+const TAKE_OR_COMPANION = /\.(mcap|edits\.json|audio\.wav)$/i;
+
+export interface NewTake extends SavedTake {
+  slate: string;
+  number: number;
+}
+
+const withoutExtension = (name: string): string => name.replace(/\.mcap$/i, "").replaceAll("\\", "/");
+
+/** The takes in the workspace: finds, lists and names them. */
+export class Shelf {
+  readonly #summaries = new Map<string, TakeSummary>();
+  /** Names are not given twice, so two saves cannot collide and a deleted take can always come back. */
+  readonly #given = new Set<string>();
+
+  constructor(readonly folder: string) {}
+
+  pathOf(name: string): string {
+    const path = resolveInside(this.folder, `${withoutExtension(name)}.mcap`);
+    if (existsSync(path)) return path;
+    throw new UserError("TAKE_NOT_FOUND", `There is no take ${quote(name)}.`, {
+      hint: `Check the name against ${this.folder}.`,
+    });
+  }
+
+  async open(name: string): Promise<Take> {
+    return openTake(this.pathOf(name));
+  }
+
+  /** Newest first. */
+  async list(): Promise<TakeEntry[]> {
+    const limit = pLimit(READS_AT_ONCE);
+    const names = (await listFiles(this.folder, /\.mcap$/)).map(withoutExtension);
+    const entries = await Promise.all(names.map((name) => limit(() => this.#entry(name))));
+    const dateOf = ({ info }: TakeEntry): number => Date.parse(info?.recordedAt ?? "") || 0;
+    return entries.reverse().sort((a, b) => dateOf(b) - dateOf(a));
+  }
+
+  /** Reading an hour through takes a moment, so a summary is kept until its take or its markers change. */
+  async summarize(take: Take): Promise<TakeSummary> {
+    const { path, info, edits, warnings } = take;
+    const key = JSON.stringify([path, info.bytes, (await stat(path)).mtimeMs, edits.markers, warnings]);
+    const summary = this.#summaries.get(key) ?? (await summarizeTake(take));
+    this.#summaries.set(key, summary);
+    for (const oldest of [...this.#summaries.keys()].slice(0, -SUMMARIES_KEPT)) this.#summaries.delete(oldest);
+    return summary;
+  }
+
+  /** Takes are named SLATE-001 and so on. A name that was asked for is used bare at first, and numbered after that. */
+  async next({ name, slate }: { name?: string; slate: string }): Promise<NewTake> {
+    const stem = name === undefined ? toFileName(slate) : withoutExtension(name);
+    resolveInside(this.folder, stem, "new");
+    const used = [...(await listFiles(this.folder, TAKE_OR_COMPANION)), ...this.#given];
+    const fold = (text: string): string => text.normalize().toLowerCase();
+    let highest = 0;
+    for (const other of used.map((file) => fold(file.replace(TAKE_OR_COMPANION, "")))) {
+      const suffix = other.startsWith(fold(stem)) && other.slice(fold(stem).length).match(/^(?:-(\d{3,6}))?$/);
+      if (suffix) highest = Math.max(highest, Number(suffix[1] ?? 1));
+    }
+    const number = highest + 1;
+    const free = name !== undefined && number === 1 ? stem : `${stem}-${String(number).padStart(3, "0")}`;
+    return { name: free, path: resolveInside(this.folder, `${free}.mcap`, "new"), slate, number };
+  }
+
+  /** The next name, which nobody else will get until it is given back. */
+  async reserve(wanted: { name?: string; slate: string }): Promise<NewTake> {
+    const take = await this.next(wanted);
+    if (this.#given.has(`${take.name}.mcap`)) return this.reserve(wanted);
+    this.#given.add(`${take.name}.mcap`);
+    return take;
+  }
+
+  giveBack({ name }: NewTake): void {
+    this.#given.delete(`${name}.mcap`);
+  }
+
+  async #entry(name: string): Promise<TakeEntry> {
+    try {
+      const { info, edits } = await this.open(name);
+      return { name, info, edits, problem: null };
+    } catch (error) {
+      return { name, info: null, edits: NO_EDITS, problem: toProblem(error) };
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import { VOICE_RATE } from "@mien/protocol";
+import { VoiceClock } from "@mien/takes";
+import { type WebSocket, WebSocketServer } from "ws";
+import type { SocketRoute } from "../http/front.ts";
+import { now } from "../show.ts";
+import type { Tape } from "./tape.ts";
+
+/** A second of samples. */
+const MAX_MESSAGE_BYTES = 2 * VOICE_RATE;
+/** A sender may catch up after a stall, but over time it cannot have more sound than there has been time. */
+const MAX_SECONDS_AHEAD = 10;
+const MAX_LATENCY = 1;
+const CLOSE = { replaced: 4000, unsupported: 1003, tooFast: 1008 };
+
+/** Takes one microphone's samples from a page, and puts them on the tape at the time when they sounded. */
+export class Microphone {
+  readonly #server = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES, clientTracking: false });
+  #socket: WebSocket | null = null;
+
+  readonly route: SocketRoute = {
+    path: "/api/voice",
+    door: "control",
+    upgrade: (request, socket, head, query) => {
+      const latency = Math.min(Math.max(Number(query.get("latency")) || 0, 0), MAX_LATENCY);
+      this.#server.handleUpgrade(request, socket, head, (webSocket) => this.#listen(webSocket, latency));
+    },
+  };
+
+  constructor(private readonly tape: Tape) {}
+
+  get connected(): boolean {
+    return this.#socket?.readyState === 1;
+  }
+
+  #listen(socket: WebSocket, latency: number): void {
+    this.#socket?.close(CLOSE.replaced, "Another page took over the microphone.");
+    this.#socket = socket;
+    const clock = new VoiceClock();
+    let heardUntil = now();
+    socket.on("error", () => socket.terminate());
+    socket.on("message", (samples: Buffer, isBinary) => {
+      if (socket.readyState !== socket.OPEN) return;
+      if (!isBinary || samples.length % 2 !== 0) return socket.close(CLOSE.unsupported, "Send 16-bit samples.");
+      const at = now();
+      const seconds = samples.length / 2 / VOICE_RATE;
+      // Tiny messages count as a millisecond, and time is let run a little fast for a quick sound card.
+      heardUntil = Math.max(heardUntil, at - MAX_SECONDS_AHEAD) + 0.99 * Math.max(seconds, 0.001);
+      if (heardUntil > at + MAX_SECONDS_AHEAD)
+        return socket.close(CLOSE.tooFast, `Send ${VOICE_RATE} samples a second.`);
+      this.tape.addVoice({ t: clock.place(seconds, at - latency), samples });
+    });
+  }
+}

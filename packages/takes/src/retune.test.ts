@@ -1,0 +1,145 @@
+import { bodyToSource, CANONICAL_SKELETON, createBody, UNIT } from "@mien/core";
+import { defaultPerformerSettings } from "@mien/protocol";
+import { describe, expect, test } from "vitest";
+import {
+  collect,
+  faceEvent,
+  layerEvent,
+  newTakePath,
+  performed,
+  plainFrame,
+  takeOf,
+  timesOf,
+} from "../../../test/support/take-samples.ts";
+import { frameAt, openTake, retune, retunedFrames, summarizeTake, writeTake } from "./index.ts";
+
+const release = (at, name) => ({ type: "release", at, performer: "main", name, fade: 0 });
+const settingsEvent = (at, settings) => ({ type: "settings", at, performer: "main", settings });
+const ticks = (seconds) => timesOf(seconds).map((at) => ({ type: "tick", at: at + 0.004 }));
+const talk = timesOf(4).map((t) => faceEvent(t, { jawOpen: 0.4 + Math.sin(5 * t) / 4, browDownLeft: 0.3 }));
+const smile = (at) => layerEvent(at, "smile", { mouthSmileLeft: 0.5 });
+const show = [...talk, ...ticks(4), smile(0.5), release(1, "smile"), smile(2), release(3, "smile")];
+
+async function retuned(take, options) {
+  const path = newTakePath();
+  await writeTake(path, { slate: "again" }, retune(take, options));
+  return openTake(path);
+}
+
+const unitAt = async (take, unit, t) => (await frameAt(take, "main", t)).face[UNIT[unit]];
+
+describe("retuning", () => {
+  test("with no change gives the recorded frames again", async () => {
+    const take = await openTake(await takeOf(performed(show, {})));
+    const [again, recorded] = [await collect(retunedFrames(take, {})), await collect(take.frames())];
+    expect(recorded).toHaveLength(240);
+    expect(again.map(plainFrame)).toEqual(recorded.map(plainFrame));
+  });
+
+  test("raw gives the source's values under the layers", async () => {
+    const take = await openTake(await takeOf(performed(show, {})));
+    const frames = await collect(retunedFrames(take, { raw: true }));
+    expect(frames.map(({ face }) => face[UNIT.jawOpen])).toEqual(talk.map(({ frame }) => frame.units[UNIT.jawOpen]));
+    expect(frames[150].face[UNIT.mouthSmileLeft]).toBe(0.5);
+  });
+
+  test("recalibrates, also where the take changed its settings midway", async () => {
+    const take = await openTake(await takeOf(performed([...show, settingsEvent(1, defaultPerformerSettings())], {})));
+    const main = defaultPerformerSettings();
+    main.face.calibration = { neutral: { browDownLeft: 0.3 }, peak: {}, head: null, headPosition: null };
+    const result = await retuned(take, { settings: { main } });
+    expect(await unitAt(take, "browDownLeft", 2)).toBeCloseTo(0.3);
+    expect([await unitAt(result, "browDownLeft", 0.2), await unitAt(result, "browDownLeft", 2)]).toEqual([0, 0]);
+  });
+
+  test("removes one firing of a cue and adds another", async () => {
+    const take = await openTake(await takeOf(performed(show)));
+    const { cues } = await summarizeTake(take);
+    const { layer } = layerEvent(0, "puff", { cheekPuff: 1 });
+    const result = await retuned(take, {
+      removeCues: [cues[1]],
+      addCues: [{ performer: "main", layer, from: 1.5, until: 2.5 }],
+    });
+    expect((await summarizeTake(result)).cues).toMatchObject([
+      { name: "smile", from: 0.5, until: 1 },
+      { name: "puff", from: 1.5, until: 2.5 },
+    ]);
+    expect([await unitAt(result, "mouthSmileLeft", 2.2), await unitAt(result, "cheekPuff", 2.2)]).toEqual([0, 1]);
+  });
+
+  test("starts from the layers that were on before the take, unless cues are left out", async () => {
+    const take = await openTake(await takeOf({ events: talk }, { state: [smile(-20)] }));
+    const first = async (options) => (await collect(retunedFrames(take, options)))[0].face[UNIT.mouthSmileLeft];
+    expect([await first({}), await first({ removeCues: "all" })]).toEqual([0.5, 0]);
+  });
+
+  test("keeps what it knows of settings and events from another release", async () => {
+    const settings = {
+      mirror: true,
+      wings: 2,
+      face: { idle: "often", linkBlinks: true, tuning: { ears: { gain: 2 } } },
+    };
+    const state = [settingsEvent(-1, settings), { type: "weather", at: -1, performer: "main" }];
+    const take = await openTake(await takeOf({}, { state }));
+    const known = defaultPerformerSettings();
+    expect(take.state).toEqual([
+      settingsEvent(-1, { ...known, mirror: true, face: { ...known.face, linkBlinks: true } }),
+    ]);
+  });
+});
+
+describe("a stall followed by a burst", () => {
+  const stalled = (seconds) =>
+    timesOf(14).map((t) => faceEvent(t, { jawOpen: t / 14 }, { at: t > 1 && t < 1 + seconds ? 1 + seconds : t }));
+
+  test.each([0.2, 2, 6])("of %s s costs no captured frame and leaves no gap", async (seconds) => {
+    const take = await openTake(await takeOf(performed([...stalled(seconds), ...ticks(13.9)])));
+    const frames = await collect(take.frames());
+    expect(frames.map(({ face }) => face[UNIT.jawOpen])).toEqual(timesOf(14).map((t) => Math.fround(t / 14)));
+    for (const [i, { t }] of frames.entries()) expect(t).toBeCloseTo(i / 60, 2);
+    expect((await summarizeTake(take)).gaps).toEqual([]);
+  });
+
+  test("that is too long to put back in time still keeps every frame", async () => {
+    const take = await openTake(await takeOf(performed([...stalled(12), ...ticks(13.9)])));
+    const captured = new Set((await collect(take.frames())).map(({ face }) => face[UNIT.jawOpen]));
+    expect(timesOf(14).filter((t) => !captured.has(Math.fround(t / 14)))).toEqual([]);
+  });
+
+  test("of the face phone leaves the body phone's motion where it was", async () => {
+    const from = { performer: "main", source: "tripod" };
+    const walk = timesOf(5).map((t) => {
+      const body = createBody();
+      body.position[2] = t;
+      return { type: "body", at: t + 0.002, ...from, frame: { t, tracked: true, ...bodyToSource(body) } };
+    });
+    const source = { type: "source", at: 0, ...from, name: "Tripod", swapSides: false, skeleton: CANONICAL_SKELETON };
+    const take = await openTake(await takeOf(performed([source, ...walk, ...stalled(2)])));
+    const { face, body } = await frameAt(take, "main", 2);
+    expect([face[UNIT.jawOpen], body.position[2]]).toEqual([expect.closeTo(2 / 14, 2), expect.closeTo(2, 1)]);
+  });
+});
+
+test("a summary has a take's sources, and the times when the face was lost or the phone silent", async () => {
+  const faces = timesOf(6)
+    .filter((t) => t < 3 || t >= 5)
+    .map((t) => faceEvent(t, {}, { tracked: t < 1 || t >= 1.5 }));
+  const source = {
+    type: "source",
+    at: -9,
+    performer: "main",
+    source: "phone",
+    name: "Ada's",
+    swapSides: false,
+    skeleton: null,
+  };
+  const { gaps, sources } = await summarizeTake(
+    await openTake(await takeOf(performed([...faces, ...ticks(6)]), { state: [source] })),
+  );
+  expect(sources).toEqual([{ id: "phone", name: "Ada's", performer: "main", faceFrames: 240, bodyFrames: 0 }]);
+  const near = (t) => expect.closeTo(t, 1);
+  expect(gaps).toMatchObject([
+    { kind: "face", from: near(1), until: near(1.5) },
+    { kind: "face", from: near(3), until: near(5) },
+  ]);
+});

@@ -1,0 +1,90 @@
+import { join } from "node:path";
+import { createBody, createFrame, faceFromWeights, JOINT, UNIT } from "@mien/core";
+import { perform } from "@mien/pipeline";
+import { FrameKeeper, writeTake } from "@mien/takes";
+import { Subject } from "rxjs";
+import { temporaryFolder } from "./server.ts";
+
+export const newTakePath = () => join(temporaryFolder(), "take.mcap");
+
+export const timesOf = (seconds, fps = 60) => Array.from({ length: Math.round(seconds * fps) }, (_, i) => i / fps);
+
+/** A frame whose jaw tells its time: it opens by a tenth each second, and starts over every ten. */
+export function clockFrame(t, { performer = "main", body = false } = {}) {
+  const frame = createFrame(performer, t);
+  frame.tracking = { face: "live", body: body ? "live" : "none" };
+  frame.face[UNIT.jawOpen] = (t % 10) / 10;
+  frame.head = Float32Array.of(0, Math.sin(t / 8), 0, Math.cos(t / 8));
+  if (body) {
+    frame.headPosition = Float32Array.of(0, 0, Math.sin(t) / 10);
+    frame.body = createBody();
+    frame.body.rotations.set([0, 0, Math.sin(t / 4), Math.cos(t / 4)], 4 * JOINT.shoulder_left);
+  }
+  return frame;
+}
+
+export function faceEvent(t, weights, { at = t, performer = "main", tracked = true } = {}) {
+  const frame = { t, tracked, units: faceFromWeights(weights), head: null, headPosition: null };
+  return { type: "face", at, performer, source: "phone", frame };
+}
+
+export function layerEvent(at, name, units) {
+  const layer = { kind: "face", name, units, weight: 1, mode: "add", fade: 0, mask: null };
+  return { type: "layer", at, performer: "main", layer };
+}
+
+/** Runs events in the order of their times, and keeps what a recording would. */
+export function performed(events, options = { raw: true }) {
+  const log = new Subject();
+  const keeper = new FrameKeeper();
+  log.pipe(perform(options)).subscribe((frame) => keeper.addFrame(frame));
+  for (const event of events.toSorted((a, b) => a.at - b.at)) {
+    log.next(event);
+    keeper.addEvent(event);
+  }
+  return keeper.drain();
+}
+
+export async function takeOf(content, { path = newTakePath(), ...header } = {}) {
+  await writeTake(path, { slate: "test", ...header }, [{ events: [], frames: [], ...content }]);
+  return path;
+}
+
+export async function collect(batches) {
+  const all = [];
+  for await (const batch of batches) for (const item of batch) all.push(item);
+  return all;
+}
+
+/** A frame's own fields as plain data, without the pipeline's extras. */
+export function plainFrame({ performer, t, tracking, face, head, headPosition, body }) {
+  const list = (values) => values && [...values];
+  const joints = body && { position: list(body.position), rotations: list(body.rotations) };
+  return { performer, t, tracking, face: list(face), head: list(head), headPosition: list(headPosition), body: joints };
+}
+
+/** 16-bit samples that count up, so that each tells where it is from. */
+export function countingSamples(first, count) {
+  return Buffer.from(Int16Array.from({ length: count }, (_, i) => 1 + ((first + i) % 30_000)).buffer);
+}
+
+export function samplesOfWav(wav) {
+  return new Int16Array(new Uint8Array(wav.subarray(44)).buffer);
+}
+
+export function wavOf(samples, { rate = 8000, channels = 1, bits = 16, tag = 1, before = Buffer.alloc(0) } = {}) {
+  const chunk = (id, data) =>
+    Buffer.concat([
+      Buffer.from(id),
+      Buffer.from(Uint32Array.of(data.length).buffer),
+      data,
+      Buffer.alloc(data.length % 2),
+    ]);
+  const stride = (channels * bits) / 8;
+  const fields = [Uint16Array.of(tag, channels), Uint32Array.of(rate, rate * stride), Uint16Array.of(stride, bits)];
+  const format = Buffer.concat(fields.map(({ buffer }) => Buffer.from(buffer)));
+  return chunk(
+    "RIFF",
+    Buffer.concat([Buffer.from("WAVE"), chunk("LIST", before), chunk("fmt ", format), chunk("data", samples)]),
+  );
+}
