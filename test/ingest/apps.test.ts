@@ -71,6 +71,13 @@ describe("asking a phone", () => {
     await expect.poll(() => mocap.requests).toBeGreaterThan(asked);
   });
 
+  test("this computer's own address is told from a phone's", async () => {
+    const { server, status } = await startRawServer();
+    await server.call("POST", "/phones", { phone: `127.0.0.1:${server.udp.ifacialmocap}` });
+    await expect.poll(async () => (await status()).phones[0].problem?.code).toBe("PHONE_IS_THIS_COMPUTER");
+    expect((await status()).counters.packets).toBe(0);
+  });
+
   test("mien --phone is remembered after a restart", async () => {
     const phone = await startAskedPhone("ifacialmocap");
     const dir = temporaryFolder();

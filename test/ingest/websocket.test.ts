@@ -75,6 +75,7 @@ describe("the ingest WebSocket", () => {
       ["{", "MESSAGE_SYNTAX"],
       [Buffer.of(0xdd, 1, 0, 0, 0), "MESSAGE_SYNTAX"],
       [Buffer.alloc(100_000, 0x91), "MESSAGE_SYNTAX"],
+      [Buffer.alloc(2 ** 20, Buffer.of(0xdd, 0, 0x0f, 0, 0)), "MESSAGE_SYNTAX"],
       [Buffer.alloc(0), "MESSAGE_SYNTAX"],
       [Buffer.of(0xc1), "MESSAGE_SHAPE"],
       ["[".repeat(20_000) + "]".repeat(20_000), "MESSAGE_SHAPE"],

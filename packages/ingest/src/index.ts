@@ -4,7 +4,7 @@ export { type OscMessage, oscArgument, oscMessages } from "./dialects/osc.ts";
 export { diagnose } from "./sources/diagnose.ts";
 export { PacketReader } from "./sources/packet-reader.ts";
 export { type IngestEvent, SourceRegistry } from "./sources/registry.ts";
-export { isThisMachine, lanAddresses } from "./transports/addresses.ts";
+export { lanAddresses } from "./transports/addresses.ts";
 export { Listeners } from "./transports/listeners.ts";
 export { PhoneCaller } from "./transports/phone-caller.ts";
 export { SocketEndpoint } from "./transports/socket-endpoint.ts";

@@ -1,8 +1,9 @@
+import { isIPv4 } from "node:net";
 import { type ListenerStatus, UDP_DIALECTS, type UdpDialect } from "@mien/protocol";
 import { DIALECTS } from "../dialects/dialects.ts";
-import { PacketReader } from "../sources/packet-reader.ts";
+import { PacketReader, type Remote } from "../sources/packet-reader.ts";
 import type { SourceRegistry } from "../sources/registry.ts";
-import { ipv4Host } from "./addresses.ts";
+import { ipv4Host, isThisMachine } from "./addresses.ts";
 import type { Listener } from "./listener.ts";
 import { IFACIALMOCAP_TCP_PORT, listenOnTcp } from "./tcp-listener.ts";
 import { listenOnUdp, type UdpListener } from "./udp-listener.ts";
@@ -42,6 +43,13 @@ export class Listeners {
   udp(dialect: UdpDialect): UdpListener | undefined {
     const listener = this.#udp.get(dialect)?.listener;
     return this.#closed || listener?.status.problem ? undefined : listener;
+  }
+
+  /** Whether a datagram sent there would come back in. */
+  listensAt({ address, port }: Remote): boolean {
+    if (!UDP_DIALECTS.some((dialect) => this.udp(dialect)?.status.port === port)) return false;
+    const isExact = isIPv4(this.#address) && ![this.#address, address].includes("0.0.0.0");
+    return isExact ? address === this.#address : isThisMachine(address);
   }
 
   status(): ListenerStatus[] {

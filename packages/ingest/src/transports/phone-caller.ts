@@ -1,10 +1,10 @@
 import { lookup } from "node:dns/promises";
-import { messageOf, type Problem } from "@mien/core";
+import { messageOf, type Problem, UserError } from "@mien/core";
 import { type Phone, type PhoneStatus, parsePhone, type UdpDialect } from "@mien/protocol";
 import type { SourceRegistry } from "../sources/registry.ts";
 import { SILENT_SECONDS, type Source } from "../sources/source.ts";
+import type { Listeners } from "./listeners.ts";
 import { requestsFor } from "./phone-requests.ts";
-import type { UdpListener } from "./udp-listener.ts";
 
 interface Call {
   phone: Phone;
@@ -14,17 +14,23 @@ interface Call {
   problem: Problem | null;
 }
 
-type FindListener = (dialect: UdpDialect) => UdpListener | undefined;
+function unreachable({ host }: Phone, error: unknown): Problem {
+  return {
+    code: "PHONE_UNREACHABLE",
+    message: `Mien cannot send to ${host}: ${messageOf(error)}.`,
+    hint: "Check the address, that the phone is on this network, and that --host does not keep Mien off it.",
+  };
+}
 
 /** Asks the phones that the user named for frames, and has the registry let them in. */
 export class PhoneCaller {
   readonly #registry: SourceRegistry;
-  readonly #listener: FindListener;
+  readonly #listeners: Listeners;
   readonly #calls = new Map<string, Call>();
 
-  constructor(registry: SourceRegistry, listener: FindListener) {
+  constructor(registry: SourceRegistry, listeners: Listeners) {
     this.#registry = registry;
-    this.#listener = listener;
+    this.#listeners = listeners;
   }
 
   /** Starts on the new phones at once, and tells the ones that are gone to stop. */
@@ -75,37 +81,43 @@ export class PhoneCaller {
       if ([...this.#calls.values()].includes(call)) await this.#send(call, call.address);
       call.problem = null;
     } catch (error) {
-      call.problem = {
-        code: "PHONE_UNREACHABLE",
-        message: `Mien cannot send to ${call.phone.host}: ${messageOf(error)}.`,
-        hint: "Check the address, that the phone is on this network, and that --host does not keep Mien off it.",
-      };
+      call.problem = error instanceof UserError ? error.toJSON() : unreachable(call.phone, error);
     } finally {
       call.busy = false;
     }
   }
 
-  #send(call: Call, address: string): Promise<unknown> {
-    const answering = this.#answering(call);
-    // Several phones can share an address only behind a router or on this machine, and then each needs its own source.
-    const sharing = (dialect: UdpDialect): number =>
-      new Set(
-        [...this.#calls.values()]
-          .filter((other) => other.address === address && requestsFor(other.phone).some((r) => r.dialect === dialect))
-          .map(({ phone }) => phone.port),
-      ).size;
-    return Promise.all(
-      requestsFor(call.phone).map(({ dialect, port, text, renew }) => {
-        const listener = this.#listener(dialect);
-        const answered = answering.filter((source) => source.dialect === dialect).length >= sharing(dialect);
-        return renew || !answered ? listener?.send(text(listener.status.port), { address, port }) : undefined;
+  async #send({ phone }: Call, address: string): Promise<void> {
+    const requests = requestsFor(phone);
+    if (requests.some(({ port }) => this.#listeners.listensAt({ address, port }))) {
+      throw new UserError("PHONE_IS_THIS_COMPUTER", `${phone.host} is this computer, and not a phone.`, {
+        hint: "Remove it, and give the address that the app on the phone shows.",
+      });
+    }
+    await Promise.all(
+      requests.map(({ dialect, port, text, renew }) => {
+        if (!renew && this.#isSending(address, dialect)) return undefined;
+        const listener = this.#listeners.udp(dialect);
+        return listener?.send(text(listener.status.port), { address, port });
       }),
     );
   }
 
-  #hangUp({ phone, address }: Call): (Promise<void> | undefined)[] {
+  /** Phones behind one router share an address and differ by port, and each of them must have its source. */
+  #isSending(address: string, dialect: UdpDialect): boolean {
+    const asked = [...this.#calls.values()].filter(
+      (call) => call.address === address && requestsFor(call.phone).some((request) => request.dialect === dialect),
+    );
+    const now = this.#registry.now();
+    const sending = this.#registry
+      .list()
+      .filter((source) => source.address === address && source.dialect === dialect && source.sending(now).length > 0);
+    return sending.length >= new Set(asked.map(({ phone }) => phone.port)).size;
+  }
+
+  #hangUp({ phone, address, problem }: Call): (Promise<void> | undefined)[] {
     return requestsFor(phone).map(({ dialect, port, stop }) =>
-      stop && address ? this.#listener(dialect)?.send(stop, { address, port }) : undefined,
+      stop && address && !problem ? this.#listeners.udp(dialect)?.send(stop, { address, port }) : undefined,
     );
   }
 

@@ -23,6 +23,7 @@ export function normaliseQuaternion(values: Float32Array, offset = 0): boolean {
 export function describeValue(value: unknown): string {
   if (value === undefined) return "missing";
   if (typeof value === "string") return quote(value);
+  if (typeof value === "bigint") return "a big integer";
   if (Array.isArray(value)) return `a list of ${value.length}`;
   return typeof value === "object" && value !== null ? "an object" : String(value);
 }

@@ -1,6 +1,6 @@
 import { quote, validate } from "@mien/core";
 import { diagnose, Listeners, lanAddresses, PhoneCaller, SocketEndpoint, SourceRegistry } from "@mien/ingest";
-import { phoneSchema, type SourcesStatus, type VmcOutStatus } from "@mien/protocol";
+import { type LanAddress, phoneSchema, type SourcesStatus, type VmcOutStatus } from "@mien/protocol";
 import { interval, Subscription } from "rxjs";
 import type { Feature, ServerContext } from "../context.ts";
 import { refuseUpgrade } from "../http/front.ts";
@@ -11,6 +11,7 @@ import { addPhone, sourceRoutes } from "./routes.ts";
 
 const SWEEP_MILLISECONDS = 50;
 const ASK_MILLISECONDS = 1000;
+const ADDRESS_SECONDS = 10;
 
 /** Everything between a phone and the show's log, and VMC out, which must know the ports that lead back in. */
 export async function startSources(context: ServerContext): Promise<Feature<SourcesStatus & VmcOutStatus>> {
@@ -30,10 +31,10 @@ export async function startSources(context: ServerContext): Promise<Feature<Sour
     },
   });
   const listeners = new Listeners(registry, { host: options.host, freePorts: options.port === 0 });
-  const vmcOut = new VmcOutputs(context, () => listeners.status());
+  const vmcOut = new VmcOutputs(context, listeners);
   for (const phone of phones) addPhone(settings, phone);
   const endpoint = new SocketEndpoint(registry);
-  const caller = new PhoneCaller(registry, (dialect) => listeners.udp(dialect));
+  const caller = new PhoneCaller(registry, listeners);
 
   const running = new Subscription();
   running.add(settings.select(({ sources }) => sources.known).subscribe((known) => registry.remember(known)));
@@ -52,13 +53,14 @@ export async function startSources(context: ServerContext): Promise<Feature<Sour
     }),
   );
 
+  const addresses = watchAddresses(options.host);
   const status = (): SourcesStatus => {
     const situation = { sources: registry.list(), listeners: listeners.status(), phones: caller.status(), now: now() };
     return {
       sources: situation.sources.map((source) => source.status(situation.now)),
       listeners: situation.listeners,
       phones: situation.phones,
-      addresses: lanAddresses(options.host),
+      addresses: addresses(),
       diagnoses: diagnose(situation),
       counters: { ...registry.counters },
     };
@@ -82,6 +84,15 @@ export async function startSources(context: ServerContext): Promise<Feature<Sour
       await caller.set([]);
       await listeners.close();
     },
+  };
+}
+
+/** Listing the adapters blocks for milliseconds on Windows, and an open studio asks for the status all the time. */
+function watchAddresses(host: string): () => LanAddress[] {
+  let listed = { addresses: [] as LanAddress[], at: Number.NEGATIVE_INFINITY };
+  return () => {
+    if (now() - listed.at > ADDRESS_SECONDS) listed = { addresses: lanAddresses(host), at: now() };
+    return listed.addresses;
   };
 }
 

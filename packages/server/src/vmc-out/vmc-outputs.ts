@@ -1,5 +1,6 @@
 import { quote, validate } from "@mien/core";
-import { type ListenerStatus, type VmcOutput, type VmcOutputStatus, vmcOutputSchema } from "@mien/protocol";
+import type { Listeners } from "@mien/ingest";
+import { type VmcOutput, type VmcOutputStatus, vmcOutputSchema } from "@mien/protocol";
 import { Observable, type Subscription, switchMap } from "rxjs";
 import type { ServerContext } from "../context.ts";
 import { VmcSender } from "./vmc-sender.ts";
@@ -7,13 +8,13 @@ import { VmcSender } from "./vmc-sender.ts";
 /** The programs that get frames as VMC: those in the settings, and the one given for this run. */
 export class VmcOutputs {
   readonly #context: ServerContext;
-  readonly #ownPorts: () => ListenerStatus[];
+  readonly #listeners: Listeners;
   readonly #given: VmcOutput[];
   #senders: VmcSender[] = [];
 
-  constructor(context: ServerContext, ownPorts: () => ListenerStatus[]) {
+  constructor(context: ServerContext, listeners: Listeners) {
     this.#context = context;
-    this.#ownPorts = ownPorts;
+    this.#listeners = listeners;
     const to = context.options.vmcOut;
     this.#given = to === undefined ? [] : [readTarget(to)];
   }
@@ -37,7 +38,7 @@ export class VmcOutputs {
     return new Observable((run) => {
       const { show, bulletin } = this.#context;
       this.#senders = outputs.map((output) => {
-        const sender = new VmcSender(output, this.#ownPorts, (problem) => bulletin.notify("warning", problem));
+        const sender = new VmcSender(output, this.#listeners, (problem) => bulletin.notify("warning", problem));
         run.add(show.frames.subscribe((frame) => frame.performer === output.performer && sender.offer(frame)));
         run.add(() => sender.close());
         return sender;

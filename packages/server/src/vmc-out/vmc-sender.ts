@@ -1,8 +1,8 @@
 import { createSocket } from "node:dgram";
 import { lookup } from "node:dns/promises";
 import { type Frame, messageOf, type Problem, UserError } from "@mien/core";
-import { encodeVmc, isThisMachine } from "@mien/ingest";
-import { type ListenerStatus, parseHostAndPort, type VmcOutput, type VmcOutputStatus } from "@mien/protocol";
+import { encodeVmc, type Listeners } from "@mien/ingest";
+import { parseHostAndPort, type VmcOutput, type VmcOutputStatus } from "@mien/protocol";
 import { now } from "../show.ts";
 
 /** How often the host is looked up again, and a failed target is tried again. */
@@ -11,7 +11,7 @@ const CHECK_SECONDS = 2;
 /** Sends one performer to one program. If it falls behind, it skips to the newest frame. */
 export class VmcSender {
   readonly #output: VmcOutput;
-  readonly #ownPorts: () => ListenerStatus[];
+  readonly #listeners: Listeners;
   readonly #warn: (problem: Problem) => void;
   readonly #socket = createSocket("udp4");
   readonly #host: string;
@@ -24,12 +24,12 @@ export class VmcSender {
   #frames = 0;
   #problem: Problem | null = null;
 
-  constructor(output: VmcOutput, ownPorts: () => ListenerStatus[], warn: (problem: Problem) => void) {
+  constructor(output: VmcOutput, listeners: Listeners, warn: (problem: Problem) => void) {
     const target = parseHostAndPort(output.to);
     this.#output = output;
     this.#host = target?.host ?? "";
     this.#port = target?.port ?? 0;
-    this.#ownPorts = ownPorts;
+    this.#listeners = listeners;
     this.#warn = warn;
     this.#socket.on("error", (error) => this.#fail(error));
   }
@@ -70,10 +70,7 @@ export class VmcSender {
   }
 
   async #send(frame: Frame, address: string): Promise<void> {
-    const isOwnPort = this.#ownPorts().some(
-      ({ transport, port, problem }) => transport === "udp" && port === this.#port && !problem,
-    );
-    if (isOwnPort && isThisMachine(address)) {
+    if (this.#listeners.listensAt({ address, port: this.#port })) {
       throw new UserError("VMC_OUT_LOOP", `VMC out to ${this.#output.to} is off, since Mien itself listens there.`, {
         hint: "Send to the receiving program's port, which is usually 39539, or move Mien's with sources.ports.",
       });
