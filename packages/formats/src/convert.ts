@@ -9,6 +9,7 @@ import { everyonesFrames, motionFrames } from "./motion/motion-frames.ts";
 import { openMotion } from "./motion/open-motion.ts";
 import type { ConvertOptions, Writer } from "./output/job.ts";
 import { inChunks } from "./output/text-chunks.ts";
+import { writeBvh } from "./output/write-bvh.ts";
 import { writeGlb, writeVrma } from "./output/write-gltf.ts";
 import { writeAsTake } from "./output/write-take.ts";
 import { writeWav } from "./output/write-wav.ts";
@@ -17,7 +18,7 @@ import { exactFrameRate, RATE_SAMPLE, steadyFrameRate } from "./timing/frame-rat
 import { throughStage } from "./timing/frame-stage.ts";
 import { Resampler } from "./timing/resample.ts";
 
-export const OUTPUT_FORMATS = ["mcap", "csv", "jsonl", "vrma", "glb", "wav"] as const;
+export const OUTPUT_FORMATS = ["mcap", "csv", "jsonl", "bvh", "vrma", "glb", "wav"] as const;
 export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
 
 interface Format {
@@ -45,6 +46,11 @@ const FORMATS: Record<OutputFormat, Format> = {
         inChunks(frames, (frame) => `${JSON.stringify(frameToJson(frame))}\n`),
       ),
     shared: true,
+  },
+  bvh: {
+    write: writeBvh,
+    steady: true,
+    needs: ["body", "The input has no body and a BVH holds no face, so the figure only stands and turns its head."],
   },
   vrma: { write: writeVrma, continuous: true },
   glb: { write: writeGlb, continuous: true },

@@ -32,7 +32,10 @@ export async function* writeLiveLinkCsv(frames: AsyncIterable<Frame>, start: num
 function writeValue(out: Uint8Array, start: number, value: number): number {
   let at = start;
   out[at++] = COMMA;
-  const scaled = Math.round(Math.abs(value) * 10 ** DECIMALS);
+  const exact = Math.abs(value) * 10 ** DECIMALS;
+  let scaled = Math.round(exact);
+  // The app rounds a half to the even digit.
+  if (scaled - exact === 0.5) scaled -= scaled % 2;
   if (value < 0 && scaled > 0) out[at++] = MINUS;
   // In two halves, each of which is a small integer.
   let high = Math.floor(scaled / 1e5) | 0;

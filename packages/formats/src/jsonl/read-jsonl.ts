@@ -1,6 +1,7 @@
 import { DEFAULT_PERFORMER, type Frame, UserError } from "@mien/core";
 import {
   DEFAULT_HELLO,
+  type FaceEvent,
   frameFromJson,
   type Hello,
   type IngestReading,
@@ -9,6 +10,7 @@ import {
   readIngestMessage,
 } from "@mien/protocol";
 import type { Input, Warn } from "../input/input.ts";
+import { SAME_MOMENT } from "../timing/clip.ts";
 import { FileClock } from "./file-clock.ts";
 import { type JsonLine, readJsonLines } from "./read-lines.ts";
 
@@ -38,6 +40,8 @@ export async function* readJsonlMessages(input: Input, warn: Warn): AsyncGenerat
   const clock = new FileClock(warn);
   const sources = new Set<string>();
   let hello: Hello = DEFAULT_HELLO;
+  /** A face makes a frame, so it waits for a body of the same moment that the file has on the next line. */
+  let face: FaceEvent | null = null;
   for await (const line of readJsonLines(input, warn)) {
     const reading = readMessage(line, hello);
     if (reading.type === "hello") hello = reading.hello;
@@ -45,13 +49,22 @@ export async function* readJsonlMessages(input: Input, warn: Warn): AsyncGenerat
     const source = `${performer}/${hello.device ?? "file"}`;
     if (sources.add(source).size > MAX_SENDERS) throw crowded(line, MAX_SENDERS, "senders");
     if (reading.type === "hello") {
+      if (face) yield face;
+      face = null;
       const { name, skeleton } = hello;
       yield { type: "source", at: clock.now, performer, source, name: name ?? source, swapSides: false, skeleton };
     } else {
       reading.frame.t = clock.place(`${reading.type} ${source}`, reading.frame.t, line.place);
-      yield { ...reading, at: clock.now, performer, source };
+      const event = { ...reading, at: clock.now, performer, source };
+      if (face && (event.type === "face" || event.at > face.at + SAME_MOMENT)) {
+        yield face;
+        face = null;
+      }
+      if (event.type === "face") face = event;
+      else yield { ...event, at: face?.at ?? event.at };
     }
   }
+  if (face) yield face;
 }
 
 function readMessage(line: JsonLine, hello: Hello): IngestReading {

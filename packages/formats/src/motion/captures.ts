@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import { DEFAULT_PERFORMER } from "@mien/core";
+import { readBvh } from "../bvh/index.ts";
 import { readLiveLinkCsv } from "../csv/read-csv.ts";
 import { DAY } from "../csv/timecode.ts";
-import { type Input, type Warn, withProgress } from "../input/input.ts";
+import { type Input, readLines, type Warn, withProgress } from "../input/input.ts";
 import { holdsFrames, readJsonlFrames, readJsonlMessages } from "../jsonl/read-jsonl.ts";
 import { firstOf } from "../peek.ts";
 import { framesToEvents } from "./frames-to-events.ts";
@@ -38,6 +39,20 @@ export async function openCsv(input: Input, warn: Warn): Promise<Capture> {
     }
   });
   return { ...capture, timeOfDay: Math.max(0, start % DAY) };
+}
+
+export async function openBvh(input: Input, warn: Warn): Promise<Capture> {
+  return captureOf(async function* ({ onProgress } = {}) {
+    const { skeleton, frames, warnings } = await readBvh(textsOf(withProgress(input, onProgress)), input.name);
+    const source = "body";
+    yield { type: "source", at: 0, performer, source, name: basename(input.name), swapSides: false, skeleton };
+    for await (const frame of frames) yield { type: "body", at: frame.t ?? 0, performer, source, frame };
+    warnings.forEach(warn);
+  });
+}
+
+async function* textsOf(input: Input): AsyncGenerator<string> {
+  for await (const { text } of readLines(input)) yield text;
 }
 
 export async function openJsonl(input: Input, warn: Warn): Promise<Capture> {

@@ -3,7 +3,7 @@ import type { PerformanceEvent } from "@mien/protocol";
 import type { Take } from "@mien/takes";
 import type { OnProgress } from "../input/input.ts";
 
-export type MotionKind = "take" | "csv" | "jsonl";
+export type MotionKind = "take" | "csv" | "jsonl" | "bvh";
 
 /** A stretch of a file, in seconds from its start. */
 export interface Span {

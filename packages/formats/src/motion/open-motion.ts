@@ -4,7 +4,7 @@ import { UserError } from "@mien/core";
 import { explainFileError } from "@mien/files";
 import { fileInput } from "../input/input.ts";
 import { captureInFolder, captureInZip } from "../input/take-folder.ts";
-import { openCsv, openJsonl } from "./captures.ts";
+import { openBvh, openCsv, openJsonl } from "./captures.ts";
 import type { Motion, MotionKind } from "./motion.ts";
 import { openTakeMotion } from "./take-motion.ts";
 
@@ -15,6 +15,7 @@ const KINDS = new Map<string, MotionKind>([
   [".zip", "csv"],
   [".jsonl", "jsonl"],
   [".ndjson", "jsonl"],
+  [".bvh", "bvh"],
 ]);
 
 /** Tells by extension, but a folder is a Live Link Face take. Null for anything else. */
@@ -39,7 +40,7 @@ export async function openMotion(path: string): Promise<Motion> {
     let input = fileInput(path, stats.size);
     if (stats.isDirectory()) input = await captureInFolder(path, warn);
     else if (/\.zip$/i.test(path)) input = await captureInZip(path, warn);
-    const open = { csv: openCsv, jsonl: openJsonl }[kind];
+    const open = { csv: openCsv, jsonl: openJsonl, bvh: openBvh }[kind];
     return { path, file: stats.isDirectory() ? input.name : path, kind, warnings, ...(await open(input, warn)) };
   } catch (error) {
     throw explainFileError(error, path);

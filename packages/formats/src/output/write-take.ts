@@ -19,12 +19,13 @@ export async function writeAsTake(path: string, job: Job): Promise<void> {
   if (take?.edits.audio) warnings.add("The attached audio is not in the new take. Convert to .wav and attach that.");
   const { slate = parse(input).name, number, recordedAt } = take?.info ?? {};
   const started = recordedAt ? new Date(Date.parse(recordedAt) + 1000 * job.start) : undefined;
-  await writeTake(path, { slate, number, recordedAt: started }, interleave(job));
+  const raw = take ? job.options.raw || take.info.raw : !job.options.smooth;
+  await writeTake(path, { slate, number, raw, recordedAt: started }, interleave(job));
 }
 
 async function* interleave({ motion, options, frames, start }: Job): AsyncGenerator<TakeContent> {
   const span = { from: start, until: spanOf(motion, options).until };
-  const parts = motion.take ? partsOfTake(motion.take) : partsOfCapture(motion, options);
+  const parts = motion.take ? partsOfTake(motion.take) : partsOfCapture(motion);
   let reached = -Infinity;
   async function* logUntil(t: number): AsyncGenerator<LogPart> {
     while (reached < t) {
@@ -58,12 +59,11 @@ async function* partsOfTake(take: Take): AsyncGenerator<LogPart> {
   for await (const block of take.blocks(0, ["events"])) yield edited ? { ...block, markers: [] } : block;
 }
 
-async function* partsOfCapture(motion: Motion, { smooth }: ConvertOptions): AsyncGenerator<LogPart> {
-  // The settings under which the log gives these frames again.
-  const smoothing = smooth ? 1 : 0;
+async function* partsOfCapture(motion: Motion): AsyncGenerator<LogPart> {
+  // Smoothing alone, so that the log gives the same frames again.
   const settings = performerSettingsSchema.parse({
-    face: { tuning: { face: { smoothing } }, correction: false, idle: false },
-    body: { smoothing, footLock: false },
+    face: { correction: false, idle: false },
+    body: { footLock: false },
   });
   const performers = new Set<string>();
   let events: PerformanceEvent[] = [];
