@@ -1,0 +1,34 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { convert } from "@mien/formats";
+import { temporaryFolder } from "../support/server.ts";
+
+/** A path in a new, empty folder. */
+export const newPath = (name) => join(temporaryFolder(), name);
+
+export function fileWith(name, content) {
+  const path = newPath(name);
+  writeFileSync(path, content);
+  return path;
+}
+
+export const jsonLines = (values) => values.map((value) => `${JSON.stringify(value)}\n`).join("");
+export const jsonlFile = (values) => fileWith("motion.jsonl", jsonLines(values));
+
+/** Frames at `fps` for `seconds`, with whatever `fieldsAt(t, index)` gives. */
+export function jsonFrames(seconds, fps, fieldsAt) {
+  const length = Math.round(seconds * fps) + 1;
+  return Array.from({ length }, (_, index) => ({ type: "frame", t: index / fps, ...fieldsAt(index / fps, index) }));
+}
+
+export async function convertTo(extension, input, options) {
+  const path = newPath(`out.${extension}`);
+  return { path, ...(await convert(input, path, options)) };
+}
+
+export const linesOf = (path) => readFileSync(path, "utf8").trimEnd().split("\n");
+
+/** What a file holds, as JSON frames. */
+export async function framesOf(input, options) {
+  return linesOf((await convertTo("jsonl", input, options)).path).map((line) => JSON.parse(line));
+}

@@ -1,0 +1,108 @@
+import { readFileSync } from "node:fs";
+import { faceFromWeights } from "@mien/core";
+import { summariseMotion } from "@mien/formats";
+import { perform } from "@mien/pipeline";
+import { layerOptionsSchema, performerSettingsSchema, VOICE_RATE } from "@mien/protocol";
+import { openTake, summarizeTake, writeEdits, writeTake } from "@mien/takes";
+import { from, lastValueFrom, toArray } from "rxjs";
+import { describe, expect, test } from "vitest";
+import { convertTo, framesOf, jsonFrames, jsonlFile, newPath } from "./files.ts";
+
+const performer = "main";
+
+/** Four seconds with the jaw's gain doubled, a smile cued at 1 s, and a voice whose samples count its hundredths. */
+async function record(trim = null) {
+  const settings = performerSettingsSchema.parse({ face: { tuning: { jaw: { gain: 2 } } } });
+  const layer = { ...layerOptionsSchema.parse({ fade: 0 }), kind: "face", name: "smile", units: { mouthSmileLeft: 1 } };
+  const faces = Array.from({ length: 241 }, (_, index) => {
+    const t = index / 60;
+    const units = faceFromWeights({ jawOpen: 0.25, cheekPuff: t / 4 });
+    const frame = { t: t + 700, tracked: true, units, head: null, headPosition: null };
+    return { type: "face", at: t, performer, source: "phone", frame };
+  });
+  const events = [
+    { type: "settings", at: 0, performer, settings },
+    ...faces.slice(0, 60),
+    { type: "layer", at: 1, performer, layer },
+    ...faces.slice(60),
+  ];
+  const frames = await lastValueFrom(from(events).pipe(perform(), toArray()));
+  const batches = [0, 1, 2, 3, 4].map((second) => {
+    const samples = Int16Array.from({ length: VOICE_RATE }, (_, n) => 100 * second + (100 * n) / VOICE_RATE);
+    return {
+      events: events.filter(({ at }) => Math.floor(at) === second),
+      frames: frames.filter(({ t }) => Math.floor(t) === second),
+      voice: [{ t: second, samples: new Uint8Array(samples.buffer) }],
+      markers: [{ t: second + 0.25, label: `mark ${second}` }],
+    };
+  });
+  const path = newPath("scene.mcap");
+  await writeTake(path, { slate: "scene" }, batches);
+  if (trim) await writeEdits(path, { ...(await openTake(path)).edits, trim });
+  return path;
+}
+
+const lastFace = async (path, options) => (await framesOf(path, options)).at(-1).face;
+
+async function audioOf(path, options) {
+  const wav = readFileSync((await convertTo("wav", path, options)).path);
+  return {
+    seconds: (wav.length - 44) / 2 / VOICE_RATE,
+    first: wav.readInt16LE(44),
+    last: wav.readInt16LE(wav.length - 2),
+  };
+}
+
+describe("converting a take", () => {
+  test("gives what was seen; --raw drops the tuning and --no-cues the layers", async () => {
+    const take = await record();
+    expect(await lastFace(take)).toMatchObject({ jawOpen: 0.5, mouthSmileLeft: 1 });
+    expect(await lastFace(take, { raw: true })).toEqual({ jawOpen: 0.25, cheekPuff: 1, mouthSmileLeft: 1 });
+    expect(await lastFace(take, { cues: false })).toEqual({ jawOpen: 0.5, cheekPuff: expect.any(Number) });
+    expect(await lastFace(take, { raw: true, cues: false })).toEqual({ jawOpen: 0.25, cheekPuff: 1 });
+    await expect(lastFace(take, { smooth: true })).rejects.toMatchObject({ code: "OPTIONS_CONFLICT" });
+  });
+
+  test("keeps to its trim, whose ends --from and --until replace", async () => {
+    const take = await record({ from: 1.5, until: 3 });
+    const ends = async (options) => {
+      const frames = await framesOf(take, { raw: true, ...options });
+      return [frames[0], frames.at(-1)].map(({ face }) => 4 * (face.cheekPuff ?? 0));
+    };
+    expect(await ends({})).toEqual([1.5, 3]);
+    expect(await ends({ from: 0 })).toEqual([0, 3]);
+    expect(await ends({ until: 2 })).toEqual([1.5, 2]);
+    expect(await summariseMotion(take)).toMatchObject({ seconds: expect.closeTo(4, 6), trim: { from: 1.5, until: 3 } });
+  });
+
+  test("to WAV gives the audio of just those frames", async () => {
+    const take = await record({ from: 1.5, until: 3 });
+    expect(await audioOf(take)).toEqual({ seconds: 1.5, first: 150, last: 299 });
+    expect(await audioOf(take, { from: 2.01, fps: 23.976 })).toEqual({ seconds: 0.99, first: 201, last: 299 });
+    await expect(audioOf(jsonlFile(jsonFrames(1, 1, () => ({}))))).rejects.toThrow(/has no audio/);
+  });
+
+  test("to a take keeps that part's log, cues, voice and markers, and nothing from outside it", async () => {
+    const take = await record({ from: 1.5, until: 3 });
+    const { path: part } = await convertTo("mcap", take);
+    expect(await framesOf(part)).toEqual(await framesOf(take));
+    expect(await framesOf(part, { raw: true })).toEqual(await framesOf(take, { raw: true }));
+    expect(await lastFace(part, { cues: false })).toEqual({ jawOpen: 0.5, cheekPuff: expect.any(Number) });
+    expect(await audioOf(part)).toEqual(await audioOf(take));
+    expect(await summarizeTake(await openTake(part))).toMatchObject({
+      slate: "scene",
+      markers: [{ t: expect.closeTo(0.75, 6), label: "mark 2" }],
+      sources: [{ faceFrames: 91 }],
+    });
+  });
+});
+
+test("a take made from a capture gives the same frames when it is run again", async () => {
+  const messages = jsonFrames(3, 60, (_, n) => ({ type: "face", blendShapes: { jawOpen: 0.3 + 0.004 * (n % 2) } }));
+  const capture = jsonlFile(messages);
+  for (const smooth of [false, true]) {
+    const { path } = await convertTo("mcap", capture, { smooth });
+    expect(await framesOf(path, { cues: false })).toEqual(await framesOf(capture, { smooth }));
+  }
+  expect(await framesOf(capture, { smooth: true })).not.toEqual(await framesOf(capture));
+});
