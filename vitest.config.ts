@@ -1,8 +1,12 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["{packages,apps}/*/src/**/*.test.ts", "test/**/*.test.ts"],
+    // Installing the package needs the registry, so that suite runs apart from the rest.
+    include:
+      mode === "installed"
+        ? ["test/installed/*.test.ts"]
+        : ["{packages,apps}/*/src/**/*.test.ts", "test/!(installed|node_modules)/**/*.test.ts"],
     globalSetup: ["test/support/scratch-folder.ts"],
     setupFiles: ["test/support/seed.ts"],
     // Bounds on a hang, not measures of speed: software rendering on a busy machine is slow.
@@ -12,4 +16,4 @@ export default defineConfig({
     maxWorkers: 2,
     isolate: false,
   },
-});
+}));

@@ -1,9 +1,11 @@
 import { copyFile, rm } from "node:fs/promises";
 import { build } from "esbuild";
+import { writeNotices } from "./notices.ts";
 
 await rm("dist/node", { recursive: true, force: true });
-await build({
-  entryPoints: { cli: "apps/cli/src/main.ts" },
+const { metafile } = await build({
+  metafile: true,
+  entryPoints: { cli: "apps/cli/src/main.ts", server: "apps/library/src/server.ts" },
   outdir: "dist",
   // Each subcommand loads only its own chunks, which keeps start-up short.
   splitting: true,
@@ -24,3 +26,4 @@ await copyFile(
   "packages/formats/node_modules/draco3dgltf/draco_decoder_gltf.wasm",
   "dist/node/draco_decoder_gltf.wasm",
 );
+await writeNotices("dist/node/THIRD-PARTY-NOTICES.txt", Object.keys(metafile.inputs));

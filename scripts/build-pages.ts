@@ -1,6 +1,12 @@
 import { readdirSync } from "node:fs";
-import { resolve } from "node:path";
-import { build } from "vite";
+import { readdir, readFile, writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
+import { build, type Rolldown } from "vite";
+import { writeNotices } from "./notices.ts";
+
+const OUT = resolve("dist/web");
 
 const pages = ["apps/viewer", "apps/studio"].flatMap((app) =>
   readdirSync(app)
@@ -8,17 +14,33 @@ const pages = ["apps/viewer", "apps/studio"].flatMap((app) =>
     .map((name) => resolve(app, name)),
 );
 
-await build({
+const { output } = (await build({
   configFile: false,
   root: "apps",
   // Relative, so that the pages work under a reverse proxy's path prefix.
   base: "./",
   logLevel: "warn",
   build: {
-    outDir: resolve("dist/web"),
+    outDir: OUT,
     emptyOutDir: true,
     chunkSizeWarningLimit: 2000,
     reportCompressedSize: false,
-    rolldownOptions: { input: pages },
+    rolldownOptions: {
+      input: [...pages, resolve("apps/library/src/element.ts")],
+      // Plain pages load the element by a name that does not change.
+      output: {
+        entryFileNames: ({ name }) => (name === "element" ? "viewer/mien-avatar.js" : "assets/[name]-[hash].js"),
+      },
+    },
   },
-});
+})) as Rolldown.RolldownOutput;
+
+await writeNotices(
+  join(OUT, "assets", "THIRD-PARTY-NOTICES.txt"),
+  output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : [])),
+);
+// Compressed once here, and not for each of thousands of viewers.
+for (const name of await readdir(join(OUT, "assets"))) {
+  const path = join(OUT, "assets", name);
+  if (/\.(js|css|wasm)$/.test(name)) await writeFile(`${path}.gz`, await promisify(gzip)(await readFile(path)));
+}

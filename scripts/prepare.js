@@ -50,10 +50,17 @@ if (!calledByPnpmInstall) {
   });
   for (const [name, output, ...inputs] of [
     ["character", "dist/character.glb", "packages/core", "packages/character"],
-    ["pages", "dist/web", "packages", "apps/viewer", "apps/studio"],
-    ["command", "dist/cli.js", "packages", "apps/cli", "package.json"],
+    ["pages", "dist/web", "packages", "apps/viewer", "apps/studio", "apps/library"],
+    ["command", "dist/cli.js", "packages", "apps/cli", "apps/library", "package.json"],
+    // Running from a clone needs no library, and starts sooner without it.
+    ...(process.argv.includes("--library") ? [["library", "dist/types", "packages", "apps/library"]] : []),
   ]) {
     const script = `scripts/build-${name}.ts`;
-    runIfStale({ name, output, inputs: [script, ...inputs], command: `node node_modules/tsx/dist/cli.mjs ${script}` });
+    runIfStale({
+      name,
+      output,
+      inputs: ["scripts", ...inputs],
+      command: `node node_modules/tsx/dist/cli.mjs ${script}`,
+    });
   }
 }

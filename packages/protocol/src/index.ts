@@ -10,6 +10,7 @@ export * from "./api/stream.ts";
 export * from "./api/takes.ts";
 export * from "./events.ts";
 export * from "./ingest/index.ts";
+export * from "./layer-schema.ts";
 export * from "./layers.ts";
 export * from "./names.ts";
 export * from "./settings/body.ts";

@@ -1,6 +1,6 @@
 import { BODY_PARTS, type Expression, FACE_PARTS, type FaceRegion, type Pose, type Problem } from "@mien/core";
 import { z } from "zod";
-import { layerOptionsSchema } from "../layers.ts";
+import { layerOptionsSchema } from "../layer-schema.ts";
 import { performerNameSchema } from "../names.ts";
 import { performerSettingsSchema } from "../settings/performer.ts";
 import { slateSchema } from "../settings/takes.ts";

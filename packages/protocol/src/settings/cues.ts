@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { layerOptionsSchema } from "../layers.ts";
+import { layerOptionsSchema } from "../layer-schema.ts";
 import { performerNameSchema } from "../names.ts";
 import { faceWeightsSchema } from "./face.ts";
 

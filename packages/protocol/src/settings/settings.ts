@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { layerOptionsSchema } from "../layers.ts";
+import { layerOptionsSchema } from "../layer-schema.ts";
 import { MAX_PERFORMERS, performerNameSchema } from "../names.ts";
 import { cueNameSchema, cueSchema, oscSettingsSchema } from "./cues.ts";
 import { performerSettingsSchema } from "./performer.ts";

@@ -132,7 +132,7 @@ function answerRequests({ app, assets, pages }: Site): RequestListener {
   const api = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const files = sirv(join(assets, "web"), {
     etag: true,
-    brotli: true,
+    gzip: true,
     setHeaders(response, path) {
       response.setHeader(
         "Cache-Control",

@@ -1,0 +1,3 @@
+import { defineMienAvatar } from "@mien/stage";
+
+defineMienAvatar();
