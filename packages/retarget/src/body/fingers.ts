@@ -17,8 +17,8 @@ interface Finger {
 }
 
 /** A relaxed hand, in degrees at each joint. Fingers further from the thumb curl more. */
-const FINGER_CURL = [16, 26, 14];
-const THUMB_CURL = [6, 10, 12];
+const FINGER_CURL = [22, 32, 18];
+const THUMB_CURL = [6, 16, 16];
 const EXTRA_CURL_PER_FINGER = 0.18;
 
 const VRM_FINGERS = ["Thumb", "Index", "Middle", "Ring", "Little"];

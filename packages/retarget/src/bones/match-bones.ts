@@ -64,7 +64,11 @@ export function matchBones(bones: readonly Bone[]): BoneNodes {
     if (fork >= 0) found.pelvis = fork;
   }
   matchTrunk(found, bones, named);
-  return Object.fromEntries(Object.entries(found).filter(([, index]) => index !== undefined));
+  // In an odd hierarchy two searches can reach one bone, and the first keeps it.
+  const indices = Object.values(found);
+  return Object.fromEntries(
+    Object.entries(found).filter(([, index], place) => index !== undefined && indices.indexOf(index) === place),
+  );
 }
 
 interface NamedBone {
