@@ -337,6 +337,9 @@ describe("playback", () => {
     expect(faceToWeights(brows.face)).toEqual({ browDownLeft: 1, mouthClose: 0.5 });
     expect(brows.head).toEqual(TURNED);
 
+    const shutJaw = nearest(performLog([...during(0, 2, (at) => faceEvent(at)), ...take(["jaw"])]), 0.7);
+    expect(faceToWeights(shutJaw.face)).toEqual({ browInnerUp: 0.5, mouthClose: 0.07 });
+
     const { head, body } = nearest(performLog([...live, ...take(["HEAD_NECK"])]), 0.7);
     expect(angleBetween(head, rotation(0.3, 0, 0))).toBeLessThan(1e-3);
     expect(body.rotations[4 * JOINT.head]).toBeGreaterThan(0.03);

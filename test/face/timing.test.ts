@@ -57,6 +57,21 @@ describe("a sender's clock", () => {
     expect(spacingError(times(frames))).toBeLessThan(4e-4);
   });
 
+  test.each([1.01, 0.99])("even a clock that runs at %f is followed", (rate) => {
+    const log = during(0, 120, (at) => faceEvent(at, {}, { t: rate * at }));
+    expect(largest(performLog(log, RAW).map(({ t }, k) => t - log[k].at))).toBeLessThan(0.07);
+  });
+
+  test("a sender that outruns real time keeps its spacing, until it is 2 s ahead", () => {
+    const frames = performLog(
+      during(0, 5, (t) => faceEvent(t / 100, {}, { t })),
+      RAW,
+    );
+    expect(frames).toHaveLength(300);
+    expect(spacingError(times(frames.slice(0, 120)))).toBeLessThan(4e-4);
+    expect(frames.at(-1).t).toBeLessThan(2.1);
+  });
+
   test.each([1.001, 0.999])("four hours of a clock that runs at %f neither drift nor lose precision", (rate) => {
     const random = seeded(2);
     const events = new Subject();

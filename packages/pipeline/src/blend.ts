@@ -34,7 +34,7 @@ export function blend(raw: boolean): OperatorFunction<MergedStep, PerformedFrame
         poses.apply(frame.body);
       }
       if (draft.playback) playback.set(draft.playback);
-      playback.apply(frame);
+      playback.apply(frame, correcting);
       return frame;
     };
 

@@ -1,7 +1,8 @@
 import { compileMasks, type Masks } from "@mien/blend";
-import { type Body, FACE_UNIT_COUNT, type Frame, JOINT, JOINT_COUNT } from "@mien/core";
+import { type Body, FACE_UNIT_COUNT, type Frame, JOINT, JOINT_COUNT, UNIT } from "@mien/core";
 import type { PlaybackEvent } from "@mien/protocol";
 import { bodyUnderPoses } from "./body/index.ts";
+import { correctLips } from "./face/correct.ts";
 
 function fillBody(live: Body, played: Body, isLive: Float32Array): void {
   if (!isLive[JOINT.pelvis]) live.position.set(played.position);
@@ -21,11 +22,12 @@ export class Playback {
     this.#parts = parts;
   }
 
-  apply(frame: Frame): void {
+  apply(frame: Frame, correcting: boolean): void {
     const played = this.#played;
     if (!played) return;
     const { face, body } = this.#live;
     for (let unit = 0; unit < FACE_UNIT_COUNT; unit++) if (!face[unit]) frame.face[unit] = played.face[unit];
+    if (correcting && face[UNIT.jawOpen] !== face[UNIT.mouthClose]) correctLips(frame.face);
     if (!face.includes(1) || frame.tracking.face !== "live") frame.tracking.face = played.tracking.face;
 
     if (!body.includes(1) || frame.tracking.body !== "live") frame.tracking.body = played.tracking.body;

@@ -16,9 +16,13 @@ function correctLid(face: Float32Array, live: Float32Array, blink: number, wide:
   if (face[squint] > open) face[squint] = Math.min(face[squint], Math.max(open, live[squint]));
 }
 
+export function correctLips(face: Float32Array): void {
+  face[UNIT.mouthClose] = Math.min(face[UNIT.mouthClose], face[UNIT.jawOpen] + LIP_PRESS);
+}
+
 /** Mends, in place, what sums of units break in a blended face. `live` is that face before its layers. */
 export function correctFace(face: Float32Array, live: Float32Array): void {
-  face[UNIT.mouthClose] = Math.min(face[UNIT.mouthClose], face[UNIT.jawOpen] + LIP_PRESS);
+  correctLips(face);
   correctLid(face, live, UNIT.eyeBlinkLeft, UNIT.eyeWideLeft, UNIT.eyeSquintLeft);
   correctLid(face, live, UNIT.eyeBlinkRight, UNIT.eyeWideRight, UNIT.eyeSquintRight);
 }

@@ -24,7 +24,8 @@ export class HeadSmoother {
     const smoothed = new Float32Array(4);
     for (let i = 0; i < 4; i++) smoothed[i] = sign * head[i];
     this.#rotation.step(smoothed, smoothed, time);
-    rotation.fromArray(smoothed).normalize().toArray(smoothed);
+    const length = rotation.fromArray(smoothed).length();
+    for (let i = 0; i < 4; i++) smoothed[i] /= length;
     this.#last = smoothed;
     return smoothed;
   }
