@@ -103,8 +103,8 @@ describe("a stall and then a burst", () => {
     expect(frames.every(({ tracking }) => tracking.face === "live")).toBe(true);
   });
 
-  test.each([0.6, 1, 3])("after %f s, every frame still comes, and says when it was captured", (stall) => {
-    const frames = performLog(stalled(stall), RAW);
+  test.each([0.6, 1, 3])("after %f s, every frame still comes as it was, and says when it was captured", (stall) => {
+    const frames = performLog(stalled(stall), { smooth: false });
     expect(captured(frames).map(({ face }) => Math.round(360 * face[UNIT.jawOpen]))).toEqual(during(0, 6, (_, k) => k));
     expect(spacingError(captured(frames).map(({ capturedAt }) => capturedAt))).toBeLessThan(1e-6);
     expect(Math.min(...steps(times(frames)))).toBeGreaterThan(0);

@@ -49,9 +49,9 @@ export class FaceMerge {
     if (sample.tracked) {
       const previous = this.#sample;
       const step = previous?.source === sample.source ? sample.t - previous.t : Number.POSITIVE_INFINITY;
-      const now = this.#now;
-      const interrupted = !this.#tracked || step > GAP || (previous && now !== null && now - previous.at > HOLD);
-      if (interrupted && now !== null && !this.#raw) this.#beginReturn(now, sample);
+      // The burst after a stall has no gap in its capture times. It is not eased, so that a take gets it as it was.
+      const interrupted = !this.#tracked || step > GAP;
+      if (interrupted && this.#now !== null && !this.#raw) this.#beginReturn(this.#now, sample);
       this.#sample = sample;
     }
     this.#heard = true;
