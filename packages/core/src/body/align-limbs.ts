@@ -1,5 +1,5 @@
 import { MathUtils, Quaternion, Vector3 } from "three";
-import { JOINT, JOINTS, type JointRole } from "../canonical-rig.ts";
+import { JOINTS, type JointRole } from "../canonical-rig.ts";
 
 const LIMB_ROLES: readonly JointRole[] = ["HIP", "KNEE", "SHOULDER", "ELBOW"];
 
@@ -8,14 +8,15 @@ const WIDEST_STANCE = MathUtils.degToRad(15);
 
 /**
  * For each of `JOINTS`, the world rotation that puts the straight T-pose into a source's rest pose, whose joints are at
- * `positions`. Arms and legs are swung onto the source's; the spine, clavicles and feet keep their own shape.
+ * `positions`. Arms and legs are swung onto the source's; the spine, clavicles and flat feet keep their own shape.
  */
 export function alignLimbs(positions: readonly (Vector3 | undefined)[]): Quaternion[] {
   const alignments: Quaternion[] = [];
   for (const [joint, { role, parent }] of JOINTS.entries()) {
     const above = alignments[parent]?.clone() ?? new Quaternion();
     if (LIMB_ROLES.includes(role)) alignments.push(swingOnto(positions, joint, above));
-    else alignments.push(role === "ANKLE" ? spreadOf(above) : above);
+    else if (role !== "ANKLE") alignments.push(above);
+    else alignments.push(isSpread(above) ? swingOnto(positions, joint, above) : new Quaternion());
   }
   return alignments;
 }
@@ -28,8 +29,7 @@ function swingOnto(positions: readonly (Vector3 | undefined)[], joint: number, a
   return new Quaternion().setFromUnitVectors(straight, end.clone().sub(start).normalize()).multiply(above);
 }
 
-function spreadOf(shinAlignment: Quaternion): Quaternion {
-  const shin = new Vector3(...JOINTS[JOINT.ankle_left].offset).applyQuaternion(shinAlignment);
-  const spread = Math.atan2(shin.x, -shin.y);
-  return new Quaternion().setFromAxisAngle(new Vector3(0, 0, 1), Math.abs(spread) > WIDEST_STANCE ? spread : 0);
+function isSpread(shinAlignment: Quaternion): boolean {
+  const shin = new Vector3(0, -1, 0).applyQuaternion(shinAlignment);
+  return Math.abs(Math.atan2(shin.x, -shin.y)) > WIDEST_STANCE;
 }

@@ -10,7 +10,7 @@ const HINT = 'A pose file looks like {"format_version":1,"name":"nod","joints":{
 const component = z.number().min(-1e6).max(1e6);
 
 /** `[x,y,z,w]`. One that is clearly not of unit length is made so; one that was only rounded is kept as written. */
-export const rotationSchema = z
+export const rotationSchema: z.ZodType<Quat> = z
   .tuple([component, component, component, component], "expected a rotation as [x, y, z, w]")
   .refine((rotation) => Math.hypot(...rotation) > 1e-3, "a rotation cannot be all zeros")
   .overwrite(([x, y, z, w]) => {

@@ -1,4 +1,6 @@
-import { type Body, JOINT_COUNT } from "@mien/core";
+import { ease } from "@mien/blend";
+import { type Body, JOINT, JOINT_COUNT, JOINTS } from "@mien/core";
+import { Quaternion } from "three";
 import { approach } from "./rates.ts";
 
 // Distances are between quaternions, about half the angle in radians. The pelvis's position, in metres, behaves much
@@ -14,19 +16,29 @@ const SPEED_SECONDS = 0.04;
 /** A step is a snap if it is this much longer than twice the one before: 12° or 10 cm, and more below 60 Hz. */
 const SNAP = 0.105;
 const SNAP_RATE = 60;
+/** No limb covers this many snaps in a frame: 1,800° a second. */
+const FASTEST = 2.5;
 /** A snap is held back for two frames at 60 Hz. If it lasts, it was no glitch, and the joint glides there. */
 const DOUBT_SECONDS = 0.03;
 const GLIDE_SECONDS = 0.25;
 
-const input = new Float32Array(4 * JOINT_COUNT);
+const input = new Float64Array(4 * JOINT_COUNT);
+const output = new Float64Array(4 * JOINT_COUNT);
+const above = new Quaternion();
+const local = new Quaternion();
 
-/** Steadies a body in quaternion space, by time: firmly at rest, lightly in motion, and without one-frame snaps. */
+/**
+ * Steadies a body in quaternion space, by time: firmly at rest, lightly in motion, and without one-frame snaps. It works
+ * on world rotations, so that a bone which flips about its own length does not fling the bones below it around.
+ */
 export class BodySmoother {
-  /** 0 is none and 1 the default. */
+  /** 0 is none and 1 the default. After 0, `start` again. */
   strength = 1;
   readonly #accepted = new Float64Array(4 * JOINT_COUNT);
   readonly #velocity = new Float64Array(4 * JOINT_COUNT);
-  readonly #output = new Float64Array(4 * JOINT_COUNT);
+  readonly #smoothed = new Float64Array(4 * JOINT_COUNT);
+  /** What is still to be glided of each joint's snaps. It rides on top, so that motion after a snap is not held up. */
+  readonly #behind = new Float64Array(4 * JOINT_COUNT);
   readonly #lastStep = new Float64Array(JOINT_COUNT);
   readonly #doubted = new Float64Array(JOINT_COUNT);
   readonly #gliding = new Float64Array(JOINT_COUNT);
@@ -34,19 +46,17 @@ export class BodySmoother {
 
   /** Forgets all but this body. */
   start(body: Body): void {
+    if (this.strength === 0) return;
     read(body);
     this.#accepted.set(input);
-    this.#output.set(input);
-    for (const state of [this.#velocity, this.#lastStep, this.#doubted, this.#gliding]) state.fill(0);
+    this.#smoothed.set(input);
+    for (const state of [this.#velocity, this.#behind, this.#lastStep, this.#doubted, this.#gliding]) state.fill(0);
     this.#interval = 0;
   }
 
   /** Smooths the body in place. Allocates nothing. */
   apply(body: Body, elapsed: number): void {
-    if (this.strength === 0) {
-      this.start(body);
-      return;
-    }
+    if (this.strength === 0) return;
     // What happened during a few missing frames is then a snap, and is glided over.
     const dt = this.#interval > 0 ? Math.min(elapsed, 2.5 * this.#interval) : elapsed;
     this.#interval = Math.max(dt, 0.9 * this.#interval);
@@ -58,9 +68,7 @@ export class BodySmoother {
       const speed = this.#accept(joint, dt, snap, speedShare);
       this.#follow(joint, dt, speed);
     }
-    const output = this.#output;
-    for (let axis = 0; axis < 3; axis++) body.position[axis] = output[4 * POSITION + axis];
-    for (let i = 4; i < output.length; i++) body.rotations[i] = output[i];
+    write(body);
   }
 
   /** Takes a joint's new value unless it may be a glitch, and gives its speed. */
@@ -75,10 +83,10 @@ export class BodySmoother {
     for (let i = start; i < start + 4; i++) squared += (sign * input[i] - accepted[i]) ** 2;
     const step = Math.sqrt(squared);
 
-    const isSnap = step > snap + 2 * this.#lastStep[joint];
+    const isSnap = step > Math.min(snap + 2 * this.#lastStep[joint], FASTEST * snap);
     const isHeld = isSnap && this.#doubted[joint] < DOUBT_SECONDS;
     this.#doubted[joint] = isHeld ? this.#doubted[joint] + dt : 0;
-    if (isSnap && !isHeld) this.#gliding[joint] = GLIDE_SECONDS;
+    if (isSnap && !isHeld) this.#startGlide(joint, sign);
     if (!isHeld) this.#lastStep[joint] = isSnap ? snap / 2 : step;
 
     let speedSquared = 0;
@@ -90,29 +98,50 @@ export class BodySmoother {
     return Math.sqrt(speedSquared);
   }
 
+  #startGlide(joint: number, sign: number): void {
+    const left = ease(this.#gliding[joint], 0, GLIDE_SECONDS);
+    for (let i = 4 * joint; i < 4 * joint + 4; i++) {
+      const jump = sign * input[i] - this.#accepted[i];
+      this.#smoothed[i] += jump;
+      this.#behind[i] = this.#behind[i] * left - jump;
+    }
+    this.#gliding[joint] = GLIDE_SECONDS;
+  }
+
   #follow(joint: number, dt: number, speed: number): void {
     const accepted = this.#accepted;
-    const output = this.#output;
-    const gliding = this.#gliding[joint];
-    const lag = this.strength / (2 * Math.PI * (REST_CUTOFF + CUTOFF_BY_SPEED * speed));
-    // A lag of half the time that is left lands a glide gently and on time.
-    const share = dt / (dt + Math.max(lag, gliding / 2));
-    this.#gliding[joint] = Math.max(gliding - dt, 0);
-
-    const start = 4 * joint;
-    let squared = 0;
-    for (let i = start; i < start + 4; i++) {
-      output[i] += (accepted[i] - output[i]) * share;
-      squared += output[i] * output[i];
+    const smoothed = this.#smoothed;
+    const behind = this.#behind;
+    const share = dt / (dt + this.strength / (2 * Math.PI * (REST_CUTOFF + CUTOFF_BY_SPEED * speed)));
+    this.#gliding[joint] = Math.max(this.#gliding[joint] - dt, 0);
+    const left = ease(this.#gliding[joint], 0, GLIDE_SECONDS);
+    for (let i = 4 * joint; i < 4 * joint + 4; i++) {
+      smoothed[i] += (accepted[i] - smoothed[i]) * share;
+      output[i] = smoothed[i] + behind[i] * left;
     }
-    if (joint === POSITION) return;
-    const unit = 1 / Math.sqrt(squared);
-    for (let i = start; i < start + 4; i++) output[i] = squared > 1e-6 ? output[i] * unit : accepted[i];
   }
 }
 
 function read({ position, rotations }: Body): void {
-  input.set(rotations);
   input.set(position, 4 * POSITION);
-  input[4 * POSITION + 3] = 0;
+  local.fromArray(rotations, 4 * JOINT.pelvis).toArray(input, 4 * JOINT.pelvis);
+  for (let joint = JOINT.pelvis + 1; joint < JOINT_COUNT; joint++) {
+    above.fromArray(input, 4 * JOINTS[joint].parent).multiply(local.fromArray(rotations, 4 * joint));
+    above.toArray(input, 4 * joint);
+  }
+}
+
+function write({ position, rotations }: Body): void {
+  for (let axis = 0; axis < 3; axis++) position[axis] = output[4 * POSITION + axis];
+  local
+    .fromArray(output, 4 * JOINT.pelvis)
+    .normalize()
+    .toArray(rotations, 4 * JOINT.pelvis);
+  for (let joint = JOINT.pelvis + 1; joint < JOINT_COUNT; joint++) {
+    above.fromArray(output, 4 * JOINTS[joint].parent).conjugate();
+    above
+      .multiply(local.fromArray(output, 4 * joint))
+      .normalize()
+      .toArray(rotations, 4 * joint);
+  }
 }

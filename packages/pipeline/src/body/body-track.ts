@@ -2,7 +2,7 @@ import { type Body, BodyMapper, headingOf, JOINT } from "@mien/core";
 import type { BodySettings } from "@mien/protocol";
 import { mirrorBody } from "../mirror.ts";
 import type { BodySample } from "../steps.ts";
-import { EASE_OUT, HOLD } from "../timing.ts";
+import { EASE_OUT, HOLD, LEAST_STEP } from "../timing.ts";
 import { AnkleWatch } from "./ankle-watch.ts";
 import { BodySmoother } from "./body-smoother.ts";
 import { carveBody } from "./carve-body.ts";
@@ -31,8 +31,9 @@ export class BodyTrack {
   readonly #grounding: Grounding;
   #standing: StandingCorrection | null = null;
   #calibration: string | null = null;
-  #previous = Number.NEGATIVE_INFINITY;
-  #foundAt = Number.NEGATIVE_INFINITY;
+  #previous: BodySample | null = null;
+  /** Seconds since tracking last started. */
+  #age = 0;
   #restarts = true;
   /** The heading that the performer had when calibrating, which holds for as long as the source's world. */
   #front: number | null = null;
@@ -52,7 +53,9 @@ export class BodyTrack {
 
   configure({ smoothing, footLock, calibration }: BodySettings): void {
     const { raw, smooth } = this.#options;
-    this.#smoother.strength = smooth ? smoothing : 0;
+    const strength = smooth ? smoothing : 0;
+    if (strength > 0 && this.#smoother.strength === 0) this.#restarts = true;
+    this.#smoother.strength = strength;
     if (raw) return;
     if (footLock !== this.#grounding.locksFeet) this.#restarts = true;
     this.#grounding.locksFeet = footLock;
@@ -69,25 +72,22 @@ export class BodyTrack {
 
   /** Gives a tracked sample its body, unless it does not fit the skeleton. */
   process(sample: BodySample): void {
-    const { frame, t } = sample;
+    const { frame } = sample;
     if (frame.rotations.length !== 4 * this.#mapper.jointCount) return;
     const { raw } = this.#options;
-    const elapsed = t - this.#previous;
-    this.#previous = t;
-    if (!(elapsed > 0 && elapsed <= GAP)) this.#find(t, elapsed);
-    const isSettling = t - this.#foundAt < SETTLING;
+    const elapsed = this.#advance(sample);
+    const isSettling = this.#age < SETTLING && !this.#mapper.knowsFloor;
     const restarts = this.#restarts || (isSettling && !raw);
 
     const body = carveBody();
     this.#mapper.map(body, frame);
     if (sample.swapSides) mirrorBody(body);
-    if (restarts) this.#ankles.start(body);
-    else this.#ankles.update(body);
+    this.#ankles.update(body, elapsed);
     if (!this.#mapper.knowsFloor) this.#place(body, elapsed, isSettling);
     this.#standing?.apply(body);
     if (restarts) this.#smoother.start(body);
     else this.#smoother.apply(body, elapsed);
-    this.#grounding.apply(body, frame.anchor !== null, this.#ankles.moves, restarts ? 0 : elapsed);
+    this.#grounding.apply(body, frame.anchor !== null, this.#ankles.trust, restarts ? 0 : elapsed);
 
     sample.body = body;
     sample.phase = restarts ? "restarted" : "steady";
@@ -95,11 +95,22 @@ export class BodyTrack {
     this.#restarts = sample.phase === "settling";
   }
 
-  #find(t: number, away: number): void {
-    this.#foundAt = t;
-    this.#restarts = true;
-    // By now the body has eased back to the origin, so that is where it returns.
-    if (away > HOLD + EASE_OUT && !this.#options.raw) this.#toPlace ??= "facing phone";
+  /** Gives the seconds since the last frame, by the sender's own clock where it has one, and notices a gap. */
+  #advance(sample: BodySample): number {
+    const previous = this.#previous;
+    this.#previous = sample;
+    if (!previous) return 0;
+    const captured = sample.t - previous.t;
+    const own = (sample.frame.t ?? Number.NaN) - (previous.frame.t ?? Number.NaN);
+    const elapsed = Math.max(own > 0 ? own : captured, LEAST_STEP);
+    this.#age += elapsed;
+    if (elapsed > GAP || own < 0) {
+      this.#age = 0;
+      this.#restarts = true;
+      // By now the body has eased back to the origin, so that is where it returns.
+      if (captured > HOLD + EASE_OUT && !this.#options.raw) this.#toPlace ??= "facing phone";
+    }
+    return elapsed;
   }
 
   #place(body: Body, elapsed: number, isSettling: boolean): void {

@@ -10,12 +10,13 @@ const SUPPORTS = [
   ...LEGS.map(({ ankle }) => ({ joint: ankle, height: REST_ANKLE_HEIGHT })),
 ];
 
-/** The height of the body's lowest point. Toes count only where the ankles are tracked. */
-export function lowestPoint({ positions }: WorldPose, withToes: boolean): number {
+/** The height of the body's lowest point. Toes count only as far as the ankles are tracked. */
+export function lowestPoint({ positions }: WorldPose, ankleTrust: number): number {
   let lowest = Number.POSITIVE_INFINITY;
   for (const { joint, height } of SUPPORTS) lowest = Math.min(lowest, positions[3 * joint + 1] - height);
-  if (withToes) for (const { toe } of LEGS) lowest = Math.min(lowest, positions[3 * toe + 1] - REST_TOE_HEIGHT);
-  return lowest;
+  let withToes = lowest;
+  for (const { toe } of LEGS) withToes = Math.min(withToes, positions[3 * toe + 1] - REST_TOE_HEIGHT);
+  return lowest + (withToes - lowest) * ankleTrust;
 }
 
 // In metres and seconds.

@@ -1,6 +1,6 @@
 import { type Body, LEG_LENGTH, type WorldPose } from "@mien/core";
 import { MathUtils, Quaternion, Vector3 } from "three";
-import { startContacts, updateContacts } from "./contacts.ts";
+import { PHONE, STUDIO, startContacts, updateContacts } from "./contacts.ts";
 import { Foot } from "./foot.ts";
 import { LEGS } from "./legs.ts";
 import { approach } from "./rates.ts";
@@ -10,9 +10,9 @@ import { solveLeg } from "./two-bone-ik.ts";
 export interface Footing {
   /** The height at which feet count as standing; null while the body is in the air. */
   ground: number | null;
-  /** Whether the source knows its own floor, and so its place in the world. */
-  trustsWorld: boolean;
-  tracksAnkles: boolean;
+  knowsFloor: boolean;
+  /** 0 where the source leaves its ankles frozen, 1 where it tracks them. */
+  ankleTrust: number;
 }
 
 // Time constants in seconds: of a foot settling or catching up, and of the pelvis moving over the planted feet.
@@ -49,12 +49,12 @@ export class FootLock {
   }
 
   /** `world` is the body's own pose, above a floor at y = 0. A `dt` of 0 starts afresh. Allocates nothing. */
-  apply(body: Body, world: WorldPose, { ground, trustsWorld, tracksAnkles }: Footing, dt: number): void {
+  apply(body: Body, world: WorldPose, { ground, knowsFloor, ankleTrust }: Footing, dt: number): void {
     const feet = this.#feet;
-    for (const foot of feet) foot.measure(world, ground ?? 0, tracksAnkles, dt);
+    for (const foot of feet) foot.measure(world, ground ?? 0, ankleTrust, dt);
     const standingHeight = ground ?? Number.NEGATIVE_INFINITY;
     if (dt > 0) {
-      updateContacts(feet, standingHeight, trustsWorld);
+      updateContacts(feet, standingHeight, knowsFloor && ankleTrust > 0 ? STUDIO : PHONE);
       this.#holdFeet(dt);
     } else {
       startContacts(feet, standingHeight);
@@ -76,7 +76,7 @@ export class FootLock {
   /** Undoes the motion of planted feet, and lets free ones catch up with the source. */
   #holdFeet(dt: number): void {
     const share = approach(dt, FOOT_SECONDS);
-    bias.copy(this.#drift).setY(0).multiplyScalar(-0.5).clampLength(0, MOST_STEP_BIAS);
+    bias.copy(this.#drift).setY(0).multiplyScalar(-0.5).clampLength(0, MOST_STEP_BIAS).setY(this.#drift.y);
     this.#averagePlanted("moved");
     this.#drift.sub(mean);
     for (const foot of this.#feet) {

@@ -46,15 +46,16 @@ export class Foot {
   }
 
   /** Reads the foot from a new frame. One whose ankle is not tracked is laid flat as it nears the `ground`. */
-  measure(world: WorldPose, ground: number, isTracked: boolean, dt: number): void {
+  measure(world: WorldPose, ground: number, ankleTrust: number, dt: number): void {
     const { rotation } = this;
     const heading = headingOf(world.rotations, 4 * this.leg.ankle);
     ankle.fromArray(world.positions, 3 * this.leg.ankle);
     rotation.fromArray(world.rotations, 4 * this.leg.ankle);
     const heel = ankle.y - REST_ANKLE_HEIGHT;
-    if (!isTracked) {
+    if (ankleTrust < 1) {
       const tilt = rotation.angleTo(level.setFromAxisAngle(UP, heading));
-      rotation.slerp(level, (1 - ease(heel - ground, ...FLAT_HEIGHTS)) * (1 - ease(tilt, ...FLAT_TILTS)));
+      const nearness = (1 - ease(heel - ground, ...FLAT_HEIGHTS)) * (1 - ease(tilt, ...FLAT_TILTS));
+      rotation.slerp(level, nearness * (1 - ankleTrust));
     }
     toe.fromArray(TOE_OFFSET).applyQuaternion(rotation).add(ankle);
     const ball = toe.y - REST_TOE_HEIGHT;

@@ -13,7 +13,7 @@ export class Grounding {
 
   /** A source that knows its floor is on it already. */
   constructor(knowsFloor: boolean) {
-    this.#footing = { ground: 0, trustsWorld: knowsFloor, tracksAnkles: false };
+    this.#footing = { ground: 0, knowsFloor, ankleTrust: 0 };
   }
 
   forgetDrift(): void {
@@ -21,19 +21,19 @@ export class Grounding {
   }
 
   /** Alters the body in place. A `dt` of 0 starts afresh. */
-  apply(body: Body, isAnchored: boolean, tracksAnkles: boolean, dt: number): void {
+  apply(body: Body, isAnchored: boolean, ankleTrust: number, dt: number): void {
     const footing = this.#footing;
-    if (footing.trustsWorld && !this.locksFeet) return;
+    if (footing.knowsFloor && !this.locksFeet) return;
     forwardKinematics(world, body);
-    if (!footing.trustsWorld) footing.ground = this.#lowerToFloor(body, isAnchored ? dt : 0, tracksAnkles);
-    footing.tracksAnkles = tracksAnkles;
+    if (!footing.knowsFloor) footing.ground = this.#lowerToFloor(body, isAnchored ? dt : 0, ankleTrust);
+    footing.ankleTrust = ankleTrust;
     if (this.locksFeet) this.#lock.apply(body, world, footing, dt);
   }
 
   /** Gives the height of what the body stands on, or null in a jump. */
-  #lowerToFloor({ position }: Body, dt: number, tracksAnkles: boolean): number | null {
+  #lowerToFloor({ position }: Body, dt: number, ankleTrust: number): number | null {
     const floor = this.#floor;
-    const lowest = lowestPoint(world, tracksAnkles);
+    const lowest = lowestPoint(world, ankleTrust);
     if (dt > 0) floor.update(lowest, position[1], dt);
     else floor.start(lowest, position[1]);
     position[1] -= floor.height;

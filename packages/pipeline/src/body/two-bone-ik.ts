@@ -2,10 +2,6 @@ import { type Body, JOINT, type WorldPose } from "@mien/core";
 import { MathUtils, Quaternion, Vector3 } from "three";
 import { type Leg, SHIN_LENGTH, THIGH_LENGTH } from "./legs.ts";
 
-/** A knee that bends back further than this is on a twisted thigh, and is left bending its own way. */
-const HYPEREXTENSION = MathUtils.degToRad(15);
-
-const HINGE = new Vector3(1, 0, 0);
 const thigh = new Quaternion();
 const knee = new Quaternion();
 const turn = new Quaternion();
@@ -17,13 +13,7 @@ const wanted = new Vector3();
  * gives the foot the world rotation `foot`. `world` is the body before the change. Allocates nothing.
  */
 export function solveLeg({ rotations }: Body, world: WorldPose, leg: Leg, reach: Vector3, foot: Quaternion): void {
-  knee.fromArray(rotations, 4 * leg.knee);
-  shin.set(0, -1, 0).applyQuaternion(knee);
-  const cosine = (reach.lengthSq() - THIGH_LENGTH ** 2 - SHIN_LENGTH ** 2) / (2 * THIGH_LENGTH * SHIN_LENGTH);
-  const inPlane = Math.sqrt(shin.y * shin.y + shin.z * shin.z);
-  const bent = Math.atan2(-shin.z, -shin.y);
-  const bend = Math.acos(MathUtils.clamp(cosine / Math.max(inPlane, 1e-6), -1, 1));
-  knee.premultiply(turn.setFromAxisAngle(HINGE, (bent < -HYPEREXTENSION ? -bend : bend) - bent));
+  bendKnee(knee.fromArray(rotations, 4 * leg.knee), reach.lengthSq());
   knee.toArray(rotations, 4 * leg.knee);
 
   thigh.fromArray(world.rotations, 4 * leg.hip);
@@ -42,4 +32,16 @@ export function solveLeg({ rotations }: Body, world: WorldPose, leg: Leg, reach:
     .multiply(foot)
     .normalize()
     .toArray(rotations, 4 * leg.ankle);
+}
+
+/** Opens or closes a knee in the plane that it bends in already. A straight one has none, so the shin swings back. */
+function bendKnee(knee: Quaternion, reachSquared: number): void {
+  const cosine = (reachSquared - THIGH_LENGTH ** 2 - SHIN_LENGTH ** 2) / (2 * THIGH_LENGTH * SHIN_LENGTH);
+  const down = MathUtils.clamp(cosine, -1, 1);
+  const out = Math.sqrt(1 - down * down);
+  shin.set(0, -1, 0).applyQuaternion(knee);
+  const more = Math.max(out - wanted.copy(shin).setY(0).length(), 0);
+  wanted.z -= 2 * more;
+  wanted.setLength(out).setY(-down).normalize();
+  knee.premultiply(turn.setFromUnitVectors(shin.normalize(), wanted));
 }
