@@ -22,8 +22,11 @@ export class CaptureOrder {
   readonly #performer: string | undefined;
   #releasedUntil: number;
 
-  /** Frames outside the range are left out. */
-  constructor({ from = 0, until = Infinity, performer }: FrameRange = {}) {
+  /** Frames outside the range are left out. `lateness` is how long a frame must be held before it is final. */
+  constructor(
+    { from = 0, until = Infinity, performer }: FrameRange = {},
+    private readonly lateness = LATE_SECONDS,
+  ) {
     this.#releasedUntil = Math.max(0, from);
     this.#until = until;
     this.#performer = performer;
@@ -42,7 +45,7 @@ export class CaptureOrder {
     }
     let count = 0;
     for (const held of this.#held.values()) count += held.length;
-    return count > MAX_HELD_FRAMES ? this.rest() : this.#release(now - LATE_SECONDS);
+    return count > MAX_HELD_FRAMES ? this.rest() : this.#release(now - this.lateness);
   }
 
   /** Gives every frame that is still held. */
@@ -78,12 +81,13 @@ export class CaptureOrder {
 export async function* inCaptureOrder(
   blocks: AsyncIterable<{ frames: readonly Frame[]; end: number }>,
   range: FrameRange,
+  lateness = LATE_SECONDS,
 ): AsyncGenerator<Frame[]> {
-  const order = new CaptureOrder(range);
+  const order = new CaptureOrder(range, lateness);
   for await (const { frames, end } of blocks) {
     const settled = order.add(frames, end);
     if (settled.length > 0) yield settled;
-    if (end > (range.until ?? Infinity) + LATE_SECONDS) break;
+    if (end > (range.until ?? Infinity) + lateness) break;
   }
   const rest = order.rest();
   if (rest.length > 0) yield rest;

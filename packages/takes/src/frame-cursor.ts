@@ -35,7 +35,7 @@ export class FrameCursor {
   /** The moment to which it has moved, made from the frames on either side. */
   frameAt(t: number): Frame | null {
     const [before, after] = [this.#before, this.#ahead.at(0)];
-    if (!before || !after || before.t === t) return before ?? after ?? null;
+    if (!before || !after || t <= before.t) return before ?? after ?? null;
     const frame = createFrame();
     interpolateFrame(frame, before, after, (t - before.t) / (after.t - before.t));
     return frame;

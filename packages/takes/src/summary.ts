@@ -10,7 +10,7 @@ const LONGEST_STEP = 0.11;
 /** Reads a take through, and reports what is really in it. */
 export async function summarizeTake(take: Take): Promise<TakeSummary> {
   const { duration } = take.info;
-  const order = new CaptureOrder();
+  const order = new CaptureOrder({}, take.lateness);
   const gaps = new GapFinder();
   const sources = new SourceCounter();
   const spans = new CueSpans();

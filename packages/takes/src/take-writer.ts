@@ -40,6 +40,7 @@ export class TakeWriter {
   #queue: Promise<void> = Promise.resolve();
   #sequence = 0;
   #end = -Infinity;
+  #lateness = 0;
   #totals: BlockMessage["totals"] = { duration: 0, frameCount: 0, performers: [], voice: false };
 
   private constructor(
@@ -81,7 +82,9 @@ export class TakeWriter {
   async append({ events, frames, voice, markers, ...block }: Block): Promise<void> {
     // Seeking relies on blocks that never end earlier than the one before.
     const end = Math.max(this.#end, block.end);
+    const lateness = Math.max(this.#lateness, this.#end - block.firstFrame);
     this.#end = end;
+    this.#lateness = lateness;
     this.origin ??= Math.min(block.firstFrame, end);
     this.#totals = {
       duration: Math.max(this.#totals.duration, block.lastFrame - this.origin),
@@ -89,7 +92,16 @@ export class TakeWriter {
       performers: [...new Set([...this.#totals.performers, ...block.performers])],
       voice: this.#totals.voice || voice.length > 0,
     };
-    const message: BlockMessage = { origin: this.origin, end, totals: this.#totals, events, frames, voice, markers };
+    const message: BlockMessage = {
+      origin: this.origin,
+      end,
+      lateness,
+      totals: this.#totals,
+      events,
+      frames,
+      voice,
+      markers,
+    };
 
     const size = events.length + frames.length;
     if (size > MAX_CHUNK_BYTES / 2 || this.#waitingBytes + size > MAX_WAITING_BYTES) {

@@ -14,6 +14,8 @@ import {
   versionSchema,
 } from "./format/messages.ts";
 
+const ROUNDING = 1e-6;
+
 /** Whatever works through a take lets the live show, which shares its thread, have a turn this often. */
 const LONGEST_TURN_MS = 2;
 
@@ -38,11 +40,13 @@ export class Take {
     readonly state: PerformanceEvent[],
     readonly edits: TakeEdits,
     readonly warnings: string[],
+    /** How far ahead a reader must look for frames that arrived late. In most takes that is next to nothing. */
+    readonly lateness: number,
   ) {}
 
   /** The output frames in batches, in the order of their times. The trim is the caller's to apply. */
   frames(range: FrameRange = {}): AsyncGenerator<Frame[]> {
-    return inCaptureOrder(this.blocks(range.from, ["frames"]), range);
+    return inCaptureOrder(this.blocks(range.from, ["frames"]), range, this.lateness);
   }
 
   /** Every readable block that ends at or after `from`. Tables that are not named stay empty, which saves time. */
@@ -113,7 +117,7 @@ export async function openTake(path: string): Promise<Take> {
       warnings.push(`Its edits are left out: ${error.message}`);
       return NO_EDITS;
     });
-    return new Take(path, info, state ?? [], edits, warnings);
+    return new Take(path, info, state ?? [], edits, warnings, (last?.lateness ?? 0) + ROUNDING);
   } finally {
     await scanner.close();
   }

@@ -46,7 +46,7 @@ async function snapshot(input: string, flags: Flags): Promise<void> {
   const { out, performer, from, until, blinks, gaze, every, auto } = flags;
   const moments = chooseMoments(flags);
   const motion = await openMotion(input);
-  const kind = flags.pose || extname(input).toLowerCase() === ".bvh" ? "pose" : "expression";
+  const kind = flags.pose || motion.kind === "bvh" ? "pose" : "expression";
   const credits = await readCredits(join(flags.dir, "settings.json"));
 
   const snapshots = await withProgressBar("Reading", (onProgress) => {

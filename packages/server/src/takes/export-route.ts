@@ -1,6 +1,5 @@
-import { createReadStream } from "node:fs";
-import { mkdtemp, rm, stat } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { randomUUID } from "node:crypto";
+import { open, rm } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { Readable } from "node:stream";
 import { convert, OUTPUT_FORMATS } from "@mien/formats";
@@ -31,20 +30,18 @@ export function exportRoute(context: ServerContext, shelf: Shelf): Hono {
     const { format, ...options } = readQuery(request, exportQuerySchema);
     const avatar = format === "glb" ? context.stage.outfit(take.performer(options.performer)).path : undefined;
 
-    const folder = await mkdtemp(join(tmpdir(), "mien-export-"));
-    const cleanUp = (): Promise<void> => rm(folder, { recursive: true, force: true }).catch(context.bulletin.fail);
-    try {
-      const path = join(folder, `export.${format}`);
-      await inTurn(() => convert(take.path, path, { ...options, avatar, signal: request.req.raw.signal }));
-      const { size } = await stat(path);
-      return request.body(Readable.toWeb(createReadStream(path).on("close", cleanUp)) as ReadableStream, 200, {
-        ...attachment(`${posix.basename(name)}.${format}`),
-        "Content-Type": "application/octet-stream",
-        "Content-Length": String(size),
-      });
-    } catch (error) {
-      await cleanUp();
-      throw error;
-    }
+    const { signal } = request.req.raw;
+    const path = join(context.workspace.dir, `.export-${randomUUID()}.${format}`);
+    await inTurn(() => convert(take.path, path, { ...options, avatar, signal }));
+    // An open file outlives its name, so nothing is left behind however the download ends.
+    const file = await open(path).finally(() => rm(path));
+    const { size } = await file.stat();
+    const download = file.createReadStream();
+    if (signal.aborted || request.req.method === "HEAD") download.destroy();
+    return request.body(Readable.toWeb(download) as ReadableStream, 200, {
+      ...attachment(`${posix.basename(name)}.${format}`),
+      "Content-Type": "application/octet-stream",
+      "Content-Length": String(size),
+    });
   });
 }

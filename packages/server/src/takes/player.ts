@@ -8,6 +8,8 @@ import { now } from "../show.ts";
 const STEP = 1 / 60;
 /** Where the take's next frame is further off than this, as in slow motion, frames are made in between. */
 const LONGEST_WAIT = 0.04;
+/** Frames that are still shown after the process was held up. */
+const MAX_CATCH_UP = 120;
 
 /** Plays one performer of a take into the show. */
 export class Player {
@@ -74,7 +76,7 @@ export class Player {
     const wait = (this.#cursor.nextTime - status.t) / status.speed;
     const isOver = !status.paused && status.t >= status.until;
     if (isFresh || (passed.length === 0 && (isOver || wait > STEP / 4))) this.#show(this.#cursor.frameAt(status.t));
-    else for (const frame of status.speed > 1 ? passed.slice(-1) : passed) this.#show(frame);
+    else for (const frame of passed.slice(status.speed > 1 ? -1 : -MAX_CATCH_UP)) this.#show(frame);
 
     if (isOver && status.loop && status.until > status.from) {
       status.t = status.from;

@@ -4,7 +4,7 @@ import { eventFromRow, eventToRow } from "./event-rows.ts";
 import { frameFromRow, frameToRow } from "./frame-rows.ts";
 import { packTable, unpackTable } from "./table.ts";
 
-/** How long after its own time a frame or a piece of voice may still arrive. Readers look this far ahead. */
+/** How long after its own time a frame or a piece of voice may still arrive, at most. */
 export const LATE_SECONDS = 10;
 
 /** A run of the log, and the frames that came of it. */

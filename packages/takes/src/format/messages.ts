@@ -29,6 +29,8 @@ export const blockMessageSchema = z.object({
   /** The time, on the recording's clock, that is the take's 0. */
   origin: time,
   end: time,
+  /** The most by which a frame so far has lain before the end of the block before its own. */
+  lateness: time.min(0),
   totals: z.object({
     duration: time.min(0),
     frameCount: z.int(),

@@ -37,15 +37,17 @@ export class DistinctSet<T extends Point> {
       kept.map((other) => Math.sqrt(squaredDistance(features, other.features)));
     const fromNeutral = distancesFrom(neutral);
     const picks: { index: number; distances: number[] }[] = [];
-    const clearance = (index: number, except?: number): number =>
-      picks.reduce(
-        (least, { distances }, slot) => (slot === except ? least : Math.min(least, distances[index])),
-        fromNeutral[index],
-      );
+    const clearance = (index: number, except?: number, giveUpBelow = 0): number => {
+      let least = fromNeutral[index];
+      for (let slot = 0; slot < picks.length && least > giveUpBelow; slot++) {
+        if (slot !== except) least = Math.min(least, picks[slot].distances[index]);
+      }
+      return least;
+    };
     const farthest = (except?: number): { index: number; distance: number } => {
       let best = { index: -1, distance: 0 };
       for (const index of kept.keys()) {
-        const distance = clearance(index, except);
+        const distance = clearance(index, except, best.distance);
         if (distance > best.distance) best = { index, distance };
       }
       return best;

@@ -127,7 +127,7 @@ function oneMoment(subject: Subject, at: number): Picker {
       if (found?.document) return [found];
       if (found) {
         throw new UserError("SNAPSHOT_EMPTY", `The ${subject.noun} is neutral there, so there is nothing to save.`, {
-          hint: "Pick another moment or more parts, or ask for blinks or gaze.",
+          hint: "Pick another moment or more parts, ask for blinks or gaze, or save a pose.",
         });
       }
       const cause = at > until ? `the frames end at ${until.toFixed(2)} s` : "it is not tracked then";
