@@ -1,10 +1,13 @@
 // A whole server, a phone, a first viewer at the live tier, and a crowd. It needs `ulimit -n` above the crowd's size.
+
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { getPriority, setPriority } from "node:os";
+import { availableParallelism } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { writeIngestMessage } from "@mien/protocol";
 import { WebSocket } from "ws";
 import { loadFaceCapture } from "../support/face-captures.ts";
+import { findProgram } from "../support/paths.ts";
 import { median, percentile, report } from "./report.ts";
 import { startWorker } from "./stream/worker.ts";
 
@@ -15,7 +18,10 @@ const CROWD_ROUNDS = 4;
 const faces = await loadFaceCapture("speech-with-head");
 const [server, crowd] = await Promise.all([startWorker("server.ts"), startWorker("viewers.ts")]);
 // Real viewers are on other machines, where they take no turns on a core from the server or the first viewer.
-setPriority(crowd.pid, Math.min(19, getPriority() + 10));
+const isPinned = findProgram("taskset") !== undefined && availableParallelism() > 1;
+const pin = (pid, core) => isPinned && execFileSync("taskset", ["-apc", core, String(pid)]);
+pin(crowd.pid, "1");
+for (const pid of [server.pid, process.pid]) pin(pid, "0");
 const { ingest, stream } = await server("start");
 const [phone, first] = [new WebSocket(ingest), new WebSocket(stream)];
 await Promise.all([once(phone, "open"), once(first, "open")]);
@@ -50,7 +56,7 @@ async function measure() {
   return { ...round, cpu: ((await server("cpu")) - cpuBefore) / 1e6 / SECONDS, ...(await server("memory")) };
 }
 
-await sleep(2000);
+await sleep(4000);
 const alone = [await measure()];
 await crowd("join", `${stream}&tier=audience`, VIEWERS);
 const crowded = [];
@@ -73,7 +79,7 @@ const [withCrowd, without] = [latencyOf(crowded), latencyOf(alone)];
 const leastShare = Math.min(...crowded.map(({ share }) => share));
 
 report({
-  what: `The first viewer's latency, packet out to frame in, with ${VIEWERS} audience viewers`,
+  what: `The first viewer's latency, packet out to frame in, with ${VIEWERS} audience viewers${isPinned ? " on another core" : ""}`,
   mien: describe(withCrowd),
   peer: `${describe(without)}, with no audience`,
   result: `the worst-served viewer got ${(100 * leastShare).toFixed(0)}% of the frames sent in any ${SECONDS} s, for ${(100 * median(crowded.map(({ cpu }) => cpu))).toFixed(0)}% of a core`,

@@ -2,7 +2,7 @@ import type { Problem } from "@mien/core";
 
 export interface NatsStatus {
   connected: boolean;
-  /** Why it is not. */
+  /** Why it is not, or what NATS has refused. */
   problem: Problem | null;
 }
 

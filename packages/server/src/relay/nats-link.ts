@@ -28,7 +28,7 @@ function explain(address: string, cause: unknown): UserError {
 export class NatsLink {
   /** Null while there is none. Subscriptions are made afresh on each. */
   readonly connection = new BehaviorSubject<NatsConnection | null>(null);
-  /** Each fault once, however often it repeats. */
+  /** Each kind of fault once, however often it repeats. */
   readonly problems = new Subject<Problem>();
   /** What last went wrong, until a connection succeeds. */
   problem: Problem | null = null;
@@ -94,7 +94,7 @@ export class NatsLink {
   }
 
   #report(problem: Problem): void {
-    if (this.#closing.signal.aborted || problem.message === this.problem?.message) return;
+    if (this.#closing.signal.aborted || problem.code === this.problem?.code) return;
     this.problem = problem;
     this.problems.next(problem);
   }

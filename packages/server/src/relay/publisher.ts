@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import type { Problem } from "@mien/core";
 import { type NatsStatus, STREAM_VERSION, type StageDescription } from "@mien/protocol";
 import type { Msg, NatsConnection } from "@nats-io/transport-node";
 import { asyncScheduler, filter, interval, Subject, Subscription, throttleTime } from "rxjs";
@@ -38,6 +39,7 @@ export class Publisher {
     this.#link = new NatsLink(target);
     this.#avatarLink = new NatsLink(target);
 
+    const warn = (problem: Problem): void => bulletin.notify("warning", problem);
     const joins = new Subject<void>();
     const subscriptions = [
       stage.description.subscribe((description) => {
@@ -61,7 +63,9 @@ export class Publisher {
         joins.next();
       }),
       this.#avatarLink.connection.subscribe((connection) => connection && this.#answerForAvatars(connection)),
-      this.#link.problems.subscribe((problem) => bulletin.notify("warning", problem)),
+      // Its other problems are those of the first link over again.
+      this.#avatarLink.problems.pipe(filter(({ code }) => code === "NATS_ERROR")).subscribe(warn),
+      this.#link.problems.subscribe(warn),
     ];
     for (const subscription of subscriptions) this.#subscriptions.add(subscription);
     void this.#link.keepConnected();
@@ -106,7 +110,7 @@ export class Publisher {
       request.respond(this.#context.stage.file(hash)?.subarray(offset, offset + chunkBytes));
     };
     connection.subscribe(subjects.avatar(this.#root, this.#id, "*"), {
-      callback: (error, request) => (error ? this.#link.reportFault(error) : answer(request)),
+      callback: (error, request) => (error ? this.#avatarLink.reportFault(error) : answer(request)),
     });
   }
 }
