@@ -171,6 +171,12 @@ describeWith(["data"], "real files", () => {
     expect((await readAvatarFile(join(folder, "face.gltf"))).model).toEqual((await read(bytes)).model);
   });
 
+  test("Khronos's name for meshopt is read too", async () => {
+    const bytes = readFileSync(dataPath("avatars", "facecap.glb"));
+    const renamed = Buffer.from(bytes.toString("latin1").replaceAll("EXT_meshopt", "KHR_meshopt"), "latin1");
+    expect((await read(renamed)).model).toEqual((await read(bytes)).model);
+  });
+
   test("damaged Draco data is refused", async () => {
     const { json, binary } = splitGlb(readFileSync(dataPath("avatars", "rpm-xr-draco.glb")), "");
     const view = json.bufferViews[json.meshes[0].primitives[0].extensions.KHR_draco_mesh_compression.bufferView];

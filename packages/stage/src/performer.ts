@@ -15,6 +15,8 @@ const LONE_HEAD_HEIGHT = 0.3;
 const FOLLOW_SECONDS = 0.35;
 /** However fast a performer moves, the camera trails by no more than this share of the shot's height. */
 const LONGEST_TRAIL = 0.12;
+/** A foot needs less room beyond its ankle than a hand beyond its wrist. */
+const ANKLE_MARGIN = 0.7;
 const REACH_SECONDS = { growing: 0.12, shrinking: 2.5 };
 
 const point = new Vector3();
@@ -97,12 +99,14 @@ export class Performer {
       const { x, y } = this.#locate(bone).sub(followed);
       extent.max.x = Math.max(extent.max.x, Math.abs(x) + margin);
       extent.max.y = Math.max(extent.max.y, y + margin);
+      extent.min.y = Math.min(extent.min.y, y - margin * ANKLE_MARGIN);
     }
     const { min, max } = this.#reach;
-    for (const axis of ["x", "y"] as const) {
-      const gap = extent.max[axis] - max[axis];
-      max[axis] += gap * easing(seconds, gap > 0 ? REACH_SECONDS.growing : REACH_SECONDS.shrinking);
-    }
+    const ease = (growth: number): number =>
+      growth * easing(seconds, growth > 0 ? REACH_SECONDS.growing : REACH_SECONDS.shrinking);
+    max.x += ease(extent.max.x - max.x);
+    max.y += ease(extent.max.y - max.y);
+    min.y -= ease(min.y - extent.min.y);
     min.x = extent.min.x + this.shots.full.max.x - max.x;
   }
 }

@@ -5,7 +5,7 @@ import { COMPONENT_BYTES, COMPONENTS, type Gltf } from "./gltf-schema.ts";
 
 const MAX_NODES = 10_000;
 const MAX_DEPTH = 256;
-const MAX_MORPHS = 50_000;
+const MAX_MORPHS = 20_000;
 const MAX_DECODED_BYTES = 2 ** 30;
 
 /** Each vertex counts once, and once more for each of its morphs. */

@@ -17,11 +17,16 @@ export const COMPONENT_BYTES = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 51
 
 const slice = z.looseObject({ buffer: index, byteOffset: index.default(0), byteLength: index });
 
+const packed = slice.extend({ count: index, byteStride: index }).optional();
+
+/** Khronos's edition of meshopt is laid out as the older one, and has the same decoder. */
+const extensionNames = list(z.string().transform((extension) => extension.replace("KHR_meshopt", "EXT_meshopt")));
+
 /** The parts of glTF that inspecting a model reads. */
 export const gltfSchema = z.object({
   asset: z.object({ version: z.literal("2.0", "only glTF 2.0 is read") }),
-  extensionsUsed: list(z.string()),
-  extensionsRequired: list(z.string()),
+  extensionsUsed: extensionNames,
+  extensionsRequired: extensionNames,
   extensions: z.record(z.string(), z.unknown()).default({}),
   scene: index.default(0),
   scenes: list(z.object({ nodes: list(index) })),
@@ -82,7 +87,10 @@ export const gltfSchema = z.object({
     slice.extend({
       byteStride: index.optional(),
       extensions: z
-        .object({ EXT_meshopt_compression: slice.extend({ count: index, byteStride: index }).optional() })
+        .object({ EXT_meshopt_compression: packed, KHR_meshopt_compression: packed })
+        .transform((given) => ({
+          EXT_meshopt_compression: given.EXT_meshopt_compression ?? given.KHR_meshopt_compression,
+        }))
         .optional(),
     }),
   ),

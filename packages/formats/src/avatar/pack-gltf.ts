@@ -9,12 +9,11 @@ import { isGlb, joinGlb, splitGlb } from "./glb.ts";
 import { index } from "./gltf-schema.ts";
 
 const slice = z.looseObject({ buffer: index, byteOffset: index.optional(), byteLength: index });
+const meshopt = z.looseObject({ EXT_meshopt_compression: slice.optional(), KHR_meshopt_compression: slice.optional() });
 const resourcesSchema = z.looseObject({
   buffers: z.array(z.looseObject({ uri: z.string().optional(), byteLength: index })).optional(),
   images: z.array(z.looseObject({ uri: z.string().optional() })).optional(),
-  bufferViews: z
-    .array(slice.extend({ extensions: z.looseObject({ EXT_meshopt_compression: slice.optional() }).optional() }))
-    .optional(),
+  bufferViews: z.array(slice.extend({ extensions: meshopt.optional() })).optional(),
 });
 
 /** By the first byte, since a file's own extension is often wrong. */
@@ -53,7 +52,10 @@ export async function packGltf(bytes: Uint8Array, folder: string | null, subject
     }
     moves.push(data ? { buffer: 0, ...append(data) } : { buffer: placeholders.push(buffer), byteOffset: 0 });
   }
-  for (const view of bufferViews.flatMap((view) => [view, view.extensions?.EXT_meshopt_compression ?? []].flat())) {
+  const packed = bufferViews.flatMap(
+    ({ extensions: of }) => of?.EXT_meshopt_compression ?? of?.KHR_meshopt_compression ?? [],
+  );
+  for (const view of [...bufferViews, ...packed]) {
     const move = moves[view.buffer];
     if (!move) throw brokenAvatar(subject, `refers to buffers[${view.buffer}], but has only ${moves.length} buffers`);
     view.buffer = move.buffer;
@@ -66,7 +68,11 @@ export async function packGltf(bytes: Uint8Array, folder: string | null, subject
     image.mimeType = `image/${IMAGE_TYPES[data[0]] ?? "png"}`;
     delete image.uri;
   }
-  return joinGlb({ ...gltf, bufferViews, buffers: [{ byteLength: length }, ...placeholders] }, parts);
+  try {
+    return joinGlb({ ...gltf, bufferViews, buffers: [{ byteLength: length }, ...placeholders] }, parts);
+  } catch (cause) {
+    throw brokenAvatar(subject, "has JSON that is nested too deeply", cause);
+  }
 }
 
 async function readResource(uri: string, folder: string | null, subject: string): Promise<Uint8Array> {

@@ -22,7 +22,8 @@ export async function readModel(glb: Uint8Array, subject: string): Promise<Model
   });
   if (meshes.length === 0) throw brokenAvatar(subject, "has no mesh in its scene, so there is nothing to show");
 
-  const joints = new Set([...shown].flatMap((node) => gltf.skins[gltf.nodes[node].skin ?? -1]?.joints ?? []));
+  const skins = new Set([...shown].flatMap((node) => gltf.skins[gltf.nodes[node].skin ?? -1] ?? []));
+  const joints = new Set([...skins].flatMap((skin) => skin.joints));
   const nodes = gltf.nodes.map((node, place) => ({
     name: node.name,
     parent: parents[place],

@@ -5,6 +5,7 @@ import { brokenAvatar, describeAvatar } from "./broken.ts";
 import { type Gltf, name } from "./gltf-schema.ts";
 
 const DEFAULT_EYE_DEGREES = 10;
+const MAX_BINDS = 1024;
 const degrees = z.number().default(DEFAULT_EYE_DEGREES);
 const binds = z.array(z.unknown()).default([]);
 
@@ -28,7 +29,10 @@ const vrm0Schema = z.object({
             name,
             presetName: name,
             isBinary: z.boolean().default(false),
-            binds: z.array(z.object({ mesh: z.int(), index: z.int(), weight: z.number().default(100) })).default([]),
+            binds: z
+              .array(z.object({ mesh: z.int(), index: z.int(), weight: z.number().default(100) }))
+              .max(MAX_BINDS)
+              .default([]),
             materialValues: binds,
           }),
         )
@@ -44,7 +48,10 @@ const expressions = z
     z.object({
       isBinary: z.boolean().default(false),
       overrideBlink: z.string().default("none"),
-      morphTargetBinds: z.array(z.object({ node: z.int(), index: z.int(), weight: z.number().default(1) })).default([]),
+      morphTargetBinds: z
+        .array(z.object({ node: z.int(), index: z.int(), weight: z.number().default(1) }))
+        .max(MAX_BINDS)
+        .default([]),
       materialColorBinds: binds,
       textureTransformBinds: binds,
     }),

@@ -1,0 +1,154 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { serializeExpression, UNIT } from "@mien/core";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { launchBrowser, watchErrors } from "../support/browser.ts";
+import { loadFaceCapture } from "../support/face-captures.ts";
+import { describeWith } from "../support/needs.ts";
+import { dataPath } from "../support/paths.ts";
+import { connectSender, every60Hz } from "../support/phones.ts";
+import { spawnServer, temporaryFolder } from "../support/server.ts";
+import { coverage, difference, keepPicture } from "./stage-page.ts";
+
+const SMILE = 0.6;
+const STRAIGHT = [0, 0, 0, 1];
+const TO_THE_LEFT = [0, Math.sin(0.2), 0, Math.cos(0.2)];
+
+/** A phone that plays what it is given, and then holds the last of it. */
+async function connectPhone(server) {
+  const { send } = await connectSender(server.ingest, { device: "test-phone" });
+  let stop = () => {};
+  const play = (...faces) => {
+    stop();
+    stop = every60Hz((frame) => {
+      send({ type: "face", t: performance.now() / 1000, ...faces[Math.min(frame, faces.length - 1)] });
+    });
+  };
+  return { play };
+}
+
+/** The highest weight that the page's own loop has put on any morph whose name matches. */
+function shownWeight(page, pattern) {
+  return page.evaluate((pattern) => {
+    let weight = -1;
+    for (const { object } of document.querySelector("mien-avatar")?.stage?.avatars.values() ?? []) {
+      object.traverse(({ morphTargetDictionary = {}, morphTargetInfluences }) => {
+        for (const [name, morph] of Object.entries(morphTargetDictionary)) {
+          if (pattern.test(name)) weight = Math.max(weight, morphTargetInfluences[morph]);
+        }
+      });
+    }
+    return weight;
+  }, pattern);
+}
+
+/** The stream's current frame with the breath held, so that two pictures differ only by what was sent. */
+async function heldPicture(page, name) {
+  const picture = await page.evaluate(() => {
+    const { stage, connection, shadowRoot } = document.querySelector("mien-avatar");
+    stage.step(() => ({ ...connection.sample(), t: 0 }));
+    return shadowRoot.querySelector("canvas").toDataURL();
+  });
+  return keepPicture(name, picture);
+}
+
+describeWith(["data", "chromium"], "the viewer page, on the real server", () => {
+  let browser;
+  beforeAll(async () => {
+    browser = await launchBrowser();
+  });
+  afterAll(() => browser.close());
+
+  async function openViewer(server, query, size) {
+    const page = await browser.newPage({ viewport: { width: size, height: size } });
+    onTestFinished(() => page.close());
+    const errors = watchErrors(page);
+    const hosts = new Set();
+    page.on("request", (request) => request.url().startsWith("http") && hosts.add(new URL(request.url()).host));
+    await page.goto(`${server.viewer}&${query}`);
+    return { page, errors, hosts };
+  }
+
+  test.each(["rpm-male.glb", "mpfb-assembled.glb", "facecap.glb"])(
+    "%s performs a real take with a saved smile mixed in, and winks and turns to its own left",
+    async (name) => {
+      const dir = temporaryFolder();
+      mkdirSync(join(dir, "expressions"));
+      const face_units = { mouthSmileLeft: SMILE, mouthSmileRight: SMILE };
+      writeFileSync(join(dir, "expressions", "my-smile.json"), serializeExpression({ name: "my-smile", face_units }));
+      const server = await spawnServer(["--raw", "--avatar", dataPath("avatars", name)], { dir });
+      onTestFinished(() => server.close());
+      const { page, errors, hosts } = await openViewer(server, "framing=face&fps=4", 320);
+      const shows = (pattern, weight) =>
+        expect.poll(() => shownWeight(page, pattern), { timeout: 90_000 }).toBeCloseTo(weight, 2);
+      await shows(/jawOpen/, 0);
+      const phone = await connectPhone(server);
+
+      // The second of speech that ends on the take's widest mouth.
+      const take = await loadFaceCapture("speech-with-head");
+      const jaws = take.map(({ units }) => units[UNIT.jawOpen]);
+      const widest = jaws.indexOf(Math.max(...jaws));
+      const speech = take.slice(Math.max(0, widest - 60), widest + 1);
+      await server.call("PUT", "/performers/main/layers/my-smile", { fade: 0 });
+      phone.play(...speech.map(({ units, head }) => ({ blendShapes: [...units], head: [...head] })));
+      await shows(/jawOpen/, jaws[widest]);
+      await shows(/mouthSmile(Left|_L)/, Math.min(1, SMILE + take[widest].units[UNIT.mouthSmileLeft]));
+      const { share, top } = coverage(
+        keepPicture(`viewer-${name}-take`, await page.screenshot({ omitBackground: true })),
+      );
+      expect(share).toBeGreaterThan(0.2);
+      expect(share).toBeLessThan(0.7);
+      expect(top).toBeGreaterThan(0.02);
+
+      // Each pose has a tell of its own, to know that it has arrived.
+      let tell = 0;
+      const pose = async (title, blendShapes, head) => {
+        tell += 0.011;
+        phone.play({ blendShapes: { ...blendShapes, cheekPuff: tell }, head });
+        await shows(/cheekPuff/, tell);
+        await shows(/eyeBlink(Left|_L)/, blendShapes.eyeBlinkLeft ?? 0);
+        return heldPicture(page, `viewer-${name}-${title}`);
+      };
+      const wink = { eyeBlinkLeft: 1 };
+      const winkAhead = difference(await pose("smile", {}, STRAIGHT), await pose("wink", wink, STRAIGHT), 40);
+      const winkTurned = difference(
+        await pose("turn", {}, TO_THE_LEFT),
+        await pose("turn-wink", wink, TO_THE_LEFT),
+        40,
+      );
+      // Facing the camera, the character's own left is the picture's right.
+      expect(winkAhead.x).toBeGreaterThan(0.55);
+      expect(winkTurned.x).toBeGreaterThan(winkAhead.x + 0.03);
+
+      expect(errors).toEqual([]);
+      expect([...hosts]).toEqual([new URL(server.viewer).host]);
+    },
+  );
+
+  test("follows the stage's settings and avatars, shows no text, and comes back after a restart", async () => {
+    let server = await spawnServer(["--raw", "--avatar", dataPath("avatars", "vrm0-cool-loops.vrm")]);
+    onTestFinished(() => server.close());
+    const { page } = await openViewer(server, "fps=4", 96);
+    const shown = () =>
+      page.evaluate(() => {
+        const { framing, background, avatars } = document.querySelector("mien-avatar").stage;
+        return { framing, background, facing: [...avatars.values()].map(({ report }) => report.facing) };
+      });
+    await expect.poll(shown).toEqual({ framing: "bust", background: null, facing: ["-Z"] });
+
+    await server.call("PUT", "/avatars/next.vrm", readFileSync(dataPath("avatars", "vrm1-godette-converted.vrm")));
+    await server.call("PUT", "/performers/main/avatar", { avatar: "next.vrm" });
+    await server.call("PATCH", "/settings", { stage: { framing: "face", background: "#00ff00" } });
+    await expect.poll(shown).toEqual({ framing: "face", background: "#00ff00", facing: ["+Z"] });
+
+    await server.close();
+    await page.waitForFunction(() => document.querySelector("mien-avatar").connection.status !== "open");
+    expect(coverage(await heldPicture(page, "viewer-offline")).share).toBeCloseTo(1);
+    expect(await shown()).toMatchObject({ facing: ["+Z"] });
+    expect(await page.evaluate(() => document.body.textContent.trim())).toBe("");
+
+    server = await spawnServer(["--raw", "--port", new URL(server.viewer).port], { dir: server.dir });
+    (await connectPhone(server)).play({ blendShapes: { eyeBlinkLeft: 1 } });
+    await expect.poll(() => shownWeight(page, /^(blink_left|3)$/)).toBe(1);
+  });
+});
