@@ -68,6 +68,18 @@ describe("the ingest WebSocket", () => {
     expect(frame).toMatchObject({ performer: "Zoë", tracking: { face: "live", body: "live" } });
   });
 
+  test("a script that connects again and starts its clock afresh loses no frame", async () => {
+    const { server, viewer, status } = await startRawServer();
+    for (const jawOpen of [0.25, 0.5]) {
+      const sender = await connectSender(server.ingest);
+      sender.send(face(0, jawOpen));
+      await viewer.waitForFrame(jawIs(jawOpen));
+      sender.socket.close();
+      await expect.poll(async () => (await status()).sources[0].state).toBe("silent");
+    }
+    expect((await status()).counters).toMatchObject({ frames: 2, late: 0 });
+  });
+
   test("each bad message is counted and answered with its cause, and the connection goes on", async () => {
     const { server, viewer, status } = await startRawServer();
     const sender = await connectSender(server.ingest);

@@ -43,6 +43,8 @@ export function mapSources(): OperatorFunction<PerformerEvent, Step> {
     return (event): Step | null => {
       if (event.type === "source") {
         described.set(event.source, event);
+        faceClock.forget(event.source);
+        bodyClock.forget(event.source);
         return null;
       }
       if (event.type !== "face" && event.type !== "body") return event;

@@ -15,18 +15,31 @@ export class Meter {
   /** NaN where the dialect has no clock. */
   readonly #captures = new Float64Array(CAPACITY);
   #count = 0;
+  /** A status and its diagnosis ask at the same moment. */
+  #last: { now: number; count: number; reading: Reading } | null = null;
 
   /** False for a frame that is repeated or late, which is left out. */
   add(arrival: number, capture: number | null): boolean {
-    const behind = this.#captures[(this.#count - 1) % CAPACITY] - (capture ?? Number.NaN);
-    if (behind >= 0 && behind < RESTART_SECONDS) return false;
+    const behind = this.#captures[(this.#count + CAPACITY - 1) % CAPACITY] - (capture ?? Number.NaN);
+    if (this.#count > 0 && behind >= 0 && behind < RESTART_SECONDS) return false;
     const place = this.#count++ % CAPACITY;
     this.#arrivals[place] = arrival;
     this.#captures[place] = capture ?? Number.NaN;
     return true;
   }
 
+  clear(): void {
+    this.#count = 0;
+    this.#last = null;
+  }
+
   read(now: number): Reading {
+    const count = this.#count;
+    if (this.#last?.now !== now || this.#last.count !== count) this.#last = { now, count, reading: this.#measure(now) };
+    return this.#last.reading;
+  }
+
+  #measure(now: number): Reading {
     const gaps: number[] = [];
     const steps: number[] = [];
     for (let index = this.#count - 1; index > Math.max(0, this.#count - CAPACITY); index--) {

@@ -14,7 +14,7 @@ import { Seat } from "./seat.ts";
 import { type Admission, createCounters, SILENT_SECONDS, Source, type SourceIdentity } from "./source.ts";
 
 export const MAX_SOURCES = 128;
-export const MAX_WAITING = 16;
+const MAX_WAITING = 16;
 /** A source that has been silent this long leaves the list, unless it is remembered. */
 const LINGER_SECONDS = 60;
 const FAVOUR_SECONDS = 2;
@@ -138,6 +138,7 @@ export class SourceRegistry {
   /** Whoever sends as this source next is a new sender. */
   restart(source: Source): void {
     source.announced = false;
+    for (const { meter } of [source.face, source.body]) meter.clear();
     this.#eachSeat((seat) => seat.endRivalry(source));
   }
 

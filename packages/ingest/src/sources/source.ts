@@ -26,11 +26,6 @@ export class Channel {
   tracked = false;
   /** The source that drives this part of the performer in its place. */
   blockedBy: Source | null = null;
-
-  tracking(now: number): Tracking {
-    if (this.heardAt === NEVER) return "none";
-    return this.tracked && now - this.heardAt < SILENT_SECONDS ? "live" : "lost";
-  }
 }
 
 export function createCounters(): SourceCounters {
@@ -133,11 +128,16 @@ export class Source {
       performer,
       swapSides,
       remembered: this.known !== undefined,
-      tracking: { face: this.face.tracking(now), body: this.body.tracking(now) },
+      tracking: { face: this.#tracking(this.face, now), body: this.#tracking(this.body, now) },
       ...(this.sending(now)[0]?.meter.read(now) ?? { rate: 0, jitterMs: 0, loss: null }),
       silentFor: this.heardAt === NEVER ? null : Math.round(100 * (now - this.heardAt)) / 100,
       counters: { ...this.counters },
       lastProblem,
     };
+  }
+
+  #tracking(channel: Channel, now: number): Tracking {
+    if (channel.heardAt === NEVER) return "none";
+    return channel.tracked && this.sending(now).includes(channel) ? "live" : "lost";
   }
 }

@@ -9,6 +9,11 @@ export class CaptureClock {
   #steady = new SteadyClock();
   #latest = Number.NEGATIVE_INFINITY;
 
+  /** A source that is described anew may be a new connection, whose clock starts anywhere. */
+  forget(source: string): void {
+    if (source === this.#source) this.#source = "";
+  }
+
   /** Strictly increasing times on the server's clock, and null for a late or repeated frame. */
   time(source: string, t: number | null, at: number): number | null {
     if (source !== this.#source) {
