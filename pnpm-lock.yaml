@@ -345,18 +345,12 @@ importers:
       osc-min:
         specifier: 'catalog:'
         version: 2.1.2
-      rxjs:
-        specifier: 'catalog:'
-        version: 7.8.2
       three:
         specifier: 'catalog:'
         version: 0.188.0
       ws:
         specifier: 'catalog:'
         version: 8.23.4
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
 
   packages/pipeline:
     dependencies:
