@@ -57,6 +57,19 @@ describe("mien send", () => {
     );
   });
 
+  test("of a face and of a body, at the same time, make one performer", async () => {
+    const { server, viewer } = await watch(await startTestServer());
+    const parts = [{ face: { jawOpen: 0.5 } }, { body: { joints: { elbow_left: BENT } } }];
+    const stop = new AbortController();
+    cleanUps.push(() => stop.abort());
+    for (const part of parts) {
+      runMien(["send", jsonlFile(jsonFrames(1, 60, () => part)), "--to", server.ingest, "--repeat", "60"], {
+        signal: stop.signal,
+      });
+    }
+    await viewer.waitForFrame(({ tracking }) => tracking.face === "live" && tracking.body === "live");
+  });
+
   test("gives each performer of a file a connection, or plays only the one that is named", async () => {
     const { url, connections } = await listen();
     const file = jsonlFile(["ann", "bo"].flatMap((name) => jsonFrames(0.1, 20, () => moment(name))));

@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { UserError } from "@mien/core";
 import { convert } from "@mien/formats";
 import fc from "fast-check";
@@ -51,6 +51,10 @@ describe.each([
   test("does not guess between two captures", async () => {
     await expect(jawIn(pack({ "a.csv": capture(0), "b.csv": capture(1) }))).rejects.toThrow(/2 captures/);
   });
+});
+
+test("a take's folder is found inside the one that unzipping made", async () => {
+  expect(await jawIn(dirname(folderOf(CALIBRATED)))).toBe(0.25);
 });
 
 test("the CSV inside a folder is never replaced by its own conversion", async () => {

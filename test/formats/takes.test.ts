@@ -6,7 +6,7 @@ import { layerOptionsSchema, performerSettingsSchema, VOICE_RATE } from "@mien/p
 import { openTake, summarizeTake, writeEdits, writeTake } from "@mien/takes";
 import { from, lastValueFrom, toArray } from "rxjs";
 import { describe, expect, test } from "vitest";
-import { convertTo, framesOf, jsonFrames, jsonlFile, newPath } from "./files.ts";
+import { convertTo, fileWith, framesOf, jsonFrames, jsonlFile, newPath } from "./files.ts";
 
 const performer = "main";
 
@@ -105,4 +105,26 @@ test("a take made from a capture gives the same frames when it is run again", as
     expect(await framesOf(path, { cues: false })).toEqual(await framesOf(capture, { smooth }));
   }
   expect(await framesOf(capture, { smooth: true })).not.toEqual(await framesOf(capture));
+});
+
+test("any part of a take made from a slow capture can be found again", async () => {
+  const { path } = await convertTo("mcap", jsonlFile(jsonFrames(300, 1, (t) => ({ face: { jawOpen: t / 400 } }))));
+  expect((await framesOf(path, { from: 20, until: 22 })).map(({ face }) => face.jawOpen)).toEqual([
+    0.05, 0.0525, 0.055,
+  ]);
+});
+
+test("a take's idle main performer gives way to the one who was tracked", async () => {
+  const both = jsonFrames(1, 10, () => ({})).flatMap((idle) => [
+    idle,
+    { ...idle, performer: "ann", face: { jawOpen: 1 } },
+  ]);
+  const { warnings } = await convertTo("csv", (await convertTo("mcap", jsonlFile(both))).path);
+  expect(warnings).toEqual([expect.stringMatching(/^Only "ann" was used/)]);
+});
+
+test("a take that is damaged in the middle converts, and the missing stretch is named", async () => {
+  const bytes = readFileSync(await record());
+  const damaged = fileWith("damaged.mcap", bytes.fill(0, bytes.length >> 1, 100 + (bytes.length >> 1)));
+  expect((await convertTo("csv", damaged)).warnings).toEqual([expect.stringMatching(/no frames from \d\.\d\d to/)]);
 });

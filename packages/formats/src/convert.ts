@@ -3,6 +3,7 @@ import { extname } from "node:path";
 import { type Frame, UserError } from "@mien/core";
 import { errorCode, writeAtomically } from "@mien/files";
 import { frameToJson } from "@mien/protocol";
+import { companionsOf } from "@mien/takes";
 import { writeLiveLinkCsv } from "./csv/write-csv.ts";
 import { Contents, type MotionPart } from "./motion/contents.ts";
 import { everyonesFrames, motionFrames } from "./motion/motion-frames.ts";
@@ -16,6 +17,7 @@ import { writeWav } from "./output/write-wav.ts";
 import { peek } from "./peek.ts";
 import { exactFrameRate, RATE_SAMPLE, steadyFrameRate } from "./timing/frame-rate.ts";
 import { throughStage } from "./timing/frame-stage.ts";
+import { warnOfGaps } from "./timing/gaps.ts";
 import { Resampler } from "./timing/resample.ts";
 
 export const OUTPUT_FORMATS = ["mcap", "csv", "jsonl", "bvh", "vrma", "glb", "wav"] as const;
@@ -68,11 +70,12 @@ export async function convert(input: string, output: string, options: ConvertOpt
   const { write, shared, steady, continuous = false, needs } = formatOf(output);
   const askedFps = options.fps === undefined ? undefined : exactFrameRate(options.fps);
   const motion = await openMotion(input);
-  await refuseToReplace(output, [motion.file, options.avatar]);
+  await refuseToReplace(output, [motion.file, options.avatar, motion.take ? companionsOf(input).audio : undefined]);
   const contents = new Contents();
 
   async function writeTo(path: string): Promise<void> {
-    const { first, all } = await peek((shared ? everyonesFrames : motionFrames)(motion, options), RATE_SAMPLE);
+    const source = (shared ? everyonesFrames : motionFrames)(motion, options);
+    const { first, all } = await peek(warnOfGaps(source, motion.warnings), RATE_SAMPLE);
     const start = first.reduce((earliest, { t }) => Math.min(earliest, t), Infinity);
     const fps = askedFps ?? (steady ? steadyFrameRate(first.map(({ t }) => t)) : undefined);
     async function* frames(): AsyncGenerator<Frame> {
@@ -85,7 +88,7 @@ export async function convert(input: string, output: string, options: ConvertOpt
       }
     }
     try {
-      await write(path, { motion, options, frames: frames(), start, fps });
+      await write(path, { motion, options, output, frames: frames(), start, fps });
     } finally {
       await all[Symbol.asyncIterator]().return?.();
     }

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { DEMO_SECONDS, demoFrame } from "@mien/character";
-import { type Frame, quote, UserError } from "@mien/core";
+import { type Frame, quote, UserError, validate } from "@mien/core";
 import { everyonesFrames, framesToEvents, type Motion, openMotion } from "@mien/formats";
-import type { PerformanceEvent } from "@mien/protocol";
+import { type PerformanceEvent, performerNameSchema } from "@mien/protocol";
 
 const DEMO_FPS = 60;
 
@@ -14,6 +14,8 @@ export interface Script {
 
 /** `performer` picks one from a file that has several, and otherwise is the name to play under. */
 export async function openScript(file: string, performer: string | undefined): Promise<Script> {
+  const hint = "Pick a plainer name.";
+  validate(performerNameSchema.optional(), performer, { code: "NAME_INVALID", subject: "--performer", hint });
   if (file === "demo") {
     const events = (): AsyncIterable<PerformanceEvent> => framesToEvents(demoFrames(), "Synthetic demo");
     return { events: () => castAs(events(), performer, false), warnings: new Set() };

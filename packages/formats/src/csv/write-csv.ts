@@ -4,6 +4,7 @@ import { APP_HEADER } from "./header.ts";
 import { formatTimecode } from "./timecode.ts";
 
 const DECIMALS = 10;
+const SCALE = 10 ** DECIMALS;
 /** A timecode, a count, and for each value a comma, a sign, a digit, a point and the decimals. */
 const LONGEST_ROW = 20 + LIVE_LINK_VALUE_COUNT * (4 + DECIMALS);
 const CHUNK_BYTES = 1 << 18;
@@ -32,7 +33,7 @@ export async function* writeLiveLinkCsv(frames: AsyncIterable<Frame>, start: num
 function writeValue(out: Uint8Array, start: number, value: number): number {
   let at = start;
   out[at++] = COMMA;
-  const exact = Math.abs(value) * 10 ** DECIMALS;
+  const exact = Math.abs(value) * SCALE;
   let scaled = Math.round(exact);
   // The app rounds a half to the even digit.
   if (scaled - exact === 0.5) scaled -= scaled % 2;

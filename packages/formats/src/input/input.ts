@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
 import { UserError } from "@mien/core";
+import { explainFileError } from "@mien/files";
 
 /** Bytes that can be read from the start, any number of times: a file, or an entry in an archive. */
 export interface Input {
@@ -16,7 +17,17 @@ export type OnProgress = (fraction: number) => void;
 export type Warn = (warning: string) => void;
 
 export function fileInput(path: string, size: number): Input {
-  return { name: path, size, read: () => createReadStream(path) };
+  return {
+    name: path,
+    size,
+    async *read() {
+      try {
+        yield* createReadStream(path);
+      } catch (error) {
+        throw explainFileError(error, path);
+      }
+    },
+  };
 }
 
 export function withProgress(input: Input, onProgress?: OnProgress): Input {

@@ -22,7 +22,7 @@ function chooseCapture(container: string, paths: string[], warn: Warn): string {
   );
   if (captures.length === 0) {
     throw new UserError("NO_CAPTURE", `${container} holds no CSV of face shapes.`, {
-      hint: 'Record in the app\'s "Live Link (ARKit)" mode: MetaHuman Animator takes have depth video instead.',
+      hint: 'Name the folder of one take, recorded in the app\'s "Live Link (ARKit)" mode: MetaHuman Animator takes have depth video instead.',
     });
   }
   if (captures.length > 1) {
@@ -36,7 +36,11 @@ function chooseCapture(container: string, paths: string[], warn: Warn): string {
 }
 
 export async function captureInFolder(folder: string, warn: Warn): Promise<Input> {
-  const path = join(folder, chooseCapture(folder, await readdir(folder), warn));
+  const entries = (await readdir(folder, { withFileTypes: true })).filter(({ name }) => !/^\.|^__MACOSX$/.test(name));
+  // Unzipping often puts the take's folder inside another.
+  if (entries.length === 1 && entries[0].isDirectory()) return captureInFolder(join(folder, entries[0].name), warn);
+  const names = entries.map(({ name }) => name);
+  const path = join(folder, chooseCapture(folder, names, warn));
   return fileInput(path, (await stat(path)).size);
 }
 

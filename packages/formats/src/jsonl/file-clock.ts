@@ -9,7 +9,7 @@ const MAX_STEP = 600;
 export class FileClock {
   /** The latest time so far. */
   now = 0;
-  #hasJumped = false;
+  readonly #warned = new Set<string>();
   readonly #streams = new Map<string, { offset: number; latest: number }>();
 
   constructor(private readonly warn: Warn) {}
@@ -18,22 +18,29 @@ export class FileClock {
   place(stream: string, t: number | null, where: string): number {
     const known = this.#streams.get(stream);
     const next = known ? known.latest + UNTIMED_STEP : this.now;
-    let offset = known?.offset ?? (t === null ? Number.NaN : this.#sharedOffset(t));
+    let offset = known?.offset ?? (t === null ? Number.NaN : this.#firstOffset(t, where));
     let time = t === null ? next : t + offset;
     if (known && !(time > known.latest - MAX_STEP_BACK && time < known.latest + MAX_STEP)) {
-      if (!this.#hasJumped) this.warn(`The clock jumps, first at ${where}. The motion carries on without a pause.`);
-      this.#hasJumped = true;
+      this.#warnOnce("The motion carries on without a pause where its clock jumps", where);
       time = Math.max(next, this.now);
       offset = time - (t ?? 0);
     }
+    if (known && time <= known.latest) this.#warnOnce("Frames no later than the one before were left out", where);
     this.#streams.set(stream, { offset, latest: Math.max(time, known?.latest ?? time) });
     this.now = Math.max(this.now, time);
     return time;
   }
 
   /** A stream whose first time is close to another's present time is on the same clock. Any other starts now. */
-  #sharedOffset(t: number): number {
+  #firstOffset(t: number, where: string): number {
     const shared = [...this.#streams.values()].find(({ offset }) => Math.abs(t + offset - this.now) < MAX_STEP_BACK);
+    if (!shared && this.now > MAX_STEP_BACK)
+      this.#warnOnce("Motion on a clock of its own starts where it appears", where);
     return shared?.offset ?? this.now - t;
+  }
+
+  #warnOnce(what: string, where: string): void {
+    if (!this.#warned.has(what)) this.warn(`${what}, first at ${where}.`);
+    this.#warned.add(what);
   }
 }

@@ -3,6 +3,8 @@ import { openTake, retunedFrames, type Take } from "@mien/takes";
 import { CLIP_MARGIN } from "../timing/clip.ts";
 import { type Motion, type MotionOptions, type Span, WHOLE } from "./motion.ts";
 
+const SURVEYED_SECONDS = 5;
+
 export async function openTakeMotion(path: string): Promise<Motion> {
   const take = await openTake(path);
   const { performers, duration, recordedAt } = take.info;
@@ -12,7 +14,7 @@ export async function openTakeMotion(path: string): Promise<Motion> {
     kind: "take",
     take,
     warnings: new Set(take.warnings),
-    performers: [...new Set([take.performer(), ...performers])],
+    performers: [...new Set([await leadOf(take), ...performers])],
     trim: take.edits.trim ?? WHOLE,
     timeOfDay: recordedAt ? secondsOfDay(new Date(recordedAt)) : 0,
     frames: (span, options) => framesOf(take, span, options),
@@ -24,6 +26,20 @@ export async function openTakeMotion(path: string): Promise<Motion> {
       }
     },
   };
+}
+
+/** `main` is in every show, even when the only phone drives someone else. */
+async function leadOf(take: Take): Promise<string> {
+  const preferred = take.performer();
+  if (take.info.performers.length === 1) return preferred;
+  const from = take.edits.trim?.from ?? 0;
+  const tracked = new Set<string>();
+  for await (const frames of take.frames({ from, until: from + SURVEYED_SECONDS })) {
+    for (const { performer, tracking } of frames) {
+      if (tracking.face !== "none" || tracking.body !== "none") tracked.add(performer);
+    }
+  }
+  return tracked.has(preferred) ? preferred : ([...tracked][0] ?? preferred);
 }
 
 async function* framesOf(take: Take, span: Span, options: MotionOptions): AsyncGenerator<Frame> {

@@ -15,6 +15,8 @@ export interface ConvertOptions extends MotionOptions {
 export interface Job {
   motion: Motion;
   options: ConvertOptions;
+  /** Where the file will be once it is whole. */
+  output: string;
   /** At least one, with `t` from 0. */
   frames: AsyncIterable<Frame>;
   /** The time in the input of the output's 0. */

@@ -1,12 +1,17 @@
+import { existsSync } from "node:fs";
 import { parse } from "node:path";
 import type { Frame } from "@mien/core";
 import { type PerformanceEvent, performerSettingsSchema, VOICE_RATE } from "@mien/protocol";
-import { type Take, type TakeContent, type VoicePiece, writeTake } from "@mien/takes";
+import { companionsOf, type Take, type TakeContent, type VoicePiece, writeTake } from "@mien/takes";
 import type { Motion, Span } from "../motion/motion.ts";
 import { spanOf } from "../motion/motion-frames.ts";
+import { CLIP_MARGIN } from "../timing/clip.ts";
 import type { ConvertOptions, Job } from "./job.ts";
 
-const BATCH_SIZE = 120;
+/** A reader seeks by time, so the log and the frames are written a short stretch of each at a time. */
+const PART_SECONDS = 1;
+const MAX_PART_EVENTS = 2000;
+const MAX_BATCH_FRAMES = 2000;
 /** These set up state, which a take needs from before its start too. */
 const LASTING = ["settings", "source", "layer", "release", "leave"];
 
@@ -17,6 +22,9 @@ type LogPart = Required<Omit<TakeContent, "frames">> & { end: number };
 export async function writeAsTake(path: string, job: Job): Promise<void> {
   const { take, warnings, path: input } = job.motion;
   if (take?.edits.audio) warnings.add("The attached audio is not in the new take. Convert to .wav and attach that.");
+  const { edits } = companionsOf(job.output);
+  if (existsSync(edits))
+    warnings.add(`The trim and notes in ${edits} now apply to the new take. Delete it if it is stale.`);
   const { slate = parse(input).name, number, recordedAt } = take?.info ?? {};
   const started = recordedAt ? new Date(Date.parse(recordedAt) + 1000 * job.start) : undefined;
   const raw = take ? job.options.raw || take.info.raw : !job.options.smooth;
@@ -26,31 +34,23 @@ export async function writeAsTake(path: string, job: Job): Promise<void> {
 async function* interleave({ motion, options, frames, start }: Job): AsyncGenerator<TakeContent> {
   const span = { from: start, until: spanOf(motion, options).until };
   const parts = motion.take ? partsOfTake(motion.take) : partsOfCapture(motion);
-  let reached = -Infinity;
-  async function* logUntil(t: number): AsyncGenerator<LogPart> {
-    while (reached < t) {
-      const { done, value } = await parts.next();
-      reached = done ? Infinity : value.end;
-      if (!done) yield cut(value, span, options);
+  const iterator = frames[Symbol.asyncIterator]();
+  let next = await iterator.next();
+  async function* withFramesUntil(end: number, content: Omit<TakeContent, "frames">): AsyncGenerator<TakeContent> {
+    let batch: Frame[] = [];
+    for (; !next.done && start + next.value.t <= end; next = await iterator.next()) {
+      if (batch.push(next.value) < MAX_BATCH_FRAMES) continue;
+      yield { events: [], frames: batch };
+      batch = [];
     }
+    yield { ...content, frames: batch };
   }
 
-  try {
-    let batch: Frame[] = [];
-    for await (const frame of frames) {
-      if (start + frame.t > reached || batch.length >= BATCH_SIZE) {
-        const before = batch;
-        batch = [];
-        yield { events: [], frames: before };
-        for await (const part of logUntil(start + frame.t)) yield { ...part, frames: [] };
-      }
-      batch.push(frame);
-    }
-    yield { events: [], frames: batch };
-    for await (const part of logUntil(span.until)) yield { ...part, frames: [] };
-  } finally {
-    await parts.return(undefined);
+  for await (const part of parts) {
+    yield* withFramesUntil(part.end, cut(part, span, options));
+    if (part.end > span.until + CLIP_MARGIN) break;
   }
+  yield* withFramesUntil(Infinity, { events: [] });
 }
 
 async function* partsOfTake(take: Take): AsyncGenerator<LogPart> {
@@ -66,18 +66,24 @@ async function* partsOfCapture(motion: Motion): AsyncGenerator<LogPart> {
     body: { footLock: false },
   });
   const performers = new Set<string>();
-  let events: PerformanceEvent[] = [];
+  const events: PerformanceEvent[] = [];
   for await (const event of motion.events()) {
+    if (events.length >= MAX_PART_EVENTS || event.at > events[0]?.at + PART_SECONDS) yield partOf(events.splice(0));
     if (event.type !== "tick" && !performers.has(event.performer)) {
       performers.add(event.performer);
       events.push({ type: "settings", at: event.at, performer: event.performer, settings });
     }
-    if (events.push(event) < BATCH_SIZE) continue;
-    yield { end: event.at, events, voice: [], markers: [] };
-    events = [];
+    events.push(event);
   }
-  yield { end: Infinity, events, voice: [], markers: [] };
+  if (events.length > 0) yield partOf(events);
 }
+
+const partOf = (events: PerformanceEvent[]): LogPart => ({
+  end: events[events.length - 1].at,
+  events,
+  voice: [],
+  markers: [],
+});
 
 /** What of a part belongs in the new take, in that take's times. */
 function cut({ end, events, voice, markers }: LogPart, span: Span, { performer, cues }: ConvertOptions): LogPart {
