@@ -1,31 +1,44 @@
 import {
   Color,
-  DataTexture,
+  CompressedCubeTexture,
   DataUtils,
   DirectionalLight,
-  EquirectangularReflectionMapping,
   HalfFloatType,
   HemisphereLight,
-  LinearFilter,
   RGBAFormat,
   Scene,
   Vector3,
 } from "three";
 
-const KEY = new Vector3(0.45, 0.5, 1);
-const RIM = new Vector3(-0.8, 0.6, -0.9);
+const KEY = new Vector3(0.45, 0.5, 1).normalize();
+const RIM = new Vector3(-0.8, 0.6, -0.9).normalize();
 
-/** Soft boxes for materials that reflect their surroundings: direction, colour, strength. */
+/** Soft boxes for materials that reflect their surroundings: direction, and colour times power. */
 const PANELS = [
-  [KEY, 0xfff3e4, 1.3],
-  [new Vector3(-0.9, 0.05, 0.8), 0xe6eeff, 1.5],
-  [RIM, 0xffffff, 0.9],
+  [KEY, new Color(0xfff3e4).multiplyScalar(0.26)],
+  [new Vector3(-0.9, 0.05, 0.8).normalize(), new Color(0xe6eeff).multiplyScalar(0.3)],
+  [RIM, new Color(0xffffff).multiplyScalar(0.18)],
+] as const;
+const AMBIENT = 0.2;
+
+/** The surroundings as a polished, a satin and a matt surface see them: texels a side, and how tight the panels are. */
+const LEVELS = [
+  [32, 9],
+  [16, 5],
+  [8, 1.8],
 ] as const;
 
-const AMBIENT = 0.2;
-const PANEL_TIGHTNESS = 5;
+/** The direction through each face of a cube map, with X flipped as three.js reads one. */
+const CUBE_FACES: ((u: number, v: number) => [number, number, number])[] = [
+  (u, v) => [-1, -v, -u],
+  (u, v) => [1, -v, u],
+  (u, v) => [-u, 1, v],
+  (u, v) => [-u, -1, -v],
+  (u, v) => [-u, -v, 1],
+  (u, v) => [u, -v, -1],
+];
 
-/** A portrait studio: a warm key, a cool fill and a rim. The lamps add up to π, at which MToon shows its own colours. */
+/** A portrait studio: a warm key, a cool fill and a rim. The lamps add up to about π, where MToon shows its own colours. */
 export function createLitScene(): Scene {
   const scene = new Scene();
   const key = new DirectionalLight(0xfff6ec, 1.7);
@@ -37,24 +50,32 @@ export function createLitScene(): Scene {
   return scene;
 }
 
-/** Painted rather than rendered, so that three.js can rebuild it after a lost context, and tiny, since it is all blur. */
-function paintSurroundings(): DataTexture {
-  const [width, height] = [64, 32];
-  const texels = new Uint16Array(4 * width * height);
-  const direction = new Vector3();
-  for (let texel = 0; texel < width * height; texel++) {
-    const longitude = (((texel % width) + 0.5) / width - 0.5) * 2 * Math.PI;
-    const fromTop = (1 - (Math.floor(texel / width) + 0.5) / height) * Math.PI;
-    direction.setFromSphericalCoords(1, fromTop, Math.PI / 2 - longitude);
-    const light = new Color().setScalar(AMBIENT);
-    for (const [toward, colour, strength] of PANELS) {
-      const falloff = Math.exp(PANEL_TIGHTNESS * (Math.cos(direction.angleTo(toward)) - 1));
-      light.add(new Color(colour).multiplyScalar(strength * falloff));
+/** Painted already blurred: three.js's own prefiltering would hold up the first picture by seconds on a weak GPU. */
+function paintSurroundings(): CompressedCubeTexture {
+  const faces = CUBE_FACES.map((through) => {
+    const mipmaps = LEVELS.map(([size, tightness]) => ({
+      width: size,
+      height: size,
+      data: paintFace(through, size, tightness),
+    }));
+    return { ...mipmaps[0], mipmaps };
+  });
+  // This class takes ready-made mip levels, and with RGBA they need not be compressed.
+  const texture = new CompressedCubeTexture(faces, RGBAFormat as never, HalfFloatType);
+  return Object.assign(texture, { isPMREMTexture: true, needsUpdate: true });
+}
+
+function paintFace(through: (typeof CUBE_FACES)[number], size: number, tightness: number): Uint16Array {
+  const texels = new Uint16Array(4 * size * size);
+  const [direction, light, glow] = [new Vector3(), new Color(), new Color()];
+  const across = (place: number): number => (2 * place + 1) / size - 1;
+  for (let texel = 0; texel < size * size; texel++) {
+    direction.fromArray(through(across(texel % size), across(Math.floor(texel / size)))).normalize();
+    light.setScalar(AMBIENT);
+    for (const [toward, colour] of PANELS) {
+      light.add(glow.copy(colour).multiplyScalar(tightness * Math.exp(tightness * (direction.dot(toward) - 1))));
     }
-    texels.set([...light, 1].map(DataUtils.toHalfFloat), 4 * texel);
+    texels.set([light.r, light.g, light.b, 1].map(DataUtils.toHalfFloat), 4 * texel);
   }
-  const texture = new DataTexture(texels, width, height, RGBAFormat, HalfFloatType, EquirectangularReflectionMapping);
-  texture.minFilter = texture.magFilter = LinearFilter;
-  texture.needsUpdate = true;
-  return texture;
+  return texels;
 }
