@@ -146,18 +146,18 @@ importers:
 
   apps/studio:
     dependencies:
-      '@mien/avatar':
-        specifier: workspace:*
-        version: link:../../packages/avatar
-      '@mien/blend':
-        specifier: workspace:*
-        version: link:../../packages/blend
+      '@fontsource-variable/inter':
+        specifier: 6.0.1
+        version: 6.0.1
       '@mien/client':
         specifier: workspace:*
         version: link:../../packages/client
       '@mien/core':
         specifier: workspace:*
         version: link:../../packages/core
+      '@mien/pipeline':
+        specifier: workspace:*
+        version: link:../../packages/pipeline
       '@mien/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
@@ -170,15 +170,12 @@ importers:
       '@preact/signals':
         specifier: 2.12.0
         version: 2.12.0(preact@11.3.0)
+      lucide-preact:
+        specifier: 1.74.0
+        version: 1.74.0(preact@11.3.0)
       preact:
         specifier: 11.3.0
         version: 11.3.0
-      three:
-        specifier: 'catalog:'
-        version: 0.188.0
-      uplot:
-        specifier: 1.6.32
-        version: 1.6.32
       uqr:
         specifier: 'catalog:'
         version: 0.1.3
@@ -1087,6 +1084,9 @@ packages:
     cpu: [x64]
     os: [win32]
 
+  '@fontsource-variable/inter@6.0.1':
+    resolution: {integrity: sha512-VFakf7imBMTVCdtuReS2pq/Bg7oD+aN6iEl50LgA9Xtw8+IiI94JDRfTNhzbtSrOB5a30GddSB0xLOxqvaa8Hw==}
+
   '@foxglove/crc@0.0.3':
     resolution: {integrity: sha512-DjIZsnL3CyP/yQ/vUYA9cjrD0a/8YXejI5ZmsaOiT16cLfZcTwaCxIN01/ys4jsy+dZCQ/9DnWFn7AEFbiMDaA==}
 
@@ -1823,6 +1823,11 @@ packages:
     resolution: {integrity: sha512-WkUDrojuJs0xkgGf2udWxa3yGBRxPtxUkB79i6aCZLRgc7PM8fZe9TosfPDcvEpQZbuFASnHYmRLBLUbmLOIIA==}
     engines: {node: '>= 12.0.0'}
 
+  lucide-preact@1.74.0:
+    resolution: {integrity: sha512-DWVC7Nvz9z9F9aQHKtiY0PYP75K4+FMR8jS7ygYJH1fzIrHybAt+DHSjBIsHCC3ajnpDpQGydlZy9OIkx5NoDw==}
+    peerDependencies:
+      preact: ^10.27.2 || ^11.0.0-0
+
   magic-string@0.30.21:
     resolution: {integrity: sha512-vd2F4YUyEXKGcLHoq+TEyCjxueSeHnFxyyjNp80yg0XV4vUhnDer/lvvlqM/arB5bXQN5K2/3oinyCRyx8T2CQ==}
 
@@ -2057,9 +2062,6 @@ packages:
 
   undici-types@6.21.0:
     resolution: {integrity: sha512-iwDZqg0QAGrg9Rav5H4n0M64c3mkR59cJ6wQp+7C4nI0gsmExaedaYLNO44eT4AtBBwjbTiGPMlt2Md0T9H9JQ==}
-
-  uplot@1.6.32:
-    resolution: {integrity: sha512-KIMVnG68zvu5XXUbC4LQEPnhwOxBuLyW1AHtpm6IKTXImkbLgkMy+jabjLgSLMasNuGGzQm/ep3tOkyTxpiQIw==}
 
   uqr@0.1.3:
     resolution: {integrity: sha512-0rjE8iEJe4YmT9TOhwsZtqCMRLc5DXZUI2UEYUUg63ikBkqqE5EYWaI0etFe/5KUcmcYwLih2RND1kq+hrUJXA==}
@@ -2421,6 +2423,8 @@ snapshots:
 
   '@esbuild/win32-x64@0.28.2':
     optional: true
+
+  '@fontsource-variable/inter@6.0.1': {}
 
   '@foxglove/crc@0.0.3': {}
 
@@ -3044,6 +3048,10 @@ snapshots:
       lightningcss-win32-arm64-msvc: 1.33.0
       lightningcss-win32-x64-msvc: 1.33.0
 
+  lucide-preact@1.74.0(preact@11.3.0):
+    dependencies:
+      preact: 11.3.0
+
   magic-string@0.30.21:
     dependencies:
       '@jridgewell/sourcemap-codec': 1.6.0
@@ -3298,8 +3306,6 @@ snapshots:
       '@typescript/typescript-win32-x64': 7.1.2
 
   undici-types@6.21.0: {}
-
-  uplot@1.6.32: {}
 
   uqr@0.1.3: {}
 
