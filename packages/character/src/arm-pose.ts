@@ -24,8 +24,8 @@ export const WAVING_ARM: ArmPose = {
 export const OFFERING_ARM: ArmPose = {
   upperArm: [0.24, -1, 0.22],
   forearm: [0.42, 0.7, 0.8],
-  twist: -45,
-  wristLift: 15,
+  twist: -55,
+  wristLift: 32,
 };
 
 /** Angles in degrees: +x nods down, +y turns left, +z tilts to the right. */

@@ -11,7 +11,7 @@ const TABLE: [name: string, description: string, tags: string[], joints: Pose["j
   ["shrug", "Shoulders up and both palms open.", ["talking", "arms"],
     bothArms({ upperArm: [0.22, -1, 0], forearm: [0.9, 0.55, 0.75], twist: -75, wristLift: 35, shrug: 14 })],
   ["hands-on-hips", "Elbows out and both hands on the hips.", ["confident", "arms"],
-    bothArms({ upperArm: [0.66, -0.68, -0.3], forearm: [-0.55, -0.76, 0.36], twist: 80, wristLift: 45 })],
+    bothArms({ upperArm: [0.66, -0.68, -0.3], forearm: [-0.48, -0.82, 0.34], twist: 72, wristLift: 32 })],
   ["cheer", "Both arms thrown up.", ["happy", "arms"],
     bothArms({ upperArm: [0.8, 0.65, 0.2], forearm: [0.3, 1, 0.2], twist: 20, wristLift: 15, shrug: 20 })],
 ];

@@ -2,16 +2,18 @@ import { Vector3 } from "three";
 import { leftHand } from "./body/hand.ts";
 import { hood } from "./body/hood.ts";
 import { hoodie } from "./body/hoodie.ts";
+import { hoodieTrims } from "./body/hoodie-trims.ts";
 import { leftLeg } from "./body/leg.ts";
 import { neck } from "./body/neck.ts";
 import { leftShoe } from "./body/shoe.ts";
 import { withContactShadow } from "./geometry/contact-shadow.ts";
 import { type Part, withTwins } from "./geometry/part.ts";
+import { looseLocks } from "./hair/locks.ts";
+import { updo } from "./hair/updo.ts";
 import { brows } from "./head/brows.ts";
 import { ears } from "./head/ears.ts";
 import { eyes, glints } from "./head/eyes.ts";
 import { freckles } from "./head/freckles.ts";
-import { hair } from "./head/hair.ts";
 import { lashes } from "./head/lashes.ts";
 import { mouthLining } from "./head/mouth-lining.ts";
 import { skin } from "./head/skin.ts";
@@ -37,8 +39,8 @@ function onHead(...parts: Part[]): Part[] {
 
 /** The built-in character as a GLB. The same code always gives the same bytes. */
 export function buildCharacter(): Promise<Uint8Array> {
-  const locks = hair();
-  const face = withContactShadow(skin(), locks, PALETTE.skinShade, 20);
+  const hair = [...updo(), ...looseLocks()];
+  const face = withContactShadow(skin(), hair, PALETTE.skinShade, 20);
   return writeGlb([
     { name: "Face", parts: onHead(face, ...freckles()), ...SKIN, morphsNormals: true },
     { name: "Eyes", parts: onHead(...eyes()), roughness: 1 },
@@ -52,8 +54,12 @@ export function buildCharacter(): Promise<Uint8Array> {
 
       morphsNormals: true,
     },
-    { name: "Hair", parts: onHead(...locks), roughness: 0.5 },
+    { name: "Hair", parts: onHead(...hair), roughness: 0.5 },
     { name: "Skin", parts: [neck(), ...onHead(...ears()), ...withTwins([leftHand()])], ...SKIN },
-    { name: "Clothes", parts: [...hoodie(), ...hood(), ...withTwins([...leftLeg(), ...leftShoe()])], roughness: 0.9 },
+    {
+      name: "Clothes",
+      parts: [hoodie(), ...hoodieTrims(), ...hood(), ...withTwins([...leftLeg(), ...leftShoe()])],
+      roughness: 0.9,
+    },
   ]);
 }

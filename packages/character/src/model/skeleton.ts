@@ -21,7 +21,7 @@ export const JOINT_AT = {
 } as const satisfies Partial<Record<JointId, Vec3>>;
 
 /** Where the origin of the head's own measurements lies. */
-export const HEAD_ORIGIN: Vec3 = [0, 1384, 5];
+export const HEAD_ORIGIN: Vec3 = [0, 1380, 5];
 export const HEAD_SCALE = 1.1;
 
 export interface Finger {

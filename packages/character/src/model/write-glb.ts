@@ -27,7 +27,7 @@ export interface MeshPlan {
 
 const METRES = 0.001;
 /** Smaller changes cannot be seen, and leaving them out keeps the morphs sparse. */
-const LEAST_SHIFT = 0.08;
+const LEAST_SHIFT = 0.1;
 const LEAST_TURN = 0.025;
 
 function addAccessor(document: Document, type: GLTF.AccessorType, array: TypedArray): Accessor {
@@ -113,6 +113,7 @@ function addPrimitive(document: Document, { parts, morphsNormals }: MeshPlan): P
 
 /** Writes the meshes on the skeleton, as a GLB that needs no extension. */
 export function writeGlb(meshes: MeshPlan[]): Promise<Uint8Array> {
+  // The library warns of every morph that moves over half of a mesh, which the small ones do.
   const document = new Document().setLogger(new Logger(Logger.Verbosity.ERROR));
   document.createBuffer();
   const skin = addSkeleton(document);

@@ -1,74 +1,24 @@
-import { CatmullRomCurve3, type Color, MathUtils, Vector3 } from "three";
-import { blob, FORWARD, profile, ramp, tube } from "../geometry/curves.ts";
+import { type Color, Vector3 } from "three";
+import { blob, FORWARD, ramp } from "../geometry/curves.ts";
 import { meshSolid } from "../geometry/mesh-solid.ts";
-import { along, around, type Influences, loft, type Part, skinned, withTwins } from "../geometry/part.ts";
-import { castOutward, merge, paired, rod, type Solid, smoothMin } from "../geometry/solids.ts";
+import { type Part, skinned } from "../geometry/part.ts";
 import { PALETTE, wash } from "../palette.ts";
-import { JOINT_AT } from "../skeleton.ts";
-import { chain, mixInfluences, trunkInfluences } from "./influences.ts";
-
-/** The sleeves are cut at this slope and then raised into the T-pose, so that the shoulders look best near it. */
-const DROOP = MathUtils.degToRad(52);
-const SHOULDER = new Vector3(...JOINT_AT.shoulder_left);
-const ARM = new Vector3(Math.cos(DROOP), -Math.sin(DROOP), 0);
-const ELBOW = JOINT_AT.elbow_left[0] - SHOULDER.x;
-const WRIST = JOINT_AT.wrist_left[0] - SHOULDER.x;
-const HEM_Y = 858;
-
-const TRUNK_HALF_WIDTH = profile(125, 120, 109, 109, 113, 108);
-const TRUNK_HALF_DEPTH = profile(90, 86, 81, 88, 89, 78);
-
-/** A loose tube from the hem to the chest, rounded off over the shoulders. */
-const torso: Solid = (x, y, z) => {
-  const t = MathUtils.clamp((y - HEM_Y) / 340, 0, 1);
-  const top = Math.max(y - 1095, 0) / 130;
-  return 95 * (Math.sqrt((x / TRUNK_HALF_WIDTH(t)) ** 2 + (z / TRUNK_HALF_DEPTH(t)) ** 2 + top ** 2.6) - 1);
-};
-const yoke = merge(40, torso, paired(rod([20, 1196, -10], [118, 1160, -6], 36, 36)));
-const trunk: Solid = (x, y, z) => -smoothMin(-yoke(x, y, z), y - HEM_Y, 50);
-
-const SLEEVE_RADIUS = profile(43, 45, 43, 43, 45, 44);
-const sleeve = paired((x, y, z) => {
-  const [dx, dy] = [x - SHOULDER.x, y - SHOULDER.y];
-  const [from, to] = [10, WRIST - 72];
-  const reach = MathUtils.clamp(dx * ARM.x + dy * ARM.y, from, to);
-  const distance = Math.sqrt((dx - reach * ARM.x) ** 2 + (dy - reach * ARM.y) ** 2 + (z - SHOULDER.z) ** 2);
-  return distance - SLEEVE_RADIUS((reach - from) / (to - from));
-});
-const garment: Solid = (x, y, z) => smoothMin(trunk(x, y, z), sleeve(x, y, z), 18 + 14 * ramp(y, 1120, 1180));
-
-function influencesAt(point: Vector3): Influences {
-  const side = point.x < 0 ? "right" : "left";
-  const x = Math.abs(point.x);
-  const reach = point.clone().setX(x).sub(SHOULDER).dot(ARM);
-  const arm = chain(reach, `shoulder_${side}`, [`elbow_${side}`, ELBOW - 34, ELBOW + 30]);
-  const body = mixInfluences(
-    trunkInfluences(point.y),
-    { [`clavicle_${side}`]: 1 },
-    ramp(x, 35, 130) * ramp(point.y, 1060, 1170),
-  );
-  return mixInfluences(body, arm, armShare(point));
-}
-
-function armShare({ x, y, z }: Vector3): number {
-  const width = 22 + 14 * ramp(y, 1040, 1130);
-  return ramp(trunk(x, y, z) - sleeve(x, y, z), -width, width);
-}
+import { armShare, DROOP, garment, HEM_Y, hoodieInfluences, SHOULDER, sleeve, trunk } from "./hoodie-shape.ts";
 
 function shade(point: Vector3): Color {
   const { x, y, z } = point;
   const armpit = blob(trunk(x, y, z) / 40, sleeve(x, y, z) / 40) * ramp(y, 1150, 1090);
   const underHood = blob(x / 150, (y - 1215) / 100);
-  const flank = ramp(Math.abs(x), 55, 120) * ramp(y, 1150, 1070) * (1 - armShare(point));
-  return wash(PALETTE.top, [
-    PALETTE.topShade,
-    0.6 * armpit + 0.4 * flank + 0.8 * underHood + 0.5 * ramp(y, HEM_Y + 30, HEM_Y) * (1 - armShare(point)),
-  ]);
+  const flank = ramp(Math.abs(x), 55, 120) * ramp(y, 1150, 1070);
+  const aboveHem = ramp(y, HEM_Y + 30, HEM_Y);
+  const shadow = 0.6 * armpit + 0.8 * underHood + (0.4 * flank + 0.5 * aboveHem) * (1 - armShare(point));
+  return wash(PALETTE.top, [PALETTE.topShade, shadow]);
 }
 
-function bodyAndSleeves(): Part {
+/** The hoodie's body and sleeves, in one piece. */
+export function hoodie(): Part {
   const cut = meshSolid(garment, { min: [-442.5, 790, -125], max: [442.5, 1270, 130], cell: 15 }, shade);
-  const part = skinned(cut, influencesAt);
+  const part = skinned(cut, hoodieInfluences);
   part.points.forEach((point, index) => {
     // The inverse of the skinning that lowers the arm to `DROOP`, which therefore restores the cut exactly.
     const side = Math.sign(point.x);
@@ -85,72 +35,4 @@ function bodyAndSleeves(): Part {
     part.normals?.[index].applyAxisAngle(FORWARD, raise);
   });
   return part;
-}
-
-const ribbing = (column: number): Color => wash(PALETTE.top, [PALETTE.topShade, column % 2 ? 0.75 : 0.3]);
-
-function hem(): Part {
-  // biome-ignore format: height and size
-  const rows = [[828, 0.8], [822, 0.99], [827, 1.02], [852, 0.98], [885, 0.9]];
-  const loops = rows.map(([y, size]) =>
-    around(72, (angle) => new Vector3(121 * size * Math.sin(angle), y, 86 * size * Math.cos(angle))),
-  );
-  return skinned(
-    loft(loops, (_, __, column) => ribbing(column)),
-    ({ y }) => trunkInfluences(y),
-  );
-}
-
-function cuff(): Part {
-  // biome-ignore format: distance short of the wrist, and radius
-  const rows = [[55, 31], [30, 28], [6, 27], [1, 25], [4, 15]];
-  const [wristX, y, z] = JOINT_AT.wrist_left;
-  const loops = rows.map(([short, radius]) =>
-    around(
-      28,
-      (angle) => new Vector3(wristX - short, y + 0.9 * radius * Math.cos(angle), z + radius * Math.sin(angle)),
-    ),
-  );
-  return skinned(
-    loft(loops, (_, __, column) => ribbing(column)),
-    () => ({ elbow_left: 1 }),
-  );
-}
-
-function drawstring(): Part[] {
-  const onChest = (t: number): Vector3 =>
-    castOutward(garment, new Vector3(27 + 7 * Math.sin(2.2 * t), 1180 - 115 * t, 0), FORWARD).addScaledVector(
-      FORWARD,
-      4 + 6 * (1 - t) ** 3,
-    );
-  const cord = tube(along(9, onChest), { sides: 6, radii: () => [3.4, 3], facing: () => FORWARD });
-  const size = profile(1, 4.6, 4.6, 4.6, 4.4, 0.1);
-  const tip = tube(
-    along(6, (t) => onChest(0.96 + 0.2 * t)),
-    { sides: 6, radii: (t) => [size(t), size(t)], facing: () => FORWARD },
-  );
-  return [loft(cord, () => PALETTE.cream), loft(tip, () => PALETTE.accent)].map((part) => skinned(part, influencesAt));
-}
-
-/** A pouch on the belly, as a low cushion with slanted openings. */
-function pocket(): Part {
-  // biome-ignore format: its outline, anticlockwise
-  const outline = new CatmullRomCurve3([[80, 890], [84, 912], [62, 940], [50, 974], [30, 979], [-30, 979], [-50, 974], [-62, 940], [-84, 912], [-80, 890], [-50, 886], [50, 886]].map(([x, y]) => new Vector3(x, y, 0)), true);
-  const centre = new Vector3(0, 930, 0);
-  // biome-ignore format: size, lift and shade
-  const rows = [[1.02, -2, 1], [1, 3, 0.7], [0.95, 4.5, 0], [0.75, 5, 0], [0.5, 5, 0], [0.25, 5, 0], [0, 5, 0]];
-  const loops = rows.map(([size, lift]) =>
-    outline
-      .getPoints(48)
-      .slice(1)
-      .map((point) => castOutward(trunk, centre.clone().lerp(point, size), FORWARD).addScaledVector(FORWARD, lift)),
-  );
-  return skinned(
-    loft(loops, (_, row) => wash(PALETTE.top, [PALETTE.topShade, rows[row][2]])),
-    ({ y }) => trunkInfluences(y),
-  );
-}
-
-export function hoodie(): Part[] {
-  return [bodyAndSleeves(), hem(), pocket(), ...withTwins([cuff(), ...drawstring()])];
 }

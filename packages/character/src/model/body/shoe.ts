@@ -45,8 +45,9 @@ function upperAt(angle: number, rise: number): Vector3 {
 
 export function leftShoe(): Part[] {
   // biome-ignore format: growth of the outline, and height
-  const soleRows = [[-36, 0], [-1, 0], [3, 4], [3, SOLE_HEIGHT - 4], [1, SOLE_HEIGHT], [-6, SOLE_HEIGHT]];
-  const sole = soleRows.map(([grow, y]) => around(SIDES, (angle) => footprint(angle, grow, y)));
+  const soleRows = [[-5, 0], [-1, 0], [3, 4], [3, SOLE_HEIGHT - 4], [1, SOLE_HEIGHT], [-6, SOLE_HEIGHT]];
+  const edge = soleRows.map(([grow, y]) => around(SIDES, (angle) => footprint(angle, grow, y)));
+  const sole = [edge[0].map((point) => point.clone().setX(ANKLE_X)), ...edge];
   const upper = along(10, (rise) => around(SIDES, (angle) => upperAt(angle, rise)));
   const cord = (path: Vector3[], radius: number): Vector3[][] =>
     tube(path, { sides: 6, radii: () => [radius, 0.8 * radius], facing: () => UP });

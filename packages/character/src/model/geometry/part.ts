@@ -55,8 +55,10 @@ export function loft(loops: Vector3[][], paint: Paint): Part {
   };
 }
 
+export type MorphingLoops = (shape: Shape) => Vector3[][];
+
 /** A loft whose loops follow the face units. */
-export function morphingLoft(loops: (shape: Shape) => Vector3[][], paint: Paint): Part {
+export function morphingLoft(loops: MorphingLoops, paint: Paint): Part {
   return { ...loft(loops(null), paint), morph: (unit) => loops(unit).flat() };
 }
 

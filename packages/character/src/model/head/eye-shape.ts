@@ -7,10 +7,10 @@ import { around, type Shape } from "../geometry/part.ts";
 import { frontOf, head, skull } from "./skull.ts";
 
 export const EYE = { x: 46.5, y: 0, halfWidth: 26, above: 20.6, below: 16.6, cornerTilt: 2.6 };
-const BALL = { z: frontOf(skull, EYE.x, EYE.y) - 2, slope: 0.4, radiusAcross: 68, radiusUp: 90 };
-const LID_THICKNESS = 1.6;
+const BALL = { z: frontOf(skull, EYE.x, EYE.y) - 2.3, slope: 0.4, radiusAcross: 68, radiusUp: 90 };
+const LID_THICKNESS = 1.9;
 /** A morph moves a lid along a chord of the ball. The ball sinks and the lid swells in a blink, to keep them apart. */
-const BLINK = { sink: 2, swell: 2.2, lineBelowCentre: 7.5, overlap: 1.6 };
+const BLINK = { sink: 2.8, swell: 2.2, lineBelowCentre: 7.5, overlap: 1.6 };
 export const EYE_LOOP_POINTS = 36;
 
 export function eyeballAt(x: number, y: number, lift: number, shape: Shape): Vector3 {
@@ -21,7 +21,7 @@ export function eyeballAt(x: number, y: number, lift: number, shape: Shape): Vec
 
 /** How far the skin at a place in the front view takes the eyeball's shape, 0..1. */
 function lidness(x: number, y: number): number {
-  return ramp(Math.hypot((x - EYE.x) / (x < EYE.x ? 38 : 44), (y - EYE.y - 2) / 40), 1, 0.42);
+  return ramp(Math.hypot((x - EYE.x) / (x < EYE.x ? 38 : 48), (y - EYE.y - 2) / 40), 1, 0.42);
 }
 
 /** The skin's depth at a place in the front view, given its depth without eyes. */

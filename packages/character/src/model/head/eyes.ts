@@ -1,7 +1,15 @@
 import type { FaceUnit } from "@mien/core";
 import type { Color, Vector3 } from "three";
 import { ramp } from "../geometry/curves.ts";
-import { around, mirrorPart, morphingLoft, type Part, type Shape, withTwins } from "../geometry/part.ts";
+import {
+  around,
+  type MorphingLoops,
+  mirrorPart,
+  morphingLoft,
+  type Part,
+  type Shape,
+  withTwins,
+} from "../geometry/part.ts";
 import { PALETTE, wash } from "../palette.ts";
 import { EYE, eyeballAt, lidEdge } from "./eye-shape.ts";
 
@@ -9,15 +17,15 @@ import { EYE, eyeballAt, lidEdge } from "./eye-shape.ts";
 const IRIS = { x: EYE.x - 2, y: EYE.y + 3, radius: 17.5 };
 
 const GAZE: Partial<Record<FaceUnit, [x: number, y: number]>> = {
-  eyeLookInLeft: [-13, 0],
-  eyeLookOutLeft: [15, 0],
+  eyeLookInLeft: [-12, 0],
+  eyeLookOutLeft: [13.5, 0],
   eyeLookUpLeft: [0, 10],
-  eyeLookDownLeft: [0, -11],
+  eyeLookDownLeft: [0, -10],
 };
 
 /** The loops of a disc that lies on the eyeball and follows the gaze by `follow`. */
-function disc(x: number, y: number, radii: number[], sides: number, lift: number, follow: number) {
-  return (shape: Shape): Vector3[][] => {
+function disc(x: number, y: number, radii: number[], sides: number, lift: number, follow: number): MorphingLoops {
+  return (shape) => {
     const [dx, dy] = (shape && GAZE[shape]) ?? [0, 0];
     return radii.map((radius) =>
       around(sides, (angle) =>

@@ -1,6 +1,6 @@
 import { MathUtils, Vector3 } from "three";
 import { FORWARD, profile, tube } from "../geometry/curves.ts";
-import { along, morphingLoft, type Part, type Shape, withTwins } from "../geometry/part.ts";
+import { along, type MorphingLoops, morphingLoft, type Part, type Shape, withTwins } from "../geometry/part.ts";
 import { PALETTE } from "../palette.ts";
 import { lidEdge } from "./eye-shape.ts";
 
@@ -23,8 +23,8 @@ function lowerLine(shape: Shape): Vector3[][] {
 }
 
 /** One lash that curls from the lid at `angle`. It points up and out, or down and out on a closed eye. */
-function flick(angle: number, length: number) {
-  return (shape: Shape): Vector3[][] => {
+function flick(angle: number, length: number): MorphingLoops {
+  return (shape) => {
     const root = lidEdge(angle, shape).add(new Vector3(0, 0.6, 1));
     const [from, to] =
       shape === "eyeBlinkLeft" ? [0.1 - angle, 0.1 - 0.7 * angle] : [0.4 * angle - 0.1, 0.4 + 0.5 * angle];

@@ -1,4 +1,5 @@
-import { Vector3 } from "three";
+import type { Vec3 } from "@mien/core";
+import { type Color, Vector3 } from "three";
 import { blob, FORWARD, profile, ramp, spline, tube, UP } from "../geometry/curves.ts";
 import { along, loft, morphingLoft, type Part, type Shape } from "../geometry/part.ts";
 import { PALETTE, wash } from "../palette.ts";
@@ -21,7 +22,7 @@ function onJaw(loops: Vector3[][], shape: Shape): Vector3[][] {
 const TONGUE_WIDTH = profile(13, 17, 17, 15.5, 14, 13);
 
 function tongueLoops(shape: Shape): Vector3[][] {
-  const at = (y: number, z: number) => [0, MOUTH.y + y, MOUTH_Z + z] as const;
+  const at = (y: number, z: number): Vec3 => [0, MOUTH.y + y, MOUTH_Z + z];
   const spine =
     shape === "tongueOut"
       ? spline(at(-6, -36), at(-2.5, -14), at(-2.5, 3), at(-7, 13), at(-18, 18))
@@ -38,7 +39,7 @@ function tongueLoops(shape: Shape): Vector3[][] {
 export function teethAndTongue(): Part[] {
   const { teeth, tongue, mouth } = PALETTE;
   // The mouth gets no real shadows, so whatever lies deeper is painted darker.
-  const enamel = ({ z }: Vector3) => wash(teeth, [mouth, 0.85 * ramp(z, MOUTH_Z - 11, MOUTH_Z - 30)]);
+  const enamel = ({ z }: Vector3): Color => wash(teeth, [mouth, 0.85 * ramp(z, MOUTH_Z - 11, MOUTH_Z - 30)]);
   return [
     loft(row(MOUTH.y + 5.6, 6.5, 7.5), enamel),
     morphingLoft((shape) => onJaw(row(MOUTH.y - 11, 11, 6), shape), enamel),

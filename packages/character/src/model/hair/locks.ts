@@ -1,0 +1,67 @@
+import { profile, spline } from "../geometry/curves.ts";
+import { along, loft, type Part } from "../geometry/part.ts";
+import { direction, hairColor, onScalp } from "./scalp.ts";
+
+const HEAD_RADIUS = 120;
+
+/** A loose lock: its half width, and a path of bearing, elevation and millimetres off the scalp. */
+type Lock = [halfWidth: number, ...path: [number, number, number][]];
+
+// biome-ignore format: a table
+const LOCKS: Lock[] = [
+  // The fringe, swept to the right from a parting over the left brow.
+  [14, [27, 47, 0], [18, 42, 13], [7, 32, 14], [-7, 23, 10], [-24, 17, 7]],
+  [24, [29, 46, 0], [10, 46, 19], [-18, 35, 18], [-46, 22, 14], [-66, 6, 13], [-78, -8, 15]],
+  [27, [32, 52, 2], [6, 57, 27], [-30, 46, 27], [-60, 28, 22], [-86, 13, 16], [-116, 14, 10]],
+  [27, [40, 62, 4], [0, 71, 27], [-50, 59, 28], [-80, 39, 21], [-108, 29, 14], [-138, 34, 10]],
+  [22, [60, 72, 6], [-10, 84, 19], [-82, 66, 20], [-116, 52, 15], [-150, 52, 9]],
+  // The short side of the parting.
+  [20, [24, 50, 0], [37, 44, 16], [55, 28, 15], [68, 10, 13], [79, -7, 15]],
+  [24, [25, 53, 2], [48, 53, 24], [69, 34, 22], [90, 17, 15], [118, 16, 10]],
+  [23, [30, 64, 4], [64, 66, 22], [90, 46, 19], [112, 34, 14], [140, 38, 9]],
+  // Strands that frame the face.
+  [11, [-56, 30, 3], [-66, 5, 6], [-70, -13, 7], [-67, -29, 6], [-63, -41, 8], [-64, -50, 17]],
+  [10, [60, 34, 3], [67, 5, 6], [70, -12, 7], [68, -26, 6], [65, -37, 7], [67, -45, 15]],
+];
+
+const LOCK_WIDTH = profile(0.5, 0.86, 1, 0.95, 0.76, 0.45, 0.02);
+
+// Around a lock: a broad crest and a narrow one, with a fine groove between them and sharp edges.
+// biome-ignore format: a table
+const LOCK_SECTION = [
+  { across: 1,     height: 0,    light: 0.15 },
+  { across: 0.9,   height: 0.36, light: 0.5 },
+  { across: 0.68,  height: 0.7,  light: 0.85 },
+  { across: 0.46,  height: 0.8,  light: 0.8 },
+  { across: 0.36,  height: 0.7,  light: 0.35 },
+  { across: 0.24,  height: 0.92, light: 0.85 },
+  { across: -0.1,  height: 1,    light: 1 },
+  { across: -0.5,  height: 0.82, light: 0.9 },
+  { across: -0.85, height: 0.42, light: 0.55 },
+  { across: -1,    height: 0,    light: 0.15 },
+  { across: -0.6,  height: -0.8, light: 0 },
+  { across: 0.6,   height: -0.8, light: 0 },
+];
+
+function lock([halfWidth, ...stops]: Lock): Part {
+  const course = spline(...stops.map(([bearing, elevation]) => direction(bearing, elevation).toArray()));
+  const lift = profile(...stops.map((stop) => stop[2]));
+  const loops = along(26, (t) => {
+    const toward = course.getPoint(t).normalize();
+    const sideways = toward.clone().cross(course.getTangent(t)).normalize();
+    const width = halfWidth * LOCK_WIDTH(t);
+    const thickness = (3.5 + 0.2 * halfWidth) * LOCK_WIDTH(t);
+    // The section bends around the head, so that a wide lock's edges lie down.
+    return LOCK_SECTION.map(({ across, height }) =>
+      onScalp(
+        toward.clone().addScaledVector(sideways, (across * width) / HEAD_RADIUS),
+        lift(t) - 2 + thickness * height,
+      ),
+    );
+  });
+  return loft(loops, (point, _, column) => hairColor(point, LOCK_SECTION[column].light));
+}
+
+export function looseLocks(): Part[] {
+  return LOCKS.map(lock);
+}
