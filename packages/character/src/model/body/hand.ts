@@ -10,7 +10,7 @@ import { chain, mixInfluences } from "./influences.ts";
 const [X, Y, Z] = JOINT_AT.wrist_left;
 
 const palm = merge(22, ellipsoid([X + 50, Y - 1, Z], [42, 13, 34]), ellipsoid([X, Y, Z], [30, 16, 20]));
-const fingers = FINGERS.map(({ joints, radius }) => rod(joints[0], joints[3], radius, 0.8 * radius));
+const fingers = FINGERS.map(({ joints, radius }) => rod(joints[0], joints[3], radius, 0.84 * radius));
 
 /** Fingers flow into the palm, but not into each other. */
 const solid: Solid = (x, y, z) => smoothMin(palm(x, y, z), Math.min(...fingers.map((finger) => finger(x, y, z))), 16);

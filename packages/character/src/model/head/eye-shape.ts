@@ -72,7 +72,7 @@ export function socketEdge(angle: number): Vector2 {
 /** How far each loop lies from the socket's edge (0) toward the lids' (1). */
 export const LID_LOOPS = [0, 0.2, 0.38, 0.54, 0.7, 0.86, 1];
 
-/** The skin from the socket's edge to the lids' edge, and a last loop that tucks in behind the eyeball. */
+/** The skin from the socket's edge to the lids' edge, and a last loop that turns in to rest on the eyeball. */
 export function lidLoops(shape: Shape): Vector3[][] {
   const loops = LID_LOOPS.map((inward) =>
     around(EYE_LOOP_POINTS, (angle) => {
@@ -83,7 +83,7 @@ export function lidLoops(shape: Shape): Vector3[][] {
   );
   const tucked = around(EYE_LOOP_POINTS, (angle) => {
     const { x, y } = lidEdge(angle, shape);
-    return eyeballAt(x - 0.6 * Math.cos(angle), y - 0.8 * Math.sin(angle), -0.8, shape);
+    return eyeballAt(x - 0.6 * Math.cos(angle), y - 0.8 * Math.sin(angle), 0.3, shape);
   });
   return [...loops, tucked];
 }

@@ -81,8 +81,8 @@ export function eyes(): Part[] {
 export function glints(): Part[] {
   const pair = (side: number): Part[] =>
     [
-      disc(IRIS.x + side * 6.5, IRIS.y + 6, [3.9, 0], 14, 0.3, 0.8),
-      disc(IRIS.x - side * 7, IRIS.y - 7, [1.6, 0], 10, 0.3, 0.8),
+      disc(IRIS.x + side * 6.5, IRIS.y + 6, [3.9, 0], 14, 0.15, 0.8),
+      disc(IRIS.x - side * 7, IRIS.y - 7, [1.6, 0], 10, 0.15, 0.8),
     ].map((loops) => morphingLoft(loops, () => PALETTE.white));
   return [...pair(1), ...pair(-1).map(mirrorPart)];
 }

@@ -25,14 +25,14 @@ function lowerLine(shape: Shape): Vector3[][] {
 /** One lash that curls from the lid at `angle`. It points up and out, or down and out on a closed eye. */
 function flick(angle: number, length: number): MorphingLoops {
   return (shape) => {
-    const root = lidEdge(angle, shape).add(new Vector3(0, 0.6, 1));
-    const [from, to] =
-      shape === "eyeBlinkLeft" ? [0.1 - angle, 0.1 - 0.7 * angle] : [0.4 * angle - 0.1, 0.4 + 0.5 * angle];
+    const isClosed = shape === "eyeBlinkLeft";
+    const root = lidEdge(angle, shape).add(new Vector3(0, isClosed ? 0 : 0.6, 1));
+    const [from, to] = isClosed ? [0.25 - 1.9 * angle, 0.55 - 1.8 * angle] : [0.4 * angle - 0.1, 0.4 + 0.5 * angle];
     const path = along(6, (t) => {
       const heading = MathUtils.lerp(from, to, t);
       return new Vector3(Math.cos(heading), Math.sin(heading), 0.1).multiplyScalar(length * t).add(root);
     });
-    return tube(path, { sides: 4, radii: (t) => [2.3 * (1 - t) + 0.05, 1.2 * (1 - t) + 0.05], facing: () => FORWARD });
+    return tube(path, { sides: 4, radii: (t) => [2 * (1 - t) + 0.05, 1.2 * (1 - t) + 0.05], facing: () => FORWARD });
   };
 }
 

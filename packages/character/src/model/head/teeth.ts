@@ -7,10 +7,14 @@ import { isJawUnit, JAW_MOVES } from "./jaw.ts";
 import { MOUTH, MOUTH_Z } from "./mouth-shape.ts";
 
 /** One smooth band for a row of teeth: separate ones look uncanny on a stylised face. */
-function row(y: number, behindLips: number, halfHeight: number): Vector3[][] {
+function row(y: number, behindLips: number, halfHeight: number, endsRise: number): Vector3[][] {
   const path = along(17, (t) => {
     const angle = 2.9 * (t - 0.5);
-    return new Vector3(31 * Math.sin(angle), y + 2.2 * angle ** 2, MOUTH_Z - behindLips - 23 * (1 - Math.cos(angle)));
+    return new Vector3(
+      31 * Math.sin(angle),
+      y + endsRise * (2 * t - 1) ** 2,
+      MOUTH_Z - behindLips - 23 * (1 - Math.cos(angle)),
+    );
   });
   return tube(path, { sides: 8, radii: () => [halfHeight, 1.1], facing: () => FORWARD });
 }
@@ -41,8 +45,8 @@ export function teethAndTongue(): Part[] {
   // The mouth gets no real shadows, so whatever lies deeper is painted darker.
   const enamel = ({ z }: Vector3): Color => wash(teeth, [mouth, 0.85 * ramp(z, MOUTH_Z - 11, MOUTH_Z - 30)]);
   return [
-    loft(row(MOUTH.y + 5.6, 6.5, 7.5), enamel),
-    morphingLoft((shape) => onJaw(row(MOUTH.y - 11, 11, 6), shape), enamel),
+    loft(row(MOUTH.y + 4.9, 6.5, 7.5, 4.5), enamel),
+    morphingLoft((shape) => onJaw(row(MOUTH.y - 10.5, 11, 6, 0), shape), enamel),
     morphingLoft(tongueLoops, ({ x, z }) =>
       wash(tongue, [mouth, 0.25 * blob(x / 5) + 0.9 * ramp(z, MOUTH_Z - 20, MOUTH_Z - 44)]),
     ),
