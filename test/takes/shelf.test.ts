@@ -88,6 +88,8 @@ describe("a kept take", () => {
     expect([samples.length, samples[0]]).toEqual([8000, 8001]);
     expect(String(await server.call("GET", `${url}/export?format=glb`)).slice(0, 4)).toBe("glTF");
 
+    expect((await server.request("HEAD", `${url}/export?format=csv`)).status).toBe(200);
+
     const range = await fetch(`${server.api}${url}/audio?token=${server.token}`, {
       headers: { range: "bytes=16044-16047" },
     });

@@ -33,6 +33,7 @@ export interface TakeHeader {
 /** Appends blocks to a new file, each in one write, so that the file is a readable take at every moment. */
 export class TakeWriter {
   readonly #mcap: McapWriter;
+  readonly #held: Block[] = [];
   #unwritten: Uint8Array[] = [];
   #bytes = 0;
   #waitingBytes = 0;
@@ -46,7 +47,7 @@ export class TakeWriter {
   private constructor(
     readonly path: string,
     private readonly file: FileHandle,
-    /** Known from the first block on. */
+    /** Known from the first frame on. */
     public origin: number | undefined,
   ) {
     const writable = {
@@ -78,22 +79,58 @@ export class TakeWriter {
     return this.#bytes;
   }
 
-  /** Resolves once the block is in the file. Calls may overlap. */
-  async append({ events, frames, voice, markers, ...block }: Block): Promise<void> {
+  /** Resolves once the block is in the file. Calls may overlap. Blocks before the first frame wait for it. */
+  async append(block: Block): Promise<void> {
+    this.#held.push(block);
+    if (this.origin !== undefined || block.frameCount > 0) await this.#writeHeld();
+  }
+
+  /** Has the system put what was appended on the disk itself, where it also survives a power cut. */
+  async sync(): Promise<void> {
+    await this.#queue;
+    await this.file.datasync().catch((error) => Promise.reject(explainFileError(error, this.path)));
+  }
+
+  /** Writes the index. The file is closed even if that fails. */
+  async finish(): Promise<void> {
+    try {
+      await this.#writeHeld();
+      await this.#enqueue(() => this.#mcap.end());
+      await this.sync();
+    } finally {
+      await this.file.close();
+    }
+  }
+
+  /** Closes the file as it is, as an unfinished take. */
+  async abandon(): Promise<void> {
+    await this.#queue.catch(() => {});
+    await this.file.close();
+  }
+
+  #writeHeld(): Promise<unknown> {
+    return Promise.all(
+      this.#held.splice(0).map((block, _, held) => {
+        this.origin ??= held.find(({ frameCount }) => frameCount > 0)?.firstFrame ?? block.end;
+        return this.#write(block, this.origin);
+      }),
+    );
+  }
+
+  async #write({ events, frames, voice, markers, ...block }: Block, origin: number): Promise<void> {
     // Seeking relies on blocks that never end earlier than the one before.
     const end = Math.max(this.#end, block.end);
     const lateness = Math.max(this.#lateness, this.#end - block.firstFrame);
     this.#end = end;
     this.#lateness = lateness;
-    this.origin ??= Math.min(block.firstFrame, end);
     this.#totals = {
-      duration: Math.max(this.#totals.duration, block.lastFrame - this.origin),
+      duration: Math.max(this.#totals.duration, block.lastFrame - origin),
       frameCount: this.#totals.frameCount + block.frameCount,
       performers: [...new Set([...this.#totals.performers, ...block.performers])],
       voice: this.#totals.voice || voice.length > 0,
     };
     const message: BlockMessage = {
-      origin: this.origin,
+      origin,
       end,
       lateness,
       totals: this.#totals,
@@ -114,30 +151,8 @@ export class TakeWriter {
       );
     }
     this.#waitingBytes += size;
-    await this.#enqueue(() => this.#addMessage(BLOCK_CHANNEL, end - message.origin, message));
+    await this.#enqueue(() => this.#addMessage(BLOCK_CHANNEL, end - origin, message));
     this.#waitingBytes -= size;
-  }
-
-  /** Has the system put what was appended on the disk itself, where it also survives a power cut. */
-  async sync(): Promise<void> {
-    await this.#queue;
-    await this.file.datasync().catch((error) => Promise.reject(explainFileError(error, this.path)));
-  }
-
-  /** Writes the index. The file is closed even if that fails. */
-  async finish(): Promise<void> {
-    try {
-      await this.#enqueue(() => this.#mcap.end());
-      await this.sync();
-    } finally {
-      await this.file.close();
-    }
-  }
-
-  /** Closes the file as it is, as an unfinished take. */
-  async abandon(): Promise<void> {
-    await this.#queue.catch(() => {});
-    await this.file.close();
   }
 
   async #begin({ slate, number = null, recordedAt = new Date(), raw = false, state = [] }: TakeHeader): Promise<void> {

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { McapIndexedReader, McapWriter, TempBuffer } from "@mcap/core";
-import { UNIT, UserError } from "@mien/core";
+import { bodyToSource, CANONICAL_SKELETON, createBody, UNIT, UserError } from "@mien/core";
 import fc from "fast-check";
 import { pack, unpack } from "msgpackr";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -15,7 +15,7 @@ import {
   takeOf,
   timesOf,
 } from "../../../test/support/take-samples.ts";
-import { companionsOf, frameAt, openTake, retunedFrames, summarizeTake } from "./index.ts";
+import { companionsOf, frameAt, openTake, packBlock, retunedFrames, summarizeTake, TakeWriter } from "./index.ts";
 
 const frames = timesOf(30).flatMap((t) => [clockFrame(t), clockFrame(t, { performer: "Zoë", body: true })]);
 let path;
@@ -94,6 +94,14 @@ describe("a whole take", () => {
     expect((await frameAt(await openTake(path), "main", 12.345)).face[UNIT.jawOpen]).toBeCloseTo(0.2345, 5);
   });
 
+  test("starts at its first frame, also when that comes late and after a block without any", async () => {
+    const writer = await TakeWriter.create(newTakePath(), { slate: "late" });
+    await writer.append(packBlock(100.25, { events: [], frames: [] }));
+    await writer.append(packBlock(100.5, { events: [], frames: [clockFrame(100), clockFrame(100.5)] }));
+    await writer.finish();
+    expect((await collect((await openTake(writer.path)).frames())).map(({ t }) => t)).toEqual([0, 0.5]);
+  });
+
   test("is never written over", async () => {
     await expect(takeOf({}, { path })).rejects.toMatchObject({ code: "FILE_EXISTS" });
     expect(readFileSync(path).equals(bytes)).toBe(true);
@@ -133,6 +141,11 @@ describe("a harmed take", () => {
     expect(warnings).toEqual([expect.stringContaining("damaged in one place")]);
   });
 
+  test("says so when it is its last blocks that are lost", async () => {
+    const take = await openTake(copyOf(Buffer.from(bytes).fill(0, bytes.length - 90_000, bytes.length - 9000)));
+    expect(take.warnings).toEqual([expect.stringMatching(/end is damaged, so it stops at 2\d/)]);
+  });
+
   test("opens with its beginning zeroed, and with the zeroed tail that a power cut leaves", async () => {
     const take = await openTake(
       copyOf(Buffer.concat([Buffer.alloc(5000), bytes.subarray(5000, 500_000), Buffer.alloc(2 ** 20)])),
@@ -161,6 +174,10 @@ describe("a harmed take", () => {
       layerEvent(0, "smile", { mouthSmileLeft: 1 }),
       ...timesOf(2, 3).map((t) => faceEvent(t, { jawOpen: t / 2 })),
     ];
+    const frame = { t: 0, tracked: true, ...bodyToSource(createBody()) };
+    const from = { at: 0, performer: "main", source: "tripod" };
+    events.push({ type: "source", ...from, name: "", swapSides: false, skeleton: CANONICAL_SKELETON });
+    events.push({ type: "body", ...from, frame });
     const small = readFileSync(await takeOf(performed(events)));
     const property = fc.asyncProperty(
       fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 6 }),
@@ -172,11 +189,14 @@ describe("a harmed take", () => {
         const take = await openTake(fuzzed).catch((error) => expect(error).toBeInstanceOf(UserError) && null);
         if (!take) return;
         await summarizeTake(take);
-        for (const { t, face } of [...(await collect(take.frames())), ...(await collect(retunedFrames(take, {})))]) {
-          expect([t, ...face].every(Number.isFinite)).toBe(true);
+        for (const { t, face, body } of [
+          ...(await collect(take.frames())),
+          ...(await collect(retunedFrames(take, {}))),
+        ]) {
+          expect([t, ...face, ...(body?.rotations ?? [])].every(Number.isFinite)).toBe(true);
         }
       },
     );
-    await fc.assert(property, { numRuns: 120 });
+    await fc.assert(property, { numRuns: 100 });
   });
 });

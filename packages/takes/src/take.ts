@@ -15,6 +15,8 @@ import {
 } from "./format/messages.ts";
 
 const ROUNDING = 1e-6;
+/** More than lies between the last block of a sound take and its index. */
+const CLOSING_BYTES = 100;
 
 /** Whatever works through a take lets the live show, which shares its thread, have a turn this often. */
 const LONGEST_TURN_MS = 2;
@@ -112,6 +114,9 @@ export async function openTake(path: string): Promise<Take> {
     if (!state) warnings.push("Its beginning is damaged, so its slate and the settings it began with are unknown.");
     if (!info.finished)
       warnings.push(`It was not finished. The ${info.duration.toFixed(2)} s that it holds can be used.`);
+    if (last && summaryStart !== null && summaryStart - last.next > CLOSING_BYTES) {
+      warnings.push(`Its end is damaged, so it stops at ${info.duration.toFixed(2)} s.`);
+    }
     const edits = await readEdits(path).catch((error) => {
       if (!(error instanceof UserError)) throw error;
       warnings.push(`Its edits are left out: ${error.message}`);

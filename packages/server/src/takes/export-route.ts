@@ -36,12 +36,13 @@ export function exportRoute(context: ServerContext, shelf: Shelf): Hono {
     // An open file outlives its name, so nothing is left behind however the download ends.
     const file = await open(path).finally(() => rm(path));
     const { size } = await file.stat();
-    const download = file.createReadStream();
-    if (signal.aborted || request.req.method === "HEAD") download.destroy();
-    return request.body(Readable.toWeb(download) as ReadableStream, 200, {
+    const headers = {
       ...attachment(`${posix.basename(name)}.${format}`),
       "Content-Type": "application/octet-stream",
       "Content-Length": String(size),
-    });
+    };
+    if (signal.aborted || request.req.method === "HEAD")
+      return file.close().then(() => request.body(null, 200, headers));
+    return request.body(Readable.toWeb(file.createReadStream()) as ReadableStream, 200, headers);
   });
 }

@@ -143,16 +143,12 @@ export class Recorder {
     throw new UserError("RECORDING_CONFLICT", "No take is being recorded.", { hint: "Start one first." });
   }
 
-  #fail({ startsAt }: Current, cause: unknown): UserError {
+  #fail({ startsAt, recording }: Current, cause: unknown): UserError {
     const { message, hint } = toProblem(cause);
-    const error = new UserError(
-      "RECORDING_FAILED",
-      `Recording stopped after ${(now() - startsAt).toFixed(1)} s: ${message}`,
-      {
-        hint: `What was written is kept, and the show goes on. ${hint}`,
-        cause,
-      },
-    );
+    const [fault, outcome] = recording?.bytes
+      ? [`stopped after ${(now() - startsAt).toFixed(1)} s`, "What was written is kept, and the show goes on. "]
+      : ["could not start", ""];
+    const error = new UserError("RECORDING_FAILED", `Recording ${fault}: ${message}`, { hint: outcome + hint, cause });
     this.#problem = error.toJSON();
     this.context.bulletin.notify("error", this.#problem);
     return error;

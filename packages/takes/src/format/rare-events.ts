@@ -1,11 +1,11 @@
-import type { Pose, SkeletonDocument } from "@mien/core";
+import { JOINT_IDS, readSkeleton } from "@mien/core";
 import { faceWeightsSchema, layerOptionsSchema, type PerformanceEvent, performerSettingsSchema } from "@mien/protocol";
 import { z } from "zod";
 
 const stamped = z.object({ at: z.number(), performer: z.string() });
 const layer = layerOptionsSchema.extend({ name: z.string() });
 const quaternion = z.tuple([z.number(), z.number(), z.number(), z.number()]);
-const pose = z.object({ joints: z.record(z.string(), quaternion), height: z.number().optional() });
+const pose = z.object({ joints: z.partialRecord(z.enum(JOINT_IDS), quaternion), height: z.number().optional() });
 
 const rareEventSchema = z.discriminatedUnion("type", [
   stamped.extend({ type: z.literal("settings"), settings: performerSettingsSchema.prefault({}) }),
@@ -14,13 +14,13 @@ const rareEventSchema = z.discriminatedUnion("type", [
     source: z.string(),
     name: z.string(),
     swapSides: z.boolean(),
-    skeleton: z.custom<SkeletonDocument>((value) => value instanceof Object).nullable(),
+    skeleton: z.unknown().transform((document) => (document === null ? null : readSkeleton(document))),
   }),
   stamped.extend({
     type: z.literal("layer"),
     layer: z.discriminatedUnion("kind", [
       layer.extend({ kind: z.literal("face"), units: faceWeightsSchema }),
-      layer.extend({ kind: z.literal("pose"), pose: pose as z.ZodType<Pick<Pose, "joints" | "height">> }),
+      layer.extend({ kind: z.literal("pose"), pose }),
     ]),
   }),
   stamped.extend({ type: z.literal("release"), name: z.string(), fade: z.number().min(0).nullable() }),

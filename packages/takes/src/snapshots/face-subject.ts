@@ -30,6 +30,7 @@ export function faceSubject(parts: readonly FacePart[], options: SnapshotOptions
 
   return {
     noun: "face",
+    expressive: 0.4,
     features({ face, tracking }) {
       if (tracking.face === "lost") return null;
       const features = new Float32Array(compared.length);

@@ -22,8 +22,6 @@ import { framesAround, heldWindow, SlidingWindow, steadyWindow } from "./windows
 const SNAPSHOT_CONTEXT = 1;
 /** A moment further than this from any tracked frame lies in a gap. */
 const NEAR = 0.25;
-/** With nothing at this strength, a face or a pose is neutral. */
-const EXPRESSIVE = 0.4;
 const SEARCH_STEP = 0.03;
 
 const MOMENTS_HINT = "Give a time (--at), an interval (--every), or a number of expressions to find (--auto).";
@@ -167,7 +165,8 @@ function series(subject: Subject, every: number): Picker {
 
 function mostDistinct(subject: Subject, count: number): Picker {
   const candidates = new DistinctSet<Snapshot & { features: Float32Array }>();
-  const isExpressive = (features: Float32Array): boolean => features.some((value) => Math.abs(value) >= EXPRESSIVE);
+  const isExpressive = (features: Float32Array): boolean =>
+    features.some((value) => Math.abs(value) >= subject.expressive);
   let searched = -Infinity;
   return {
     visit(samples, centre) {

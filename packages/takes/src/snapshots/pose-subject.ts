@@ -17,8 +17,10 @@ import {
 import { restingBody } from "@mien/retarget";
 import type { Subject } from "./subject.ts";
 
-/** Puts metres on the scale of face units: a joint is held within 6 cm, and has left the stance at 16 cm. */
+/** Puts metres on the scale of face units, so that a joint is held within 6 cm. */
 const UNITS_A_METRE = 2.5;
+/** People who just stand there have joints this far from the relaxed stance. */
+const STANCE_METRES = 0.25;
 
 const world = createWorldPose();
 
@@ -29,6 +31,7 @@ export function poseSubject(parts: readonly BodyPart[]): Subject {
   const stance = placesOf(resting);
   return {
     noun: "body",
+    expressive: STANCE_METRES * UNITS_A_METRE,
     features({ body, tracking }) {
       if (!body || tracking.body === "lost") return null;
       const features = placesOf(body);

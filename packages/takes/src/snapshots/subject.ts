@@ -20,6 +20,8 @@ export interface Sample {
 export interface Subject {
   /** For messages. */
   noun: string;
+  /** With no feature at this strength, it is neutral. */
+  expressive: number;
   /** Null where the frame does not show it. */
   features(frame: Frame): Float32Array | null;
   /**
