@@ -9,13 +9,13 @@ import { slateSchema } from "../settings/takes.ts";
 export const VOICE_RATE = 48_000;
 export const MAX_MARKERS = 1000;
 export const MAX_SNAPSHOTS = 10_000;
-export const MAX_AUTO_SNAPSHOTS = 100;
+const MAX_AUTO_SNAPSHOTS = 100;
 
 /** Times in a take are seconds from its first frame. */
 const seconds = z.number().min(0).max(1e7);
 const assetName = z.string().min(1).max(1000);
 
-export const spanSchema = z
+const spanSchema = z
   .strictObject({ from: seconds, until: seconds })
   .refine(({ from, until }) => from < until, "from must come before until");
 export type Span = z.infer<typeof spanSchema>;

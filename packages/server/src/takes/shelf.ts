@@ -21,7 +21,7 @@ const withoutExtension = (name: string): string => name.replace(/\.mcap$/i, "").
 /** The takes in the workspace: finds, lists and names them. */
 export class Shelf {
   readonly #summaries = new Map<string, TakeSummary>();
-  /** Names are not given twice, so two saves cannot collide and a deleted take can always come back. */
+  /** No name is given twice in a run, so two saves cannot collide and a deleted take can come back. */
   readonly #given = new Set<string>();
 
   constructor(readonly folder: string) {}

@@ -1,5 +1,5 @@
 import type { Frame } from "@mien/core";
-import { type Marker, type PerformanceEvent, VOICE_RATE } from "@mien/protocol";
+import type { Marker, PerformanceEvent } from "@mien/protocol";
 import { eventFromRow, eventToRow } from "./event-rows.ts";
 import { frameFromRow, frameToRow } from "./frame-rows.ts";
 import { packTable, unpackTable } from "./table.ts";
@@ -17,10 +17,6 @@ export interface Batch {
 export interface VoicePiece {
   t: number;
   samples: Uint8Array;
-}
-
-export function endOfVoice({ t, samples }: VoicePiece): number {
-  return t + samples.length / 2 / VOICE_RATE;
 }
 
 /** What happened in a moment, packed. Its times are on the clock that it was recorded on. */
