@@ -27,7 +27,8 @@ const events = Array.from({ length: 60 * LOOP_SECONDS }, (_, index) => {
     { type: "tick", at: t },
   ];
 }).flat();
-const frames = await lastValueFrom(from(events).pipe(perform(), toArray()));
+const performed = await lastValueFrom(from(events).pipe(perform(), toArray()));
+const frames = performed.filter(({ tracking }) => tracking.face === "live");
 
 function* loops() {
   for (let shift = 0; shift < SECONDS; shift += LOOP_SECONDS) {

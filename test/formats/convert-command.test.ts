@@ -1,8 +1,10 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { linkSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
+import { describeWith } from "../support/needs.ts";
 import { CLI } from "../support/paths.ts";
 import { runMien } from "../support/server.ts";
 import { fileWith, jsonFrames, jsonLines, jsonlFile, linesOf, newPath } from "./files.ts";
@@ -76,5 +78,15 @@ describe("mien convert", () => {
   ])("answers a mistake in one line (%#)", async (args, message) => {
     const { code, stderr } = await runMien(["convert", ...args], { cwd: dirname(newPath("x")) });
     expect([code, stderr.trimEnd().split("\n")]).toEqual([1, [expect.stringMatching(message)]]);
+  });
+});
+
+describeWith(["prlimit"], "mien convert with no room to write", () => {
+  test.each(["csv", "glb", "mcap"])("says so of a %s, and leaves nothing", async (extension) => {
+    const output = newPath(`out.${extension}`);
+    const args = ["--fsize=20000", process.execPath, CLI, "convert", jsonlFile(FRAMES), output];
+    const { code, stderr } = await promisify(execFile)("prlimit", args).catch((error) => error);
+    expect([code, stderr]).toEqual([1, expect.stringContaining(`${output} could not be written, as there is no room`)]);
+    expect(readdirSync(dirname(output))).toEqual([]);
   });
 });

@@ -1,15 +1,15 @@
-import { stat, writeFile } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { extname } from "node:path";
 import { type Frame, UserError } from "@mien/core";
 import { errorCode, writeAtomically } from "@mien/files";
 import { frameToJson } from "@mien/protocol";
 import { companionsOf } from "@mien/takes";
+import { appendChunks, inChunks } from "./chunks.ts";
 import { writeLiveLinkCsv } from "./csv/write-csv.ts";
 import { Contents, type MotionPart } from "./motion/contents.ts";
 import { everyonesFrames, motionFrames } from "./motion/motion-frames.ts";
 import { openMotion } from "./motion/open-motion.ts";
 import type { ConvertOptions, Writer } from "./output/job.ts";
-import { inChunks } from "./output/text-chunks.ts";
 import { writeBvh } from "./output/write-bvh.ts";
 import { writeGlb, writeVrma } from "./output/write-gltf.ts";
 import { writeAsTake } from "./output/write-take.ts";
@@ -38,12 +38,12 @@ interface Format {
 const FORMATS: Record<OutputFormat, Format> = {
   mcap: { write: writeAsTake, shared: true },
   csv: {
-    write: (path, { frames, motion, start }) => writeFile(path, writeLiveLinkCsv(frames, motion.timeOfDay + start)),
+    write: (path, { frames, motion, start }) => appendChunks(path, writeLiveLinkCsv(frames, motion.timeOfDay + start)),
     needs: ["face", "The input has no face, so the CSV's shapes are all 0."],
   },
   jsonl: {
     write: (path, { frames }) =>
-      writeFile(
+      appendChunks(
         path,
         inChunks(frames, (frame) => `${JSON.stringify(frameToJson(frame))}\n`),
       ),
@@ -82,7 +82,6 @@ export async function convert(input: string, output: string, options: ConvertOpt
       for await (const frame of fps ? throughStage(all, ({ t }) => new Resampler(fps, start, t, continuous)) : all) {
         options.signal?.throwIfAborted();
         contents.add(frame);
-        // The frames come from this conversion's own reading, but the pipeline may still hold them.
         const { performer, t, tracking, face, head, headPosition, body } = frame;
         yield { performer, t: Math.max(0, t - start), tracking, face, head, headPosition, body };
       }

@@ -134,6 +134,7 @@ describe("a CSV that went through a spreadsheet or an editor", () => {
     [CLEAN.replace("10:00:01:00", "19:00:01:00"), /line 4: the time jumps ahead/],
     [CLEAN.replace("CheekPuff", "jaw_open"), /line 1: the column "jaw_open" appears twice/],
     [csv(ROWS), /no header row/],
+    [Buffer.from(CLEAN, "utf16le"), /may be UTF-16/],
     ["x".repeat(1_100_000), /line 1 is over 1000000 characters/],
   ])("a fault is named with its line (%#)", async (text, message) => {
     await expect(read(text)).rejects.toThrow(message);

@@ -1,8 +1,8 @@
-import { writeFile } from "node:fs/promises";
 import type { GLTF } from "@gltf-transform/core";
 import { type Frame, UserError } from "@mien/core";
 import { describeSize } from "@mien/files";
 import { joinGlb } from "../avatar/index.ts";
+import { appendChunks } from "../chunks.ts";
 import { KeyStore } from "./key-store.ts";
 
 /** A glTF document whose first buffer is `binary`. */
@@ -53,7 +53,7 @@ export async function writeAnimatedGlb(
       if (keys.full) await keys.flush();
     }
     if (!keys.full) await keys.flush();
-    await writeFile(path, assemble(model, name, baker.tracks, keys, time[0]));
+    await appendChunks(path, assemble(model, name, baker.tracks, keys, time[0]));
   } finally {
     await keys.close();
   }

@@ -62,6 +62,11 @@ export async function* readLines(input: Input): AsyncGenerator<Line> {
   for await (const chunk of input.read()) {
     // A return at the very end waits for the next chunk, which may start with its line feed.
     const texts = (rest + decoder.decode(chunk, { stream: true })).split(/\n|\r\n|\r(?!$)/);
+    if (number === 0 && texts[0].includes("\0")) {
+      throw new UserError("NOT_TEXT", `${input.name} is not UTF-8 text; it may be UTF-16.`, {
+        hint: 'Save it as UTF-8: in a spreadsheet, as "CSV UTF-8".',
+      });
+    }
     rest = texts.pop() ?? "";
     for (const text of texts) {
       yield { number: ++number, text, ended: true };

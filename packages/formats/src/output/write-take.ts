@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { parse } from "node:path";
-import type { Frame } from "@mien/core";
+import { type Frame, UserError } from "@mien/core";
 import { type PerformanceEvent, performerSettingsSchema, VOICE_RATE } from "@mien/protocol";
 import { companionsOf, type Take, type TakeContent, type VoicePiece, writeTake } from "@mien/takes";
 import type { Motion, Span } from "../motion/motion.ts";
@@ -28,7 +28,10 @@ export async function writeAsTake(path: string, job: Job): Promise<void> {
   const { slate = parse(input).name, number, recordedAt } = take?.info ?? {};
   const started = recordedAt ? new Date(Date.parse(recordedAt) + 1000 * job.start) : undefined;
   const raw = take ? job.options.raw || take.info.raw : !job.options.smooth;
-  await writeTake(path, { slate, number, raw, recordedAt: started }, interleave(job));
+  await writeTake(path, { slate, number, raw, recordedAt: started }, interleave(job)).catch((error) => {
+    // Its own words name the temporary file.
+    throw error instanceof UserError && error.message.startsWith(path) ? error.cause : error;
+  });
 }
 
 async function* interleave({ motion, options, frames, start }: Job): AsyncGenerator<TakeContent> {
