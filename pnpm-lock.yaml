@@ -375,9 +375,6 @@ importers:
       '@mien/core':
         specifier: workspace:*
         version: link:../core
-      msgpackr:
-        specifier: 'catalog:'
-        version: 2.1.6
       three:
         specifier: 'catalog:'
         version: 0.188.0

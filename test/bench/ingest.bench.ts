@@ -33,7 +33,11 @@ for (const [name, parse] of [
   ["MessagePack", () => packr.unpack(bytes)],
 ]) {
   const [whole, parsing] = measure([() => readIngestMessage(parse()), parse]);
-  report({ what: `Reading a real face message, ${name}`, mien: show(whole), peer: `${show(parsing)} to parse it unchecked` });
+  report({
+    what: `Reading a real face message, ${name}`,
+    mien: show(whole),
+    peer: `${show(parsing)} to parse it unchecked`,
+  });
 }
 
 for (const [dialect, write] of Object.entries(DATAGRAMS)) {

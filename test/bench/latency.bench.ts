@@ -49,7 +49,11 @@ async function openLane(server, encode) {
 
 const trials = [];
 for (const [form, encode] of Object.entries(FORMS)) {
-  trials.push({ form, mien: await openLane(await startMien(), encode), peer: await openLane(await startRelay(), encode) });
+  trials.push({
+    form,
+    mien: await openLane(await startMien(), encode),
+    peer: await openLane(await startRelay(), encode),
+  });
 }
 
 // The servers take turns within each frame's time, in a rotating order, so that all meet the same machine.

@@ -1,10 +1,9 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { get } from "node:https";
-import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { createCertificate } from "../support/certificate.ts";
 import { describeWith } from "../support/needs.ts";
 import { startTestServer, temporaryFolder } from "../support/server.ts";
 import { watchMessages } from "../support/stream-client.ts";
@@ -53,10 +52,7 @@ test("a busy port is named, and the workspace is let go", async () => {
 
 describeWith(["openssl"], "HTTPS", () => {
   test("serves pages and the stream with a certificate, and names one that cannot be used", async () => {
-    const [cert, key] = ["cert.pem", "key.pem"].map((name) => join(temporaryFolder(), name));
-    const subject = "-subj /CN=mien -addext subjectAltName=IP:127.0.0.1";
-    const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1 ${subject}`;
-    execFileSync("openssl", [...request.split(" "), "-out", cert, "-keyout", key], { stdio: "ignore" });
+    const { cert, key } = createCertificate();
     const show = await startShow({ cert, key });
     const ca = readFileSync(cert);
     const [response] = await once(get(show.viewer, { ca }), "response");

@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { WebSocket } from "ws";
+import { connectSender, every60Hz } from "../support/phones.ts";
 import { startTestServer } from "../support/server.ts";
 
 /** A server that closes with the test, with shorthands for what `main` shows. */
@@ -29,14 +30,9 @@ export const expression = (face_units, more = {}) => ({ format_version: 1, name:
 
 /** A phone that sends `phone.face` 60 times a second until the test ends. */
 export async function holdFace(server, face) {
-  const socket = new WebSocket(server.ingest);
-  await once(socket, "open");
+  const sender = await connectSender(server.ingest);
   const phone = { face };
-  const send = () =>
-    socket.send(JSON.stringify({ type: "face", t: performance.now() / 1000, blendShapes: phone.face }));
-  const timer = setInterval(send, 16);
-  socket.on("close", () => clearInterval(timer));
-  onTestFinished(() => socket.terminate());
+  every60Hz(() => sender.send({ type: "face", t: performance.now() / 1000, blendShapes: phone.face }));
   return phone;
 }
 

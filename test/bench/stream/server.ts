@@ -1,11 +1,14 @@
 import { startTestServer } from "../../support/server.ts";
 import { serve } from "./worker.ts";
 
+let server;
+
 serve({
-  async start() {
-    const { ingest, stream } = await startTestServer({ raw: true });
-    return { ingest, stream };
+  async start(options = { raw: true }) {
+    server = await startTestServer(options);
+    return { ingest: server.ingest, stream: server.stream };
   },
+  call: (method, path, body) => server.call(method, path, body),
   cpu() {
     const { user, system } = process.cpuUsage();
     return user + system;

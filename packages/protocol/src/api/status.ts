@@ -1,6 +1,7 @@
 import type { FaceWeights, Frame, Problem } from "@mien/core";
 import type { Settings } from "../settings/settings.ts";
 import type { WornAvatar } from "./avatars.ts";
+import type { BodyStatus } from "./body.ts";
 import type { CuesStatus } from "./cues.ts";
 import type { FaceStatus } from "./face.ts";
 import type { ActiveLayer } from "./library.ts";
@@ -37,7 +38,14 @@ export interface ShowStatus {
 }
 
 /** `GET /api/status`. */
-export interface Status extends ShowStatus, SourcesStatus, VmcOutStatus, StreamStatus, CuesStatus, FaceStatus {
+export interface Status
+  extends ShowStatus,
+    SourcesStatus,
+    VmcOutStatus,
+    StreamStatus,
+    CuesStatus,
+    FaceStatus,
+    BodyStatus {
   recording: RecordingStatus;
   playback: PlaybackStatus[];
   demo: DemoMode;

@@ -1,0 +1,77 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { expect, test } from "vitest";
+import { ROOT } from "../support/paths.ts";
+
+const read = (...path) => readFileSync(join(ROOT, ...path), "utf8");
+
+/** The table in the manual is the rule: a folder imports only from the rows below its own. */
+const rows = [...read("docs", "architecture.md").matchAll(/^\| `((?:apps|packages)\/(\w+))` \|.*\| (\w+) \|$/gm)]
+  .map(([, folder, name, runsIn]) => ({ folder, name: `@mien/${name}`, runsIn }))
+  .filter(({ runsIn }) => runsIn !== "iPhone");
+
+function importsOf(folder) {
+  return readdirSync(join(ROOT, folder, "src"), { recursive: true })
+    .filter((file) => /(?<!\.test)\.tsx?$/.test(file))
+    .flatMap((file) => {
+      const found = read(folder, "src", file).matchAll(
+        /(?:^(?:import|export|\})[^"\n]* from |^import |\bimport\()"([^"]+)"/gm,
+      );
+      return [...found].map(([, specifier]) => ({ file: join(folder, "src", file), specifier }));
+    });
+}
+
+test("the manual's table has every package", () => {
+  const folders = ["apps", "packages"].flatMap((parent) =>
+    readdirSync(join(ROOT, parent)).map((name) => `${parent}/${name}`),
+  );
+  expect(rows.map(({ folder }) => folder).sort()).toEqual(
+    folders.filter((folder) => existsSync(join(ROOT, folder, "package.json"))).sort(),
+  );
+});
+
+test.each(rows)("$folder imports one way, by name, and what its manifest lists", ({ folder, runsIn }) => {
+  const below = rows.slice(rows.findIndex((row) => row.folder === folder) + 1);
+  const reachable = below
+    .filter((row) => [runsIn, "both"].includes(row.runsIn) || runsIn === "each")
+    .map(({ name }) => name);
+  const used = new Set();
+  for (const { file, specifier } of importsOf(folder)) {
+    const where = `${file} imports ${specifier}`;
+    if (specifier.startsWith(".")) {
+      if (specifier.endsWith("/package.json")) continue;
+      expect(relative(folder, join(dirname(file), specifier)), where).not.toMatch(/^\.\./);
+    } else if (specifier.startsWith("node:")) expect(runsIn, where).toBe("Node");
+    else used.add(specifier.match(/^(@[^/]+\/)?[^/]+/)[0]);
+  }
+  expect([...used].filter((name) => name.startsWith("@mien/") && !reachable.includes(name))).toEqual([]);
+  expect([...used].sort()).toEqual(Object.keys(JSON.parse(read(folder, "package.json")).dependencies ?? {}).sort());
+});
+
+test("the manual's links lead somewhere", () => {
+  const pages = [
+    "README.md",
+    "CHANGELOG.md",
+    "apps/ios/README.md",
+    ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`),
+  ];
+  const anchorsOf = (page) =>
+    [...read(page).matchAll(/^#+ (.+)$/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = pages
+    .filter((page) => page.endsWith(".md"))
+    .flatMap((page) =>
+      [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map(([link, path, anchor]) => ({
+        page,
+        link,
+        anchor,
+        target: path ? join(dirname(page), path) : page,
+      })),
+    )
+    .filter(({ target, anchor }) => !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor)));
+  expect(broken).toEqual([]);
+});
