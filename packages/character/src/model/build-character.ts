@@ -3,7 +3,7 @@ import { leftHand } from "./body/hand.ts";
 import { hood } from "./body/hood.ts";
 import { hoodie } from "./body/hoodie.ts";
 import { hoodieTrims } from "./body/hoodie-trims.ts";
-import { leftLeg } from "./body/leg.ts";
+import { leftLeg, seat } from "./body/leg.ts";
 import { neck } from "./body/neck.ts";
 import { leftShoe } from "./body/shoe.ts";
 import { withContactShadow } from "./geometry/contact-shadow.ts";
@@ -58,7 +58,7 @@ export function buildCharacter(): Promise<Uint8Array> {
     { name: "Skin", parts: [neck(), ...onHead(...ears()), ...withTwins([leftHand()])], ...SKIN },
     {
       name: "Clothes",
-      parts: [hoodie(), ...hoodieTrims(), ...hood(), ...withTwins([...leftLeg(), ...leftShoe()])],
+      parts: [hoodie(), ...hoodieTrims(), ...hood(), seat(), ...withTwins([...leftLeg(), ...leftShoe()])],
       roughness: 0.9,
     },
   ]);

@@ -28,7 +28,7 @@ export interface MeshPlan {
 const METRES = 0.001;
 /** Smaller changes cannot be seen, and leaving them out keeps the morphs sparse. */
 const LEAST_SHIFT = 0.1;
-const LEAST_TURN = 0.025;
+const LEAST_TURN = 0.028;
 
 function addAccessor(document: Document, type: GLTF.AccessorType, array: TypedArray): Accessor {
   return document.createAccessor().setType(type).setArray(array).setBuffer(document.getRoot().listBuffers()[0]);

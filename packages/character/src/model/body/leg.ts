@@ -42,6 +42,18 @@ function band(color: Color, ...rows: [y: number, radius: number][]): Part {
   );
 }
 
+/** Fills the fork of the trousers, where the legs part in a squat or a stride. */
+export function seat(): Part {
+  const loops = along(6, (t) => {
+    const size = Math.sin((t * Math.PI) / 2);
+    return ring(0, 820 - 100 * Math.cos((t * Math.PI) / 2), 100 * size, 72 * size);
+  });
+  return skinned(
+    loft(loops, () => PALETTE.trousers),
+    () => ({ pelvis: 1 }),
+  );
+}
+
 export function leftLeg(): Part[] {
   const turnUp = band(PALETTE.trousersLight, [150, 25], [142, 41], [147, 45], [178, 46], [183, 43], [182, 36]);
   const sock = band(PALETTE.cream, [80, 27], [105, 27], [130, 28], [165, 31]);
