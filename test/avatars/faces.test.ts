@@ -141,6 +141,12 @@ describe("a mapping", () => {
     expect(figure.report.warnings.map(({ message }) => message).join()).not.toContain("cannot blink");
   });
 
+  test("is told when it has a key that means nothing", () => {
+    const figure = withMorphs(["Shout"], { bones: { skull: "head" } });
+    expect(codesOf(figure)).toContain("MAPPING_UNKNOWN_KEY");
+    expect(figure.report.bones.head).toBe("head");
+  });
+
   test("is told when it names a morph that is not there", () => {
     expect(codesOf(withMorphs(["Shout"], { face: { jawOpen: "Shuot" } }))).toContain("MAPPING_UNKNOWN_MORPH");
   });

@@ -30,7 +30,7 @@ import { useSparseMorphs } from "./sparse/sparse-morphs.ts";
 import { VrmSteps } from "./vrm-steps.ts";
 
 /** A `GLTFLoader` result, a VRM, or any object with morphs or bones. */
-export type AvatarSource = Object3D | VRM | { scene: Object3D; userData?: { vrm?: VRM } };
+export type AvatarSource = Object3D | { scene: Object3D };
 
 export type AvatarPart = FacePart | BodyPart;
 
@@ -76,7 +76,7 @@ export class Avatar {
 
   constructor(source: AvatarSource, { mapping, mask = EVERYTHING, sparseMorphs = true }: AvatarOptions = {}) {
     this.object = "isObject3D" in source ? source : source.scene;
-    this.#vrm = "humanoid" in source ? source : (source.userData?.vrm ?? null);
+    this.#vrm = findVrm(source);
     this.#described = describeObject(this.object, this.#vrm);
     const { model, objects, meshes } = this.#described;
     const { rig, report } = inspectModel(model, mapping ?? {});
@@ -174,4 +174,10 @@ export class Avatar {
     // Coarse clocks repeat themselves, and a step of 0 would settle the springs.
     return before === null ? 0 : Math.max(this.#updatedAt - before, 0.01) / 1000;
   }
+}
+
+/** three-vrm's plugin leaves the VRM in the loader's result. */
+function findVrm(source: AvatarSource): VRM | null {
+  if ("humanoid" in source) return source as VRM;
+  return (source as { userData?: { vrm?: VRM } }).userData?.vrm ?? null;
 }

@@ -16,11 +16,7 @@ function list(names: readonly string[]): string {
 
 /** What a model cannot show, and how to mend it. What its mapping leaves out on purpose is no fault. */
 export function adviseOn(model: ModelData, rig: Rig, report: AvatarReport, mapping: AvatarMapping): AvatarWarning[] {
-  return [
-    ...adviseOnUnits(model, report, mapping),
-    ...adviseOnTeeth(model, rig),
-    ...adviseOnBody(rig, report, mapping),
-  ];
+  return [...adviseOnUnits(model, report, mapping), ...adviseOnTeeth(model, rig), ...adviseOnBody(report, mapping)];
 }
 
 function* adviseOnUnits(model: ModelData, report: AvatarReport, mapping: AvatarMapping): Generator<AvatarWarning> {
@@ -91,11 +87,11 @@ function* adviseOnTeeth({ nodes, meshes }: ModelData, { face, faceBones }: Rig):
   }
 }
 
-function* adviseOnBody({ body }: Rig, report: AvatarReport, mapping: AvatarMapping): Generator<AvatarWarning> {
+function* adviseOnBody(report: AvatarReport, mapping: AvatarMapping): Generator<AvatarWarning> {
   if (report.joints === 0) {
     yield {
       code: "AVATAR_NO_SKELETON",
-      message: `No skeleton was found, so ${body.bones.length > 0 ? "the whole model turns as a head" : "neither head nor body moves"}.`,
+      message: `No skeleton was found, so ${report.isLoneHead ? "the whole model turns as a head" : "neither head nor body moves"}.`,
       hint: `For body capture, export the model with its armature, or name its bones ${IN_MAPPING}.`,
     };
     return;

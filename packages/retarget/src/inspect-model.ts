@@ -1,4 +1,4 @@
-import type { Quat } from "@mien/core";
+import { isFaceUnit, type Quat, quote } from "@mien/core";
 import type { Quaternion } from "three";
 import { type BodyRig, createBodyRig } from "./body/body-rig.ts";
 import type { DrivenNode } from "./body/driven-node.ts";
@@ -10,7 +10,7 @@ import { type FaceBone, findFaceBones } from "./face/face-bones.ts";
 import { createFaceRig, type FaceRig } from "./face/face-rig.ts";
 import { findFace } from "./face/find-face.ts";
 import type { AvatarMapping } from "./mapping.ts";
-import type { BoneNodes, ModelData } from "./model.ts";
+import { BONE_IDS, type BoneId, type BoneNodes, type ModelData } from "./model.ts";
 import type { AvatarReport, AvatarWarning, Warn } from "./report.ts";
 import { RestPose } from "./rest-pose.ts";
 import { writeReport } from "./write-report.ts";
@@ -33,6 +33,7 @@ export interface Rig {
 export function inspectModel(model: ModelData, mapping: AvatarMapping = {}): { rig: Rig; report: AvatarReport } {
   const warnings: AvatarWarning[] = [];
   const warn: Warn = (code, message, hint) => warnings.push({ code, message, hint });
+  warnOfStrayKeys(mapping, warn);
   const rest = new RestPose(model.nodes);
   const bones = findBones(model, rest, mapping, warn);
   const facing = measureFacing(model, rest, bones, mapping.facing);
@@ -57,6 +58,21 @@ export function inspectModel(model: ModelData, mapping: AvatarMapping = {}): { r
     fingers,
   };
   return { rig, report: writeReport(model, rest, rig, mapping, warnings) };
+}
+
+/** A mapping that was written in code has not been through `readMapping`. */
+function warnOfStrayKeys({ face = {}, bones = {} }: AvatarMapping, warn: Warn): void {
+  const strays = [
+    ...Object.keys(face).filter((key) => !isFaceUnit(key)),
+    ...Object.keys(bones).filter((key) => !BONE_IDS.includes(key as BoneId)),
+  ];
+  for (const key of strays) {
+    warn(
+      "MAPPING_UNKNOWN_KEY",
+      `The mapping's key ${quote(key)} is no face unit or bone, and was skipped.`,
+      'Spell keys as in "eyeBlinkLeft" and "shoulder_left".',
+    );
+  }
 }
 
 /** Eyes are often named as the modeller saw them, so their places decide which is the left. */

@@ -3,9 +3,9 @@ import { parseMapping, readMapping } from "@mien/retarget";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 
-test("keys may be typed in any case or spelling", () => {
+test("keys may be typed in any case or spelling, and numbers in quotes", () => {
   expect(
-    parseMapping('{"Face":{"EyeBlink_L":"Wink"," jawopen":{"A":1}},"BONES":{"Head":"Kopf"},"facing":"z"}'),
+    parseMapping('{"Face":{"EyeBlink_L":"Wink"," jawopen":{"A":"1"}},"BONES":{"Head":"Kopf"},"facing":"z"}'),
   ).toEqual({
     version: 1,
     face: { eyeBlinkLeft: "Wink", jawOpen: { A: 1 } },

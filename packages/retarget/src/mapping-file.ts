@@ -1,7 +1,7 @@
-import { FACE_UNITS, findFaceUnit, JOINT_IDS, parseJson, validate } from "@mien/core";
+import { FACE_UNITS, findFaceUnit, parseJson, validate } from "@mien/core";
 import { z } from "zod";
 import { type AvatarMapping, FACINGS, MAPPING_VERSION } from "./mapping.ts";
-import { FACE_BONES } from "./model.ts";
+import { BONE_IDS } from "./model.ts";
 
 const HINT = 'A mapping file looks like {"version":1,"face":{"jawOpen":"MouthOpen"},"bones":{"head":"Head"}}.';
 
@@ -24,29 +24,37 @@ const spelledAs =
   (key: string): string =>
     names.find((name) => name.toLowerCase() === key.toLowerCase()) ?? key;
 
+/** People quote numbers when they edit by hand. */
+function numeric<T extends z.ZodType>(schema: T): z.ZodType<z.output<T>> {
+  return z.preprocess((value) => (typeof value === "string" && value.trim() !== "" ? Number(value) : value), schema);
+}
+
+const between = (least: number, most: number): z.ZodType<number> => numeric(z.number().min(least).max(most));
+
 const name = z.string().max(256);
-const boneIds = [...JOINT_IDS.filter((id) => id !== "root"), ...FACE_BONES];
 const shares = z.union(
-  [name, z.record(name, z.number().min(-10).max(10)), z.null()],
+  [name, z.record(name, between(-10, 10)), z.null()],
   'expected a morph\'s name, {"name": weight} with weights from -10 to 10, or null',
 );
 
 function createSchema(): z.ZodType<AvatarMapping> {
   const fields = {
-    version: z.literal(MAPPING_VERSION, `this release reads version ${MAPPING_VERSION}`).default(MAPPING_VERSION),
+    version: numeric(z.literal(MAPPING_VERSION, `this release reads version ${MAPPING_VERSION}`)).default(
+      MAPPING_VERSION,
+    ),
     face: withKeys(
       (key) => FACE_UNITS[findFaceUnit(key)] ?? key,
       z.partialRecord(z.enum(FACE_UNITS), shares),
     ).optional(),
-    bones: withKeys(spelledAs(boneIds), z.partialRecord(z.enum(boneIds), name.nullable())).optional(),
+    bones: withKeys(spelledAs(BONE_IDS), z.partialRecord(z.enum(BONE_IDS), name.nullable())).optional(),
     facing: z
       .string()
       .transform((text) => text.toUpperCase().replace(/^(?=[XZ])/, "+"))
       .pipe(z.enum(FACINGS))
       .optional(),
-    eyeDegrees: z.number().min(0).max(90).optional(),
-    jawDegrees: z.number().min(0).max(90).optional(),
-    fingerCurl: z.number().min(0).max(3).optional(),
+    eyeDegrees: between(0, 90).optional(),
+    jawDegrees: between(0, 90).optional(),
+    fingerCurl: between(0, 3).optional(),
   };
   return withKeys(spelledAs(Object.keys(fields)), z.strictObject(fields));
 }

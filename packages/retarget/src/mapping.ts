@@ -26,7 +26,11 @@ export interface AvatarMapping {
 export function findNamed<T extends { name: string }>(items: readonly T[], name: string): number {
   const exact = items.findIndex((item) => item.name === name);
   if (exact >= 0) return exact;
-  const loosen = (text: string): string => text.toLowerCase().replace(/[\s_.:/[\]]/g, "");
+  const loosen = (text: string): string =>
+    text
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/[\s_.:/[\]]/g, "");
   const wanted = loosen(name);
   return wanted ? items.findIndex((item) => loosen(item.name) === wanted) : -1;
 }

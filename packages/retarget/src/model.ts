@@ -1,4 +1,4 @@
-import type { JointId, Quat, Vec3 } from "@mien/core";
+import { JOINT_IDS, type JointId, type Quat, type Vec3 } from "@mien/core";
 
 /** A model as plain data, so that the browser, `mien check` and the exporters all reach the same verdict on it. */
 export interface ModelData {
@@ -73,6 +73,8 @@ export interface EyeRange {
 
 export const FACE_BONES = ["eye_left", "eye_right", "jaw"] as const;
 export type BoneId = Exclude<JointId, "root"> | (typeof FACE_BONES)[number];
+
+export const BONE_IDS: readonly BoneId[] = [...JOINT_IDS.filter((id) => id !== "root"), ...FACE_BONES];
 
 /** The node of each bone that was found. */
 export type BoneNodes = Partial<Record<BoneId, number>>;

@@ -30,6 +30,8 @@ export interface AvatarReport {
   talks: FaceMethod | null;
   blinks: FaceMethod | null;
   looks: FaceMethod | null;
+  /** True for a head without bones, which turns as a whole. */
+  isLoneHead: boolean;
   facing: Facing;
   /** How far the upper arms hang below level at rest, in degrees: 0 is a T-pose. Null without arms. */
   armDroop: number | null;

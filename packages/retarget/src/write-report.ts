@@ -42,6 +42,7 @@ export function writeReport(
     talks: methodOf("jawOpen"),
     blinks: methodOf("eyeBlinkLeft"),
     looks: methodOf("eyeLookOutLeft"),
+    isLoneHead: rig.bones.head === undefined && rig.nodes.some(({ joint }) => joint === "head"),
     facing: nameFacing(facing),
     armDroop: measureDroop(rest, rig, facing),
     scale: rig.body.travel && Number(rig.body.travel.scale.toPrecision(3)),

@@ -40,7 +40,7 @@ export function measureFigure(avatar: Avatar, geometries: Map<Mesh, BufferGeomet
 
 function chooseHead({ bones, report }: Avatar, body: Box3, skull: Box3, face: Box3): Box3 {
   const size = body.getSize(new Vector3());
-  if (report.joints === 0 && size.y < 2.5 * Math.min(size.x, size.z)) return body.clone();
+  if (report.isLoneHead) return body.clone();
   if (bones.head && !skull.isEmpty()) {
     // Long hair hangs from the head too, and is no part of a close-up.
     const joint = bones.head.getWorldPosition(new Vector3());

@@ -1,4 +1,4 @@
-import { JOINT, JOINTS, type JointId, REST_ANKLE_HEIGHT } from "@mien/core";
+import { JOINT, JOINTS, type JointId, LEG_LENGTH, REST_ANKLE_HEIGHT } from "@mien/core";
 import { Matrix4, Quaternion, Vector3 } from "three";
 import { type BoneNodes, SIDES } from "../model.ts";
 import type { RestPose } from "../rest-pose.ts";
@@ -36,7 +36,6 @@ const LIMB_BONES = new Map<JointId, JointId>(
 );
 
 const offsetOf = (id: JointId): Vector3 => new Vector3(...JOINTS[JOINT[id]].offset);
-const LEG_LENGTH = offsetOf("knee_left").length() + offsetOf("ankle_left").length();
 const TO_MID_HIP = offsetOf("hip_left").setX(0);
 
 /** Measures how each bone must turn to lie as the canonical one does. `facing` takes canonical space to the model's. */

@@ -1,7 +1,7 @@
 import { quote } from "@mien/core";
 import { Vector3 } from "three";
 import { type AvatarMapping, findNamed } from "../mapping.ts";
-import { type BoneId, type BoneNodes, type ModelData, SIDES } from "../model.ts";
+import { BONE_IDS, type BoneId, type BoneNodes, type ModelData, SIDES } from "../model.ts";
 import type { Warn } from "../report.ts";
 import type { RestPose } from "../rest-pose.ts";
 import { isWithin, lineage } from "../tree.ts";
@@ -17,7 +17,9 @@ export function candidateBones({ nodes }: ModelData): number[] {
 /** A VRM says which bone is which, other models are searched, and a mapping has the last word. */
 export function findBones(model: ModelData, rest: RestPose, mapping: AvatarMapping, warn: Warn): BoneNodes {
   const bones = model.vrm ? fromHumanoid(model.vrm.bones) : guessBones(model, rest);
-  for (const [id, name] of Object.entries(mapping.bones ?? {}) as [BoneId, string | null][]) {
+  for (const id of BONE_IDS) {
+    const name = mapping.bones?.[id];
+    if (name === undefined) continue;
     const node = name === null ? -1 : findNamed(model.nodes, name);
     if (name !== null && node < 0) {
       warn(
