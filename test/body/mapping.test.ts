@@ -2,9 +2,20 @@ import { readFileSync } from "node:fs";
 import { ARKIT_JOINTS, CANONICAL_SKELETON, parseSkeleton } from "@mien/core";
 import Ajv from "ajv";
 import { expect, test } from "vitest";
-import { ARKIT_RECORDINGS, degreesBetween, limbDirections, loadArkitClip } from "../support/body-clips.ts";
+import {
+  ARKIT_RECORDINGS,
+  CMU_CLIPS,
+  clipEvents,
+  degreesBetween,
+  jointPositions,
+  limbDirections,
+  loadArkitClip,
+  loadCmuClip,
+} from "../support/body-clips.ts";
+import { readArkitRecording } from "../support/body-recordings.ts";
 import { describeWith } from "../support/needs.ts";
 import { dataPath, sharedPath } from "../support/paths.ts";
+import { performLog } from "../support/performance.ts";
 
 describeWith(["data"], "the canonical rig against its specification", () => {
   const rigText = () => readFileSync(sharedPath("formats", "canonical_rig.json"), "utf8");
@@ -37,13 +48,37 @@ describeWith(["data"], "the canonical rig against its specification", () => {
   });
 });
 
-describeWith(["data"], "real ARKit recordings on the canonical rig", () => {
-  test.each(ARKIT_RECORDINGS)("the limbs of %s point within a tenth of a degree of the recording", (name) => {
-    const { bodies, directions } = loadArkitClip(name);
+describeWith(["data"], "real recordings on the canonical rig, raw", () => {
+  const performRaw = (clip) => performLog(clipEvents(clip), { raw: true }).map(({ body }) => body);
+
+  test.each([...ARKIT_RECORDINGS, ...CMU_CLIPS])("the limbs of %s point as recorded in every frame", async (name) => {
+    const clip = name.startsWith("cmu") ? await loadCmuClip(name) : loadArkitClip(name);
+    const bodies = performRaw(clip);
+    expect(bodies).toHaveLength(clip.frames.length);
     const errors = bodies.flatMap((body, frame) =>
-      limbDirections(body).map((direction, limb) => degreesBetween(direction, directions[frame][limb])),
+      limbDirections(body).map((direction, limb) => degreesBetween(direction, clip.directions[frame][limb])),
     );
-    expect(errors.length).toBeGreaterThan(100);
     expect(Math.max(...errors)).toBeLessThan(0.1);
+  });
+
+  test.each(ARKIT_RECORDINGS)("the skipped spine and neck joints of %s count toward where the head is", (name) => {
+    const recording = readArkitRecording(name);
+    const misses = performRaw(loadArkitClip(name)).map((body, frame) => {
+      const { head, pelvis } = jointPositions(body);
+      const { positions } = recording[frame];
+      return head.sub(pelvis).distanceTo(positions.get("head_joint").clone().sub(positions.get("spine_1_joint")));
+    });
+    expect(Math.max(...misses)).toBeLessThan(0.03);
+  });
+
+  test("a phone's performer starts at the origin, stands on the floor, and travels as the anchor does", () => {
+    const clip = loadArkitClip("arkit-2020-squat-anchor.json");
+    const bodies = performRaw(clip);
+    for (const [frame, body] of bodies.entries()) {
+      const { pelvis, ankle_left, ankle_right } = jointPositions(body);
+      const [x, , z] = clip.frames[frame].anchor.map((value, axis) => value - clip.frames[0].anchor[axis]);
+      expect(Math.hypot(pelvis.x - x, pelvis.z - z)).toBeLessThan(0.001);
+      expect(Math.abs(Math.min(ankle_left.y, ankle_right.y) - 0.08)).toBeLessThan(0.02);
+    }
   });
 });

@@ -81,7 +81,6 @@ export function loadArkitClip(name) {
 
 export const CMU_CLIPS = ["cmu-02_01-walk.bvh", "cmu-05_06-dance.bvh", "cmu-14_08-jump-reach.bvh"];
 
-// biome-ignore format: by limb
 const CMU_NAMES = { shoulder: "Arm", elbow: "ForeArm", wrist: "Hand", hip: "UpLeg", knee: "Leg", ankle: "Foot" };
 
 function cmuName(id) {

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { ARKIT_JOINTS } from "@mien/core";
 import { Matrix4, Quaternion, Vector3 } from "three";
+import { arkitRestRotations } from "./body-motion.ts";
 import { dataPath } from "./paths.ts";
 
 export const ARKIT_RECORDINGS = [
@@ -18,14 +19,10 @@ const readRows = (text) =>
     .split(/\r?\n/)
     .map((line) => line.split(","));
 
-function restRotations() {
-  return Float32Array.from(ARKIT_JOINTS.flatMap(({ rotation }) => rotation));
-}
-
 function readAnchored(text) {
   const { modelJoints, localJoints, frames } = JSON.parse(text);
   return frames.map(({ t, anchor, model, local }) => {
-    const rotations = restRotations();
+    const rotations = arkitRestRotations();
     for (const [index, name] of localJoints.entries()) rotations.set(local[index], 4 * arkitIndex(name));
     const toWorld = (position) =>
       new Vector3()
@@ -41,7 +38,7 @@ function readAnchored(text) {
 
 /** From model matrices by name. A joint that was not recorded follows its parent at rest. */
 function fromModels(t, recorded) {
-  const rotations = restRotations();
+  const rotations = arkitRestRotations();
   const models = [];
   for (const [index, { name, parent, translation, rotation }] of ARKIT_JOINTS.entries()) {
     const above = models[parent] ?? new Matrix4();

@@ -1,5 +1,6 @@
 import { MathUtils, Quaternion, Vector3 } from "three";
-import { JOINTS, type JointRole } from "../canonical-rig.ts";
+import { JOINT, JOINTS, type JointRole } from "../canonical-rig.ts";
+import { LEG_LENGTH } from "./kinematics.ts";
 
 const LIMB_ROLES: readonly JointRole[] = ["HIP", "KNEE", "SHOULDER", "ELBOW"];
 
@@ -32,4 +33,25 @@ function swingOnto(positions: readonly (Vector3 | undefined)[], joint: number, a
 function isSpread(shinAlignment: Quaternion): boolean {
   const shin = new Vector3(0, -1, 0).applyQuaternion(shinAlignment);
   return Math.abs(Math.atan2(shin.x, -shin.y)) > WIDEST_STANCE;
+}
+
+export interface LegFit {
+  /** Canonical legs over the source's, which keeps steps from sliding. */
+  scale: number;
+  /** From the source's pelvis to the canonical one, such that the hip joints of both coincide. */
+  pelvisShift: Vector3;
+}
+
+export function fitLegs(positions: readonly (Vector3 | undefined)[]): LegFit {
+  const lengthAbove = (joint: number): number => {
+    const above = positions[JOINTS[joint].parent];
+    return (above && positions[joint]?.distanceTo(above)) ?? Number.NaN;
+  };
+  const bones = [JOINT.knee_left, JOINT.ankle_left, JOINT.knee_right, JOINT.ankle_right];
+  const length = bones.reduce((sum, joint) => sum + lengthAbove(joint), 0) / 2;
+  const [pelvis, left, right] = [JOINT.pelvis, JOINT.hip_left, JOINT.hip_right].map((joint) => positions[joint]);
+  if (!pelvis || !left || !right || !(length > 1e-6)) return { scale: 1, pelvisShift: new Vector3() };
+  const scale = LEG_LENGTH / length;
+  const canonicalHips = new Vector3(...JOINTS[JOINT.hip_left].offset).setX(0);
+  return { scale, pelvisShift: left.clone().lerp(right, 0.5).sub(pelvis).multiplyScalar(scale).sub(canonicalHips) };
 }

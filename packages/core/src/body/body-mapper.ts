@@ -1,12 +1,12 @@
 import { MathUtils, Quaternion, Vector3 } from "three";
 import { JOINT, JOINT_COUNT, JOINTS } from "../canonical-rig.ts";
 import type { Body } from "../frame.ts";
-import { alignLimbs } from "./align-limbs.ts";
+import { alignLimbs, fitLegs, type LegFit } from "./align-limbs.ts";
 import { ARKIT_SKELETON } from "./built-in-skeletons.ts";
-import { LEG_LENGTH } from "./kinematics.ts";
+import { type Link, linkJoints, linksBetween } from "./joint-links.ts";
 import { matchJoints } from "./match-joints.ts";
-import { type RestJoint, restPoseOf } from "./rest-pose.ts";
-import { parentIndices, parentsFirst, type SkeletonDocument } from "./skeleton.ts";
+import { restPoseOf } from "./rest-pose.ts";
+import { parentIndices, type SkeletonDocument } from "./skeleton.ts";
 import { SourceSpace } from "./source-space.ts";
 
 /** One moment of a skeleton, in its own joints, axes and units. */
@@ -15,15 +15,13 @@ export interface SkeletonMotion {
   rotations: ArrayLike<number>;
 }
 
-/** A source joint that lies on the way to a canonical one. */
-interface Link {
-  joint: number;
-  parent: Link | null;
-  /** From the parent, in the parent's axes, for the joints that carry the pelvis. */
-  offset: Vector3 | null;
-  /** The parent, where both stand for one native joint. */
-  twin: number;
-  world: Quaternion;
+/** How a canonical joint follows its source. */
+interface Target {
+  link: Link;
+  /** Turns the source's world rotation into the canonical one. */
+  correction: Quaternion;
+  /** Where one canonical bone stands for several, which bend: their links, and their direction at rest in its axes. */
+  bend: { links: Link[]; rest: Vector3 } | null;
 }
 
 /** Keeps a wild anchor or scale finite in 32 bits. */
@@ -31,8 +29,9 @@ const FARTHEST = 1e5;
 
 const anchorRotation = new Quaternion();
 const local = new Quaternion();
-const twinRotation = new Quaternion();
+const above = new Quaternion();
 const position = new Vector3();
+const span = new Vector3();
 const step = new Vector3();
 const worlds = JOINTS.map(() => new Quaternion());
 
@@ -42,14 +41,11 @@ export class BodyMapper {
   /** Whether the skeleton says where its floor is. If not, mapped positions are about the source's own origin. */
   readonly knowsFloor: boolean;
   readonly #space: SourceSpace;
-  readonly #links: Link[] = [];
-  /** For each of `JOINTS`: its source, and what turns that one's world rotation into its own. */
-  readonly #targets: ({ link: Link; correction: Quaternion } | null)[];
   readonly #floor: number;
-  /** Canonical legs over the source's, which keeps steps from sliding. */
-  readonly #scale: number;
-  /** From the source's pelvis to the canonical one, such that the hip joints of both coincide. */
-  readonly #pelvisShift: Vector3;
+  readonly #links: Link[];
+  readonly #toPelvis: Link[];
+  readonly #targets: (Target | null)[];
+  readonly #legs: LegFit;
 
   /** Null is ARKit's 91 joints. Any other skeleton must have passed `readSkeleton`. */
   constructor(declared: SkeletonDocument | null) {
@@ -64,17 +60,23 @@ export class BodyMapper {
     const rest = restPoseOf(skeleton, parents, this.#space);
     const matches = matchJoints(skeleton);
     const links = linkJoints(skeleton, parents, rest, matches);
-    this.#links.push(...links.values());
+    this.#links = [...links.values()];
+    this.#toPelvis = linksBetween(null, links.get(matches[JOINT.pelvis]));
 
     const positions = matches.map((joint): Vector3 | undefined => rest[joint]?.position);
     const alignments = alignLimbs(positions);
-    this.#targets = matches.map((joint, target) => {
-      const link = links.get(joint);
-      return link ? { link, correction: rest[joint].rotation.clone().invert().multiply(alignments[target]) } : null;
+    this.#legs = fitLegs(positions);
+    this.#targets = matches.map((source, joint) => {
+      const link = links.get(source);
+      if (!link) return null;
+      const correction = rest[source].rotation.clone().invert().multiply(alignments[joint]);
+      const isBone = joint !== JOINT.pelvis && JOINTS[joint + 1]?.parent === joint;
+      const chain = isBone ? linksBetween(link, links.get(matches[joint + 1])) : [];
+      if (chain.length < 2) return { link, correction, bend: null };
+      const direction = rest[chain[0].joint].position.clone().sub(rest[source].position).normalize();
+      direction.applyQuaternion(alignments[joint].clone().invert());
+      return { link, correction, bend: direction.length() > 0 ? { links: chain, rest: direction } : null };
     });
-    const legs = measureLegs(positions);
-    this.#scale = legs?.scale ?? 1;
-    this.#pelvisShift = legs?.pelvisShift ?? new Vector3();
   }
 
   get jointCount(): number {
@@ -82,7 +84,29 @@ export class BodyMapper {
   }
 
   /** `rotations` holds four numbers for each of `jointCount` joints. Allocates nothing. */
-  map(out: Body, { anchor, rotations }: SkeletonMotion): void {
+  map(out: Body, motion: SkeletonMotion): void {
+    this.#poseSource(motion);
+    worlds[JOINT.root].identity().toArray(out.rotations);
+    for (let joint = JOINT.pelvis; joint < JOINT_COUNT; joint++) {
+      const target = this.#targets[joint];
+      const parent = worlds[JOINTS[joint].parent];
+      if (target) follow(worlds[joint], target);
+      else worlds[joint].copy(joint === JOINT.pelvis ? anchorRotation : parent);
+      local.copy(parent).conjugate().multiply(worlds[joint]);
+      // One sign for each rotation, whichever the sender chose.
+      if (local.w < 0) local.set(-local.x, -local.y, -local.z, -local.w);
+      local.toArray(out.rotations, 4 * joint);
+    }
+
+    const { scale, pelvisShift } = this.#legs;
+    position.add(spanOf(this.#toPelvis)).y -= this.#floor;
+    position.multiplyScalar(scale).add(step.copy(pelvisShift).applyQuaternion(worlds[JOINT.pelvis]));
+    for (let axis = 0; axis < 3; axis++) {
+      out.position[axis] = MathUtils.clamp(position.getComponent(axis) || 0, -FARTHEST, FARTHEST);
+    }
+  }
+
+  #poseSource({ anchor, rotations }: SkeletonMotion): void {
     const space = this.#space;
     if (anchor) {
       space.position(position.fromArray(anchor));
@@ -91,73 +115,23 @@ export class BodyMapper {
       position.set(0, 0, 0);
       anchorRotation.identity();
     }
-
-    for (const { joint, parent, offset, twin, world } of this.#links) {
-      const above = parent ? parent.world : anchorRotation;
-      if (offset) position.add(step.copy(offset).applyQuaternion(above));
+    for (const { joint, parent, repeatsParent, world } of this.#links) {
       local.fromArray(rotations, 4 * joint);
-      if (twin >= 0 && local.equals(twinRotation.fromArray(rotations, 4 * twin))) world.copy(above);
-      else world.multiplyQuaternions(above, space.rotation(local));
-    }
-
-    worlds[JOINT.root].identity().toArray(out.rotations);
-    for (let joint = JOINT.pelvis; joint < JOINT_COUNT; joint++) {
-      const target = this.#targets[joint];
-      const above = worlds[JOINTS[joint].parent];
-      if (target) worlds[joint].multiplyQuaternions(target.link.world, target.correction).normalize();
-      else worlds[joint].copy(joint === JOINT.pelvis ? anchorRotation : above);
-      local.copy(above).conjugate().multiply(worlds[joint]);
-      // One sign for each rotation, whichever the sender chose.
-      if (local.w < 0) local.set(-local.x, -local.y, -local.z, -local.w);
-      local.toArray(out.rotations, 4 * joint);
-    }
-
-    position.y -= this.#floor;
-    position.multiplyScalar(this.#scale).add(step.copy(this.#pelvisShift).applyQuaternion(worlds[JOINT.pelvis]));
-    for (let axis = 0; axis < 3; axis++) {
-      out.position[axis] = MathUtils.clamp(position.getComponent(axis) || 0, -FARTHEST, FARTHEST);
+      if (parent && repeatsParent && local.equals(above.fromArray(rotations, 4 * parent.joint))) local.identity();
+      world.multiplyQuaternions(parent?.world ?? anchorRotation, space.rotation(local));
     }
   }
 }
 
-/** The matched joints and all above them, parents first. */
-function linkJoints(
-  { joints }: SkeletonDocument,
-  parents: readonly number[],
-  rest: readonly RestJoint[],
-  matches: readonly number[],
-): Map<number, Link> {
-  const lineOf = (joint: number): number[] => (joint < 0 ? [] : [joint, ...lineOf(parents[joint])]);
-  const needed = new Set(matches.flatMap(lineOf));
-  const carriers = new Set(lineOf(matches[JOINT.pelvis]));
-  const links = new Map<number, Link>();
-  for (const joint of parentsFirst(parents).filter((joint) => needed.has(joint))) {
-    const parent = parents[joint];
-    const offset = carriers.has(joint) ? rest[joint].position.clone() : null;
-    if (parent >= 0) offset?.sub(rest[parent].position).applyQuaternion(rest[parent].rotation.clone().invert());
-    // The canonical rig names hips_joint twice. A sender that looks joints up by name repeats its rotation.
-    const isTwin = joints[parent]?.role === "ROOT" && joints[parent].name === joints[joint].name;
-    links.set(joint, {
-      joint,
-      parent: links.get(parent) ?? null,
-      offset,
-      twin: isTwin ? parent : -1,
-      world: new Quaternion(),
-    });
-  }
-  return links;
+function spanOf(links: readonly Link[]): Vector3 {
+  span.set(0, 0, 0);
+  for (const { offset, parent } of links) span.add(step.copy(offset).applyQuaternion(parent?.world ?? anchorRotation));
+  return span;
 }
 
-function measureLegs(positions: readonly (Vector3 | undefined)[]): { scale: number; pelvisShift: Vector3 } | null {
-  const distance = (joint: number): number => {
-    const above = positions[JOINTS[joint].parent];
-    return (above && positions[joint]?.distanceTo(above)) ?? Number.NaN;
-  };
-  const bones = [JOINT.knee_left, JOINT.ankle_left, JOINT.knee_right, JOINT.ankle_right];
-  const length = bones.reduce((sum, joint) => sum + distance(joint), 0) / 2;
-  const [pelvis, left, right] = [JOINT.pelvis, JOINT.hip_left, JOINT.hip_right].map((joint) => positions[joint]);
-  if (!pelvis || !left || !right || !(length > 1e-6)) return null;
-  const scale = LEG_LENGTH / length;
-  const canonicalHips = new Vector3(...JOINTS[JOINT.hip_left].offset).setX(0);
-  return { scale, pelvisShift: left.clone().lerp(right, 0.5).sub(pelvis).multiplyScalar(scale).sub(canonicalHips) };
+function follow(world: Quaternion, { link, correction, bend }: Target): void {
+  world.multiplyQuaternions(link.world, correction).normalize();
+  if (!bend) return;
+  const bent = spanOf(bend.links).normalize();
+  world.premultiply(local.setFromUnitVectors(step.copy(bend.rest).applyQuaternion(world), bent));
 }

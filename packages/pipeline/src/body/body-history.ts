@@ -3,6 +3,7 @@ import { copyBody } from "./carve-body.ts";
 import { approach } from "./rates.ts";
 
 const LENGTH = 16;
+const MARGIN = 1.25;
 // In seconds, and seconds a second.
 const MOST_DELAY = 0.1;
 const DELAY_SECONDS = 0.25;
@@ -33,7 +34,7 @@ export class BodyHistory {
     const dt = Math.min(now - this.#now, MOST_DELAY);
     this.#now = now;
     this.#lateness = Math.min(Math.max(t - entries[later].t, this.#lateness - RECOVERY_RATE * dt, 0), MOST_DELAY);
-    this.#delay += (this.#lateness - this.#delay) * approach(dt, DELAY_SECONDS);
+    this.#delay += (MARGIN * this.#lateness - this.#delay) * approach(dt, DELAY_SECONDS);
 
     const moment = t - this.#delay;
     while (later > 0 && entries[later - 1].t >= moment) later--;

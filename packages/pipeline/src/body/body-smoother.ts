@@ -21,6 +21,8 @@ const FASTEST = 2.5;
 /** A snap is held back for two frames at 60 Hz. If it lasts, it was no glitch, and the joint glides there. */
 const DOUBT_SECONDS = 0.03;
 const GLIDE_SECONDS = 0.25;
+/** How much each frame counts toward the usual time between frames. */
+const INTERVAL_SHARE = 0.2;
 
 const input = new Float64Array(4 * JOINT_COUNT);
 const output = new Float64Array(4 * JOINT_COUNT);
@@ -59,8 +61,8 @@ export class BodySmoother {
     if (this.strength === 0) return;
     // What happened during a few missing frames is then a snap, and is glided over.
     const dt = this.#interval > 0 ? Math.min(elapsed, 2.5 * this.#interval) : elapsed;
-    this.#interval = Math.max(dt, 0.9 * this.#interval);
-    const snap = SNAP * Math.max(1, SNAP_RATE * this.#interval);
+    const snap = SNAP * Math.max(1, SNAP_RATE * (this.#interval || dt));
+    this.#interval += (dt - this.#interval) * (this.#interval > 0 ? INTERVAL_SHARE : 1);
     const speedShare = approach(dt, SPEED_SECONDS);
 
     read(body);

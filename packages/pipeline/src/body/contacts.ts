@@ -13,7 +13,7 @@ export interface ContactRules {
 }
 
 /** ARKit's planted ankles drift at up to 0.8 m/s, but both alike, so a step shows in how they move apart. */
-export const PHONE: ContactRules = { speed: [1, 1.5], speedApart: [0.4, 0.8], strain: 0.2 };
+export const PHONE: ContactRules = { speed: [1, 1.5], speedApart: [0.4, 1.1], strain: 0.2 };
 /** Where a source knows its floor and tracks its ankles, a foot that slides is meant to. */
 export const STUDIO: ContactRules = { speed: [0.2, 0.4], speedApart: null, strain: 0.06 };
 

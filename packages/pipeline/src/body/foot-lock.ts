@@ -22,7 +22,7 @@ const PELVIS_SECONDS = 0.08;
 /** The body is never held further than this from where the anchor has it, in metres. Beyond, the feet are dragged. */
 const MOST_DRIFT = 0.8;
 /** Each step lands up to this much nearer to the anchor, so that drift is walked off. */
-const MOST_STEP_BIAS = 0.04;
+const MOST_STEP_BIAS = 0.08;
 const MOST_TWIST = MathUtils.degToRad(25);
 const MOST_SINK = 0.1;
 /** A knee jerks as a leg goes fully straight, so the lock itself never stretches one that far. */

@@ -84,9 +84,12 @@ export class StandingCorrection {
     this.#corrections = measured.map((rotation) => rotation.clone().invert());
     this.#bends = LEGS.map(({ knee }) => bendOf(measured[knee]));
 
-    // The thighs come under the body, and stay as far apart and turned out as they were.
+    // The legs come under the body, with the feet as far apart and turned out as they were.
     const thighs = LEGS.map(({ hip }) => new Vector3(0, -1, 0).applyQuaternion(measured[hip]));
-    const spread = (thighs[0].x - thighs[1].x) / 2;
+    const shins = LEGS.map(({ hip, knee }) =>
+      new Vector3(0, -1, 0).applyQuaternion(measured[knee]).applyQuaternion(measured[hip]),
+    );
+    const spread = (thighs[0].x + shins[0].x - thighs[1].x - shins[1].x) / 4;
     const hinge = new Vector3(1, 0, 0);
     for (const [side, { hip, knee, ankle }] of LEGS.entries()) {
       const straight = new Vector3(side === 0 ? spread : -spread, -1, Math.tan(STANDING_BEND / 2)).normalize();
