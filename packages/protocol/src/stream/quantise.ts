@@ -1,4 +1,4 @@
-import { createBody, FACE_UNIT_COUNT, type Frame, JOINT_COUNT, TRACKING_STATES } from "@mien/core";
+import { createBody, FACE_UNIT_COUNT, type Frame, JOINT_COUNT, TRACKING_STATES, type Tracking } from "@mien/core";
 
 // A frame travels as whole numbers, one for each channel. These are where each part's channels start.
 export const FACE = 0;
@@ -59,9 +59,11 @@ function restoreRotations(out: Float32Array, levels: Int32Array, channel: number
   }
 }
 
+/** Its place in `TRACKING_STATES`. `indexOf` costs microseconds when a frame finds the processor's caches cold. */
+const stateCode = (state: Tracking): number => (state === "none" ? 0 : state === "live" ? 1 : 2);
+
 export function shapeOf({ tracking, head, headPosition, body }: Frame): number {
-  const states =
-    TRACKING_STATES.indexOf(tracking.face) + TRACKING_STATES.length * TRACKING_STATES.indexOf(tracking.body);
+  const states = stateCode(tracking.face) + TRACKING_STATES.length * stateCode(tracking.body);
   const parts = (head ? HAS_HEAD : 0) | (headPosition ? HAS_HEAD_POSITION : 0) | (body ? HAS_BODY : 0);
   return parts | (states << TRACKING_SHIFT);
 }

@@ -9,7 +9,7 @@ const GATHER_MS = 53;
 export class Feed<Item> {
   readonly crowd = new Crowd(() => this.#catchUp());
   #stage: Buffer = Buffer.alloc(0);
-  #gathered: Item[] = [];
+  readonly #gathered: Item[] = [];
   #timer: NodeJS.Timeout | undefined;
   /** Built once, however many viewers join between two frames. */
   #builtCatchUp: Buffer | undefined;
@@ -22,25 +22,28 @@ export class Feed<Item> {
   }
 
   push(item: Item): void {
-    this.#gathered.push(item);
-    if (this.#tier === "live" || this.crowd.isEmpty) this.#flush();
-    else this.#timer ??= setTimeout(() => this.#flush(), GATHER_MS);
+    if (this.#tier === "live" || (this.crowd.isEmpty && !this.#timer)) this.#send([item]);
+    else {
+      this.#gathered.push(item);
+      this.#timer ??= setTimeout(() => this.#sendGathered(), GATHER_MS);
+    }
   }
 
   setStage(stage: Buffer, departed: readonly string[]): void {
-    this.#flush();
+    this.#sendGathered();
     for (const performer of departed) this.#format.forget(performer);
     this.#stage = stage;
     this.#builtCatchUp = undefined;
     this.crowd.send(stage);
   }
 
-  #flush(): void {
-    if (this.#timer) clearTimeout(this.#timer);
+  #sendGathered(): void {
+    clearTimeout(this.#timer);
     this.#timer = undefined;
-    const items = this.#gathered;
-    if (items.length === 0) return;
-    this.#gathered = [];
+    if (this.#gathered.length > 0) this.#send(this.#gathered.splice(0));
+  }
+
+  #send(items: Item[]): void {
     for (const item of items) this.#format.remember(item);
     this.#builtCatchUp = undefined;
     if (!this.crowd.isEmpty) this.crowd.send(this.#format.wire(items));

@@ -25,5 +25,5 @@ function writeToKernel(socket: Duplex & SocketInternals, bytes: Buffer): number 
  */
 export function writeDirectly(socket: Duplex, bytes: Buffer): void {
   const written = writeToKernel(socket, bytes);
-  if (written < bytes.length) socket.write(bytes.subarray(written));
+  if (written < bytes.length) socket.write(written > 0 ? bytes.subarray(written) : bytes);
 }
