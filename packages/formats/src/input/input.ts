@@ -44,7 +44,7 @@ export function withProgress(input: Input, onProgress?: OnProgress): Input {
   };
 }
 
-export const MAX_LINE_LENGTH = 1_000_000;
+const MAX_LINE_LENGTH = 1_000_000;
 
 export interface Line {
   /** From 1. */

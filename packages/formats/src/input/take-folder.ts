@@ -5,9 +5,9 @@ import { messageOf, quote, UserError } from "@mien/core";
 import yauzl from "yauzl";
 import { fileInput, type Input, type Warn } from "./input.ts";
 
-export const MAX_ARCHIVE_ENTRIES = 10_000;
+const MAX_ARCHIVE_ENTRIES = 10_000;
 /** About ten hours of capture. */
-export const MAX_UNPACKED_BYTES = 2 ** 31;
+const MAX_UNPACKED_BYTES = 2 ** 31;
 /** Real captures pack about 3 to 1, and one of a motionless face about 200 to 1. */
 const MAX_PACKING_RATIO = 500;
 

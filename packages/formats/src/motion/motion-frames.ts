@@ -3,7 +3,7 @@ import { clip } from "../timing/clip.ts";
 import type { Motion, MotionOptions, Span } from "./motion.ts";
 
 /** Float32 times, as glTF has, no longer tell frames apart much past this. */
-export const MAX_MOTION_SECONDS = 24 * 3600;
+const MAX_MOTION_SECONDS = 24 * 3600;
 
 /** One performer's frames, with `t` in seconds from the file's start. */
 export function motionFrames(motion: Motion, options: MotionOptions = {}): AsyncIterable<Frame> {
