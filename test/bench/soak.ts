@@ -64,9 +64,9 @@ for (let frame = 0; frame < ROUNDS * framesARound; frame++) {
   if ((frame + 1) % framesARound > 0) continue;
   const round = { ages };
   ages = [];
-  rounds.push(
-    Promise.all([server("memory"), crowd("count")]).then(([memory, { fewest }]) => ({ ...round, ...memory, fewest })),
-  );
+  // A worker answers one call at a time.
+  const counted = Promise.resolve(rounds.at(-1)).then(() => Promise.all([server("memory"), crowd("count")]));
+  rounds.push(counted.then(([memory, { fewest }]) => ({ ...round, ...memory, fewest })));
 }
 const measured = await Promise.all(rounds);
 await sleep(1000);
