@@ -209,6 +209,34 @@ describeWith(["data", "chromium"], "the stage", () => {
     expect(difference(before, await picture("after-loss", frame)).share).toBe(0);
   });
 
+  test("holds no more on the GPU after changing avatar and changing back", async () => {
+    const [first, again] = await page.evaluate(async (name) => {
+      globalThis.set = mien.createStage(32, 32);
+      const gl = set.container.querySelector("canvas").getContext("webgl2");
+      const held = {};
+      for (const kind of ["Texture", "Buffer", "Program"]) {
+        for (const [verb, change] of Object.entries({ create: 1, delete: -1 })) {
+          const original = gl[verb + kind].bind(gl);
+          gl[verb + kind] = (...args) => {
+            held[kind] = (held[kind] ?? 0) + change;
+            return original(...args);
+          };
+        }
+      }
+      set.stage.skeleton = true;
+      const counts = [];
+      // The renderer makes a few textures of its own when it first meets a kind of material.
+      for (const next of ["vrm0-godette.vrm", name, "vrm0-godette.vrm", name]) {
+        await set.wear(next);
+        set.picture({});
+        counts.push({ ...held });
+      }
+      return [counts[1], counts[3]];
+    }, LIGHT);
+    expect(first.Buffer).toBeGreaterThan(10);
+    expect(again).toEqual(first);
+  });
+
   test("orbits by dragging, and resets", async () => {
     await open(128, 128, LIGHT, { orbit: true });
     const front = await picture("orbit-front", {});

@@ -1,11 +1,11 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { serializeExpression, UNIT } from "@mien/core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { launchBrowser, watchErrors } from "../support/browser.ts";
 import { loadFaceCapture } from "../support/face-captures.ts";
 import { describeWith } from "../support/needs.ts";
-import { dataPath } from "../support/paths.ts";
+import { dataPath, ROOT } from "../support/paths.ts";
 import { connectSender, every60Hz } from "../support/phones.ts";
 import { spawnServer, temporaryFolder } from "../support/server.ts";
 import { coverage, difference, keepPicture } from "./stage-page.ts";
@@ -126,29 +126,32 @@ describeWith(["data", "chromium"], "the viewer page, on the real server", () => 
   );
 
   test("follows the stage's settings and avatars, shows no text, and comes back after a restart", async () => {
-    let server = await spawnServer(["--raw", "--avatar", dataPath("avatars", "vrm0-cool-loops.vrm")]);
+    const folder = temporaryFolder();
+    copyFileSync(dataPath("avatars", "valid-aian-f1-casual.glb"), join(folder, "valid.glb"));
+    copyFileSync(join(ROOT, "docs", "examples", "valid.mien.json"), join(folder, "valid.mien.json"));
+    let server = await spawnServer(["--raw", "--avatar", join(folder, "valid.glb")]);
     onTestFinished(() => server.close());
-    const { page } = await openViewer(server, "fps=4", 96);
+    const { page } = await openViewer(server, "fps=2", 96);
     const shown = () =>
       page.evaluate(() => {
         const { framing, background, avatars } = document.querySelector("mien-avatar").stage;
-        return { framing, background, facing: [...avatars.values()].map(({ report }) => report.facing) };
+        return { framing, background, units: [...avatars.values()].map(({ report }) => report.faceUnits) };
       });
-    await expect.poll(shown).toEqual({ framing: "bust", background: null, facing: ["-Z"] });
+    await expect.poll(shown).toEqual({ framing: "bust", background: null, units: [49] });
 
-    await server.call("PUT", "/avatars/next.vrm", readFileSync(dataPath("avatars", "vrm1-godette-converted.vrm")));
-    await server.call("PUT", "/performers/main/avatar", { avatar: "next.vrm" });
+    await server.call("PUT", "/avatars/next.glb", readFileSync(dataPath("avatars", "rpm-xr-draco.glb")));
+    await server.call("PUT", "/performers/main/avatar", { avatar: "next.glb" });
     await server.call("PATCH", "/settings", { stage: { framing: "face", background: "#00ff00" } });
-    await expect.poll(shown).toEqual({ framing: "face", background: "#00ff00", facing: ["+Z"] });
+    await expect.poll(shown).toEqual({ framing: "face", background: "#00ff00", units: [52] });
 
     await server.close();
     await page.waitForFunction(() => document.querySelector("mien-avatar").connection.status !== "open");
     expect(coverage(await heldPicture(page, "viewer-offline")).share).toBeCloseTo(1);
-    expect(await shown()).toMatchObject({ facing: ["+Z"] });
+    expect(await shown()).toMatchObject({ units: [52] });
     expect(await page.evaluate(() => document.body.textContent.trim())).toBe("");
 
     server = await spawnServer(["--raw", "--port", new URL(server.viewer).port], { dir: server.dir });
     (await connectPhone(server)).play({ blendShapes: { eyeBlinkLeft: 1 } });
-    await expect.poll(() => shownWeight(page, /^(blink_left|3)$/)).toBe(1);
+    await expect.poll(() => shownWeight(page, /eyeBlinkLeft/)).toBe(1);
   });
 });
