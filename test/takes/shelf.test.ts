@@ -46,7 +46,10 @@ describe("a kept take", () => {
       trim: { from: 1, until: 2 },
       markers: [{ t: 1.5, label: "here" }],
     };
+    const listed = async () => (await server.call("GET", "/takes")).takes[0].edits;
+    expect((await listed()).star).toBe(false);
     await Promise.all(Object.entries(edits).map(([key, value]) => server.call("PATCH", url, { [key]: value })));
+    expect(await listed()).toMatchObject(edits);
     const { trash } = await server.call("DELETE", url);
     expect((await server.request("GET", url)).status).toBe(404);
     await server.call("POST", `/trash/${trash}/restore`);

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
+import { join } from "node:path";
 import { quote, UserError } from "@mien/core";
 import { listFiles, resolveInside, toFileName } from "@mien/files";
 import type { SavedTake, TakeEntry, TakeSummary } from "@mien/protocol";
-import { NO_EDITS, openTake, summarizeTake, type Take } from "@mien/takes";
+import { companionsOf, NO_EDITS, openTake, summarizeTake, type Take } from "@mien/takes";
 import pLimit from "p-limit";
 import { toProblem } from "../bulletin.ts";
 
@@ -21,6 +22,7 @@ const withoutExtension = (name: string): string => name.replace(/\.mcap$/i, "").
 /** The takes in the workspace: finds, lists and names them. */
 export class Shelf {
   readonly #summaries = new Map<string, TakeSummary>();
+  #listed = new Map<string, { version: string; entry: TakeEntry }>();
   /** No name is given twice in a run, so two saves cannot collide and a deleted take can come back. */
   readonly #given = new Set<string>();
 
@@ -38,11 +40,24 @@ export class Shelf {
     return openTake(this.pathOf(name));
   }
 
-  /** Newest first. */
+  /** Newest first. Only takes whose files have changed are read again. */
   async list(): Promise<TakeEntry[]> {
     const limit = pLimit(READS_AT_ONCE);
-    const names = (await listFiles(this.folder, /\.mcap$/)).map(withoutExtension);
-    const entries = await Promise.all(names.map((name) => limit(() => this.#entry(name))));
+    const files = new Set(await listFiles(this.folder, TAKE_OR_COMPANION));
+    const known = this.#listed;
+    const listed: typeof known = new Map();
+    const describe = async (file: string): Promise<TakeEntry> => {
+      const own = [file, ...Object.values(companionsOf(file))].filter((name) => files.has(name));
+      const stats = await Promise.all(own.map((name) => stat(join(this.folder, name)).catch(() => null)));
+      const version = stats.map((found) => `${found?.size} ${found?.ctimeMs}`).join();
+      const before = known.get(file);
+      const entry = before?.version === version ? before.entry : await this.#entry(withoutExtension(file));
+      listed.set(file, { version, entry });
+      return entry;
+    };
+    const takes = [...files].filter((file) => file.endsWith(".mcap"));
+    const entries = await Promise.all(takes.map((file) => limit(describe, file)));
+    this.#listed = listed;
     const dateOf = ({ info }: TakeEntry): number => Date.parse(info?.recordedAt ?? "") || 0;
     return entries.reverse().sort((a, b) => dateOf(b) - dateOf(a));
   }
