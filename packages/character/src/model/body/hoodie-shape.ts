@@ -22,13 +22,13 @@ const torso: Solid = (x, y, z) => {
   const top = Math.max(y - 1095, 0) / 130;
   return 95 * (Math.sqrt((x / TRUNK_HALF_WIDTH(t)) ** 2 + (z / TRUNK_HALF_DEPTH(t)) ** 2 + top ** 2.6) - 1);
 };
-const yoke = merge(40, torso, paired(rod([20, 1196, -10], [118, 1160, -6], 36, 36)));
+const yoke = merge(40, torso, paired(rod([20, 1196, -10], [116, 1158, -6], 36, 36)));
 export const trunk: Solid = (x, y, z) => -smoothMin(-yoke(x, y, z), y - HEM_Y, 50);
 
-const SLEEVE_RADIUS = profile(43, 45, 43, 43, 45, 44);
+const SLEEVE_RADIUS = profile(42, 45, 43, 43, 45, 44);
 export const sleeve = paired((x, y, z) => {
   const [dx, dy] = [x - SHOULDER.x, y - SHOULDER.y];
-  const [from, to] = [10, WRIST - 72];
+  const [from, to] = [17, WRIST - 72];
   const reach = MathUtils.clamp(dx * ARM.x + dy * ARM.y, from, to);
   const distance = Math.sqrt((dx - reach * ARM.x) ** 2 + (dy - reach * ARM.y) ** 2 + (z - SHOULDER.z) ** 2);
   return distance - SLEEVE_RADIUS((reach - from) / (to - from));

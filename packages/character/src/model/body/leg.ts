@@ -46,7 +46,7 @@ function band(color: Color, ...rows: [y: number, radius: number][]): Part {
 export function seat(): Part {
   const loops = along(6, (t) => {
     const size = Math.sin((t * Math.PI) / 2);
-    return ring(0, 820 - 100 * Math.cos((t * Math.PI) / 2), 100 * size, 72 * size);
+    return ring(0, 820 - 100 * Math.cos((t * Math.PI) / 2), 95 * size, 58 * size);
   });
   return skinned(
     loft(loops, () => PALETTE.trousers),
