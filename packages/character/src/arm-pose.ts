@@ -22,8 +22,8 @@ export const WAVING_ARM: ArmPose = {
   shrug: 4,
 };
 export const OFFERING_ARM: ArmPose = {
-  upperArm: [0.24, -1, 0.22],
-  forearm: [0.42, 0.7, 0.8],
+  upperArm: [0.2, -1, 0.22],
+  forearm: [0.28, 0.7, 0.8],
   twist: -55,
   wristLift: 32,
 };

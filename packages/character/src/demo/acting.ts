@@ -60,6 +60,9 @@ export function actFace(face: Float32Array, t: number): void {
     if (weight > 0) for (let unit = 0; unit < face.length; unit++) face[unit] += BEAT_FACES[beat][unit] * weight;
   });
   addSpeech(face, t);
+  // Lips cannot round and smile at once.
+  for (const unit of [UNIT.mouthSmileLeft, UNIT.mouthSmileRight])
+    face[unit] *= 1 - face[UNIT.mouthPucker] - face[UNIT.mouthFunnel] / 2;
 
   const lift = 0.18 * emphasis(t);
   for (const unit of [UNIT.browInnerUp, UNIT.browOuterUpLeft, UNIT.browOuterUpRight]) face[unit] += lift;

@@ -77,8 +77,12 @@ const FIELDS: Partial<Record<FaceUnit, (place: Place) => Vector3[]>> = {
   mouthUpperUpLeft: (p) => [push(p.upper * p.left, 0, 6, 1)],
   mouthLowerDownLeft: (p) => [push(p.lower * p.left, 0, -6.2, 0.5)],
 
-  mouthPucker: (p) => [slide(p, p.lips, -9.5 * p.side, plump(p), 6)],
-  mouthFunnel: (p) => [slide(p, p.lips, -5 * p.side, 0, 4), push(p.upper, 0, 4.2, 2.5), push(p.lower, 0, -4.2, 2.5)],
+  mouthPucker: (p) => [slide(p, p.lips, -9.5 * p.side, plump(p) - 1.5 * p.side ** 2, 6)],
+  mouthFunnel: (p) => [
+    slide(p, p.lips, -5 * p.side, -2.4 * p.side ** 2, 4),
+    push(p.upper, 0, 4.2, 2.5),
+    push(p.lower, 0, -4.2, 2.5),
+  ],
   mouthRollUpper: (p) => [push(p.upper, 0, -4.4 * p.height, -4 + 2.5 * p.height)],
   mouthRollLower: (p) => [push(p.lower, 0, -5.5 * p.height, -4.5 - 2.5 * p.height)],
   mouthShrugUpper: (p) => [push(p.upper, 0, 0.8 + 1.2 * p.height, 3.5), push(p.lips * p.above ** 2, 0, 2.2, 0)],
