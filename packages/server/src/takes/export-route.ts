@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { open, rm } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { Readable } from "node:stream";
-import { convert, OUTPUT_FORMATS } from "@mien/formats";
+import { convert, OUTPUT_FORMATS, openMotion } from "@mien/formats";
 import { Hono } from "hono";
 import pLimit from "p-limit";
 import { z } from "zod";
@@ -26,13 +26,14 @@ export function exportRoute(context: ServerContext, shelf: Shelf): Hono {
   const inTurn = pLimit(1);
   return new Hono().get("/takes/:name/export", async (request) => {
     const name = request.req.param("name");
-    const take = await shelf.open(name);
+    const { path: take, performers } = await openMotion(shelf.pathOf(name));
     const { format, ...options } = readQuery(request, exportQuerySchema);
-    const avatar = format === "glb" ? context.stage.outfit(take.performer(options.performer)).path : undefined;
+    const worn = context.stage.outfit(options.performer ?? performers[0]).path;
+    const avatar = format === "glb" || (format === "vrma" && /\.vrm$/i.test(worn)) ? worn : undefined;
 
     const { signal } = request.req.raw;
     const path = join(context.workspace.dir, `.export-${randomUUID()}.${format}`);
-    await inTurn(() => convert(take.path, path, { ...options, avatar, signal }));
+    await inTurn(() => convert(take, path, { ...options, avatar, signal }));
     // An open file outlives its name, so nothing is left behind however the download ends.
     const file = await open(path).finally(() => rm(path));
     const { size } = await file.stat();
