@@ -1,4 +1,4 @@
-import { type Body, createBody, headingOf, JOINT, JOINT_COUNT, JOINT_IDS } from "@mien/core";
+import { type Body, createBody, headingOf, JOINT, JOINT_COUNT, JOINT_IDS, storeRotation } from "@mien/core";
 import type { PoseLayer } from "@mien/protocol";
 import { Quaternion, Vector3 } from "three";
 import { LayerStack } from "../layer-stack.ts";
@@ -69,7 +69,7 @@ export class PoseLayers {
     if (shares[JOINT.pelvis] > 0) {
       const start = 4 * JOINT.pelvis;
       rotation.setFromAxisAngle(UP, headingOf(rotations, start)).multiply(other.fromArray(targets, start));
-      turnToward(rotations, start, rotation.toArray(flat), 0, shares[JOINT.pelvis]);
+      turnToward(rotations, start, storeRotation(flat, 0, rotation), 0, shares[JOINT.pelvis]);
     }
     for (let joint = JOINT.pelvis; joint < JOINT_COUNT; joint++) {
       const start = 4 * joint;
@@ -89,7 +89,7 @@ export class PoseLayers {
       if (taken > 1e-6) {
         share += (1 - share) * taken;
         other.fromArray(vector, run + PUT).normalize();
-        turnToward(this.#targets, start, other.toArray(flat), 0, taken / share);
+        turnToward(this.#targets, start, storeRotation(flat, 0, other), 0, taken / share);
       }
       const angle = spin.fromArray(vector, run + ADDED).length();
       if (angle > 1e-6) {
@@ -98,7 +98,7 @@ export class PoseLayers {
       }
     }
     this.#shares[joint] = share;
-    rotation.toArray(this.#additions, start);
+    storeRotation(this.#additions, start, rotation);
   }
 
   #sumHeight(): void {

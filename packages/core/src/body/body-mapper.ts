@@ -8,6 +8,7 @@ import { matchJoints } from "./match-joints.ts";
 import { restPoseOf } from "./rest-pose.ts";
 import { parentIndices, type SkeletonDocument } from "./skeleton.ts";
 import { SourceSpace } from "./source-space.ts";
+import { storeRotation } from "./store.ts";
 
 /** One moment of a skeleton, in its own joints, axes and units. */
 export interface SkeletonMotion {
@@ -86,7 +87,7 @@ export class BodyMapper {
   /** `rotations` holds four numbers for each of `jointCount` joints. Allocates nothing. */
   map(out: Body, motion: SkeletonMotion): void {
     this.#poseSource(motion);
-    worlds[JOINT.root].identity().toArray(out.rotations);
+    storeRotation(out.rotations, 0, worlds[JOINT.root].identity());
     for (let joint = JOINT.pelvis; joint < JOINT_COUNT; joint++) {
       const target = this.#targets[joint];
       const parent = worlds[JOINTS[joint].parent];
@@ -95,7 +96,7 @@ export class BodyMapper {
       local.copy(parent).conjugate().multiply(worlds[joint]);
       // One sign for each rotation, whichever the sender chose.
       if (local.w < 0) local.set(-local.x, -local.y, -local.z, -local.w);
-      local.toArray(out.rotations, 4 * joint);
+      storeRotation(out.rotations, 4 * joint, local);
     }
 
     const { scale, pelvisShift } = this.#legs;

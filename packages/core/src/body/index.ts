@@ -8,3 +8,4 @@ export * from "./pose-file.ts";
 export * from "./read-skeleton.ts";
 export * from "./skeleton.ts";
 export { axisVector } from "./source-space.ts";
+export * from "./store.ts";

@@ -1,6 +1,7 @@
 import { Quaternion, Vector3 } from "three";
 import { JOINT, JOINT_COUNT, JOINTS } from "../canonical-rig.ts";
 import type { Body } from "../frame.ts";
+import { storePosition, storeRotation } from "./store.ts";
 
 /** Where each of `JOINTS` is in the world: three numbers a position, four a rotation. */
 export interface WorldPose {
@@ -21,14 +22,14 @@ export function createWorldPose(): WorldPose {
 }
 
 export function forwardKinematics(out: WorldPose, body: Body): void {
-  local.fromArray(body.rotations, 0).toArray(out.rotations, 0);
+  storeRotation(out.rotations, 0, local.fromArray(body.rotations, 0));
   for (let joint = 1; joint < JOINT_COUNT; joint++) {
     const { parent, offset: restOffset } = JOINTS[joint];
     rotation.fromArray(out.rotations, 4 * parent);
     if (joint === JOINT.pelvis) position.fromArray(body.position);
     else position.fromArray(out.positions, 3 * parent).add(offset.fromArray(restOffset).applyQuaternion(rotation));
-    position.toArray(out.positions, 3 * joint);
-    rotation.multiply(local.fromArray(body.rotations, 4 * joint)).toArray(out.rotations, 4 * joint);
+    storePosition(out.positions, 3 * joint, position);
+    storeRotation(out.rotations, 4 * joint, rotation.multiply(local.fromArray(body.rotations, 4 * joint)));
   }
 }
 

@@ -1,4 +1,4 @@
-import type { SkeletonDocument } from "@mien/core";
+import { type SkeletonDocument, storeRotation } from "@mien/core";
 import type { SourceBody } from "@mien/protocol";
 import { Quaternion, Vector3 } from "three";
 import { type BvhSkeleton, describeSkeleton } from "./bvh-skeleton.ts";
@@ -63,7 +63,7 @@ async function* readFrames(
     for (;;) {
       const rotations = new Float32Array(4 * joints.length);
       for (let joint = 0; joint < joints.length; joint++) {
-        rotationOf(rotation, joints[joint], values).toArray(rotations, 4 * joint);
+        storeRotation(rotations, 4 * joint, rotationOf(rotation, joints[joint], values));
       }
       yield { t: count++ * frameTime, tracked: true, anchor: anchorOf(carriers, values, metresPerUnit), rotations };
 

@@ -40,7 +40,15 @@ const euler = new Euler();
 
 const nearestTurn = (degrees: number, previous: number): number =>
   degrees - 360 * Math.round((degrees - previous) / 360);
-const rounded = (value: number, scale: number): number => Math.round(value * scale) / scale;
+
+const THOUSANDTHS = Array.from({ length: 1000 }, (_, count) => String(count / 1000).slice(1));
+
+/** A space, then the angle to three decimals. Whole numbers print several times faster than fractions do. */
+function formatAngle(degrees: number): string {
+  const thousandths = Math.round(Math.abs(degrees) * 1000);
+  const sign = degrees < 0 && thousandths > 0 ? " -" : " ";
+  return sign + Math.floor(thousandths / 1000) + THOUSANDTHS[thousandths % 1000];
+}
 
 /** Writes the frames under a `bvhHeader`, in order. */
 export class BvhFrameWriter {
@@ -49,10 +57,10 @@ export class BvhFrameWriter {
 
   line({ position, rotations }: Body): string {
     const angles = this.#angles;
-    let line = [position[0], position[1] - REST_PELVIS_HEIGHT, position[2]].map((part) => rounded(part, 1e5)).join(" ");
+    let line = [position[0], position[1] - REST_PELVIS_HEIGHT, position[2]].map((part) => part.toFixed(5)).join(" ");
     for (const joint of this.#order) {
       this.#advance(3 * joint, euler.setFromQuaternion(rotation.fromArray(rotations, 4 * joint).normalize(), "ZXY"));
-      for (let i = 3 * joint; i < 3 * joint + 3; i++) line += ` ${rounded(angles[i], 1e3)}`;
+      for (let i = 3 * joint; i < 3 * joint + 3; i++) line += formatAngle(angles[i]);
     }
     return `${line}\n`;
   }

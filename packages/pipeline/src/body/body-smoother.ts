@@ -1,5 +1,5 @@
 import { ease } from "@mien/blend";
-import { type Body, JOINT, JOINT_COUNT, JOINTS } from "@mien/core";
+import { type Body, JOINT, JOINT_COUNT, JOINTS, storeRotation } from "@mien/core";
 import { Quaternion } from "three";
 import { approach } from "./rates.ts";
 
@@ -126,24 +126,18 @@ export class BodySmoother {
 
 function read({ position, rotations }: Body): void {
   input.set(position, 4 * POSITION);
-  local.fromArray(rotations, 4 * JOINT.pelvis).toArray(input, 4 * JOINT.pelvis);
+  storeRotation(input, 4 * JOINT.pelvis, local.fromArray(rotations, 4 * JOINT.pelvis));
   for (let joint = JOINT.pelvis + 1; joint < JOINT_COUNT; joint++) {
     above.fromArray(input, 4 * JOINTS[joint].parent).multiply(local.fromArray(rotations, 4 * joint));
-    above.toArray(input, 4 * joint);
+    storeRotation(input, 4 * joint, above);
   }
 }
 
 function write({ position, rotations }: Body): void {
   for (let axis = 0; axis < 3; axis++) position[axis] = output[4 * POSITION + axis];
-  local
-    .fromArray(output, 4 * JOINT.pelvis)
-    .normalize()
-    .toArray(rotations, 4 * JOINT.pelvis);
+  storeRotation(rotations, 4 * JOINT.pelvis, local.fromArray(output, 4 * JOINT.pelvis).normalize());
   for (let joint = JOINT.pelvis + 1; joint < JOINT_COUNT; joint++) {
     above.fromArray(output, 4 * JOINTS[joint].parent).conjugate();
-    above
-      .multiply(local.fromArray(output, 4 * joint))
-      .normalize()
-      .toArray(rotations, 4 * joint);
+    storeRotation(rotations, 4 * joint, above.multiply(local.fromArray(output, 4 * joint)).normalize());
   }
 }

@@ -1,4 +1,4 @@
-import { type Body, LEG_LENGTH, type WorldPose } from "@mien/core";
+import { type Body, LEG_LENGTH, storePosition, type WorldPose } from "@mien/core";
 import { MathUtils, Quaternion, Vector3 } from "three";
 import { PHONE, STUDIO, startContacts, updateContacts } from "./contacts.ts";
 import { Foot } from "./foot.ts";
@@ -70,7 +70,7 @@ export class FootLock {
       this.#reachOf(foot, world).y -= drift.y;
       solveLeg(body, world, foot.leg, reach, rotation.setFromAxisAngle(UP, foot.twist).multiply(foot.rotation));
     }
-    reach.fromArray(body.position).add(drift).toArray(body.position);
+    storePosition(body.position, 0, reach.fromArray(body.position).add(drift));
   }
 
   /** Undoes the motion of planted feet, and lets free ones catch up with the source. */

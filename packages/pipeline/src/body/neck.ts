@@ -1,4 +1,4 @@
-import { type Body, JOINT } from "@mien/core";
+import { type Body, JOINT, storeRotation } from "@mien/core";
 import { Quaternion } from "three";
 
 const NECK = [JOINT.neck_base, JOINT.neck_top, JOINT.head];
@@ -10,8 +10,5 @@ const rotation = new Quaternion();
 export function turnHead({ rotations }: Body, head: Float32Array, share: number): void {
   third.identity().slerp(rotation.fromArray(head), 1 / NECK.length);
   for (const joint of NECK)
-    rotation
-      .fromArray(rotations, 4 * joint)
-      .slerp(third, share)
-      .toArray(rotations, 4 * joint);
+    storeRotation(rotations, 4 * joint, rotation.fromArray(rotations, 4 * joint).slerp(third, share));
 }

@@ -1,4 +1,4 @@
-import { type Body, headingOf, JOINT } from "@mien/core";
+import { type Body, headingOf, JOINT, storePosition, storeRotation } from "@mien/core";
 import { MathUtils, Quaternion, Vector3 } from "three";
 
 /** Further than this from one frame to the next, in metres and metres a second, is the tracker moving, not the body. */
@@ -35,8 +35,8 @@ export class Placement {
 
   apply(body: Body): void {
     this.#previous.fromArray(body.position);
-    position.subVectors(this.#previous, this.#origin).applyQuaternion(this.#turn).toArray(body.position);
-    rotation.fromArray(body.rotations, PELVIS).premultiply(this.#turn).toArray(body.rotations, PELVIS);
+    storePosition(body.position, 0, position.subVectors(this.#previous, this.#origin).applyQuaternion(this.#turn));
+    storeRotation(body.rotations, PELVIS, rotation.fromArray(body.rotations, PELVIS).premultiply(this.#turn));
   }
 }
 

@@ -1,4 +1,14 @@
-import { type Body, createBody, JOINT, JOINT_IDS, JOINTS, type Pose, poseFromBody, UserError } from "@mien/core";
+import {
+  type Body,
+  createBody,
+  JOINT,
+  JOINT_IDS,
+  JOINTS,
+  type Pose,
+  poseFromBody,
+  storeRotation,
+  UserError,
+} from "@mien/core";
 import { MathUtils, Quaternion, Vector3 } from "three";
 import { LEGS } from "./legs.ts";
 
@@ -101,10 +111,7 @@ export class StandingCorrection {
 
   apply({ rotations }: Body): void {
     for (const joint of UPRIGHT) {
-      rotation
-        .fromArray(rotations, 4 * joint)
-        .multiply(this.#corrections[joint])
-        .toArray(rotations, 4 * joint);
+      storeRotation(rotations, 4 * joint, rotation.fromArray(rotations, 4 * joint).multiply(this.#corrections[joint]));
     }
     for (const [side, { hip, knee, ankle }] of LEGS.entries()) {
       const bend = bendOf(rotation.fromArray(rotations, 4 * knee));
@@ -113,7 +120,7 @@ export class StandingCorrection {
       const share = Math.min(bend / standing, (DEEP_BEND - bend) / Math.max(DEEP_BEND - standing, STANDING_BEND));
       for (const joint of [hip, knee, ankle]) {
         part.identity().slerp(this.#corrections[joint], MathUtils.clamp(share, 0, 1));
-        part.multiply(rotation.fromArray(rotations, 4 * joint)).toArray(rotations, 4 * joint);
+        storeRotation(rotations, 4 * joint, part.multiply(rotation.fromArray(rotations, 4 * joint)));
       }
     }
   }

@@ -1,4 +1,4 @@
-import { type Body, JOINT, type WorldPose } from "@mien/core";
+import { type Body, JOINT, storeRotation, type WorldPose } from "@mien/core";
 import { MathUtils, Quaternion, Vector3 } from "three";
 import { type Leg, SHIN_LENGTH, THIGH_LENGTH } from "./legs.ts";
 
@@ -14,24 +14,22 @@ const wanted = new Vector3();
  */
 export function solveLeg({ rotations }: Body, world: WorldPose, leg: Leg, reach: Vector3, foot: Quaternion): void {
   bendKnee(knee.fromArray(rotations, 4 * leg.knee), reach.lengthSq());
-  knee.toArray(rotations, 4 * leg.knee);
+  storeRotation(rotations, 4 * leg.knee, knee);
 
   thigh.fromArray(world.rotations, 4 * leg.hip);
   shin.set(0, -SHIN_LENGTH, 0).applyQuaternion(knee);
   shin.y -= THIGH_LENGTH;
   shin.applyQuaternion(thigh).normalize();
   thigh.premultiply(turn.setFromUnitVectors(shin, wanted.copy(reach).normalize()));
-  turn
-    .fromArray(world.rotations, 4 * JOINT.pelvis)
-    .invert()
-    .multiply(thigh)
-    .toArray(rotations, 4 * leg.hip);
-  thigh
-    .multiply(knee)
-    .invert()
-    .multiply(foot)
-    .normalize()
-    .toArray(rotations, 4 * leg.ankle);
+  storeRotation(
+    rotations,
+    4 * leg.hip,
+    turn
+      .fromArray(world.rotations, 4 * JOINT.pelvis)
+      .invert()
+      .multiply(thigh),
+  );
+  storeRotation(rotations, 4 * leg.ankle, thigh.multiply(knee).invert().multiply(foot).normalize());
 }
 
 /** Opens or closes a knee in the plane that it bends in already. A straight one has none, so the shin swings back. */
