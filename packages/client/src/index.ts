@@ -1,3 +1,3 @@
 export * from "./connect.ts";
 export * from "./playout.ts";
-export type { SocketConstructor, StreamSocket } from "./reconnecting-socket.ts";
+export { ReconnectingSocket, type SocketConstructor, type StreamSocket } from "./reconnecting-socket.ts";
