@@ -1,14 +1,17 @@
 // Sparse morphs against stock three.js, in Chromium. Each variant has a context of its own, and they take turns.
 import { openStagePage } from "../avatars/stage-page.ts";
-import { median, report } from "./report.ts";
+import { percentile, report } from "./report.ts";
 
 const AVATARS = [
   ["mpfb-assembled.glb", true],
   ["valid-aian-f1-casual.glb", true],
   ["rpm-male.glb", false],
 ];
-const ROUNDS = 30;
+const ROUNDS = 50;
 const SIZE = 256;
+
+/** Other work on the machine only ever adds time, and would drown a difference of a few milliseconds. */
+const quiet = (times) => percentile(times, 0.2);
 
 async function measure({ name, rounds, size }) {
   const { Avatar, THREE, createPortrait, loadModel, toFrame } = mien;
@@ -28,7 +31,7 @@ async function measure({ name, rounds, size }) {
 
     // Memory is what WebGL is really asked for. Picture textures are the same in every variant, and cancel out.
     const variant = { bytes: 0, frames: [], mainThread: [] };
-    const texelBytes = (format) => ({ [gl.RGBA32F]: 16, [gl.RGBA16F]: 8 })[format] ?? 4;
+    const texelBytes = (format) => ({ [gl.RGBA32F]: 16, [gl.RGBA32I]: 16, [gl.RGBA16I]: 8 })[format] ?? 4;
     const count = (method, bytesOf) => {
       const original = gl[method].bind(gl);
       gl[method] = (...args) => {
@@ -67,10 +70,10 @@ try {
   for (const [name, hasTarget] of AVATARS) {
     const { none, stock, sparse } = await page.evaluate(measure, { name, rounds: ROUNDS, size: SIZE });
     if (errors.length > 0) throw new Error(errors.join("\n"));
-    const added = ({ frames }) => median(frames.map((time, round) => time - none.frames[round]));
+    const added = ({ frames }) => quiet(frames) - quiet(none.frames);
     const speedUp = added(stock) / added(sparse);
     report({
-      what: `Render time that morphs add, all active: ${name} (software rendering, ${SIZE} px, ${median(none.frames).toFixed(1)} ms without morphs)`,
+      what: `Render time that morphs add, all active: ${name} (software rendering, ${SIZE} px, ${quiet(none.frames).toFixed(1)} ms without morphs)`,
       mien: `${added(sparse).toFixed(1)} ms`,
       peer: `${added(stock).toFixed(1)} ms, stock three.js`,
       result: `${speedUp.toFixed(1)}× less`,
@@ -78,11 +81,11 @@ try {
       met: speedUp >= 5,
     });
 
-    const extra = median(sparse.mainThread) - median(stock.mainThread);
+    const extra = quiet(sparse.mainThread) - quiet(stock.mainThread);
     report({
       what: `Main-thread time a frame: ${name}`,
-      mien: `${median(sparse.mainThread).toFixed(2)} ms`,
-      peer: `${median(stock.mainThread).toFixed(2)} ms, stock three.js`,
+      mien: `${quiet(sparse.mainThread).toFixed(2)} ms`,
+      peer: `${quiet(stock.mainThread).toFixed(2)} ms, stock three.js`,
       result: `${extra.toFixed(2)} ms more`,
       target: hasTarget && "≤ 0.3 ms",
       met: extra <= 0.3,

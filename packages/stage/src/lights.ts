@@ -10,16 +10,16 @@ import {
   Vector3,
 } from "three";
 
-const KEY = new Vector3(0.45, 0.5, 1).normalize();
+const KEY = new Vector3(0.55, 0.55, 1).normalize();
 const RIM = new Vector3(-0.8, 0.6, -0.9).normalize();
 
 /** Soft boxes for materials that reflect their surroundings: direction, and colour times power. */
 const PANELS = [
   [KEY, new Color(0xfff3e4).multiplyScalar(0.26)],
-  [new Vector3(-0.9, 0.05, 0.8).normalize(), new Color(0xe6eeff).multiplyScalar(0.3)],
+  [new Vector3(-0.9, 0.05, 0.8).normalize(), new Color(0xe6eeff).multiplyScalar(0.22)],
   [RIM, new Color(0xffffff).multiplyScalar(0.18)],
 ] as const;
-const AMBIENT = 0.2;
+const AMBIENT = 0.17;
 
 /** The surroundings as a polished, a satin and a matt surface see them: texels a side, and how tight the panels are. */
 const LEVELS = [

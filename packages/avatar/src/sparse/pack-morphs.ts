@@ -1,4 +1,12 @@
-import { BufferAttribute, type BufferGeometry, DataTexture, DataUtils, HalfFloatType, RGBAFormat } from "three";
+import {
+  BufferAttribute,
+  type BufferGeometry,
+  DataTexture,
+  IntType,
+  RGBAIntegerFormat,
+  ShortType,
+  Vector2,
+} from "three";
 import { readDeltas } from "../attributes.ts";
 
 /** The texture is this many bits wide, so that a texel's row and column are a shift and a mask. */
@@ -14,9 +22,16 @@ const MAX_SLOTS = 512;
 /** Normals that change by less than this change no pixel. */
 const NORMAL_NOISE = 1e-3;
 
+const INT16_MAX = 32767;
+
 export interface PackedMorphs {
-  /** For each vertex in turn, a texel for each morph that moves it: `[dx, dy, dz, slot]`, then its normal's change. */
+  /**
+   * For each vertex in turn, a texel for each morph that moves it: `[dx, dy, dz, slot]` in whole steps. With normals
+   * the channels are twice as wide, and hold the normal's change in their low halves: one fetch costs less than two.
+   */
   texture: DataTexture;
+  /** The size of a step of position, and of normal. */
+  steps: Vector2;
   /** For each geometry, each vertex's first and past-the-last texel. */
   ranges: BufferAttribute[];
   /** The morph that each slot stands for. Empty morphs have none. */
@@ -26,14 +41,12 @@ export interface PackedMorphs {
 
 /** Lists for each vertex only the morphs that move it. Null where the lists would not fit every device. */
 export function packMorphs(geometries: BufferGeometry[]): PackedMorphs | null {
-  const hasNormals = geometries.some(({ morphAttributes }) => morphAttributes.normal);
-  const stride = hasNormals ? 2 : 1;
   const lists = geometries.flatMap((geometry, place) => listMoves(geometry).map((list) => ({ ...list, place })));
-  const texelCount = stride * lists.reduce((sum, { vertices }) => sum + vertices.length, 0);
+  const texelCount = lists.reduce((sum, { vertices }) => sum + vertices.length, 0);
   if (lists.length > MAX_SLOTS || texelCount > MAX_TEXELS) return null;
 
   const ranges = geometries.map(({ attributes }) => new Float32Array(2 * attributes.position.count));
-  for (const { place, vertices } of lists) for (const vertex of vertices) ranges[place][2 * vertex + 1] += stride;
+  for (const { place, vertices } of lists) for (const vertex of vertices) ranges[place][2 * vertex + 1]++;
   let next = 0;
   for (const range of ranges) {
     for (let i = 0; i < range.length; i += 2) {
@@ -44,50 +57,66 @@ export function packMorphs(geometries: BufferGeometry[]): PackedMorphs | null {
     }
   }
 
+  const hasNormals = lists.some(({ largestNormal }) => largestNormal > 0);
+  const steps = new Vector2(
+    Math.max(0, ...lists.map(({ largestMove }) => largestMove)) / INT16_MAX || 1,
+    Math.max(0, ...lists.map(({ largestNormal }) => largestNormal)) / INT16_MAX || 1,
+  );
   const height = Math.max(1, Math.ceil(texelCount / WIDTH));
   const width = height > 1 ? WIDTH : Math.max(1, texelCount);
-  const texels = new Uint16Array(4 * width * height);
-  const write = (texel: number, deltas: ArrayLike<number>, vertex: number): void => {
-    for (let axis = 0; axis < 3; axis++)
-      texels[4 * texel + axis] = DataUtils.toHalfFloat(deltas[3 * vertex + axis] ?? 0);
-  };
+  const texels = new (hasNormals ? Int32Array : Int16Array)(4 * width * height);
   lists.forEach(({ place, morph, vertices }, slot) => {
     const positions = readDeltas(geometries[place], "position", morph);
     const normals = readDeltas(geometries[place], "normal", morph);
     for (const vertex of vertices) {
-      const texel = ranges[place][2 * vertex + 1];
-      ranges[place][2 * vertex + 1] += stride;
-      write(texel, positions, vertex);
-      texels[4 * texel + 3] = DataUtils.toHalfFloat(slot);
-      if (hasNormals) write(texel + 1, normals, vertex);
+      const start = 4 * ranges[place][2 * vertex + 1]++;
+      for (let axis = 0, i = 3 * vertex; axis < 3; axis++, i++) {
+        const move = Math.round(positions[i] / steps.x);
+        texels[start + axis] = hasNormals ? (move << 16) | (Math.round((normals[i] ?? 0) / steps.y) & 0xffff) : move;
+      }
+      texels[start + 3] = slot;
     }
   });
 
-  const texture = new DataTexture(texels, width, height, RGBAFormat, HalfFloatType);
+  const texture = new DataTexture(texels, width, height, RGBAIntegerFormat, hasNormals ? IntType : ShortType);
   texture.needsUpdate = true;
   return {
     texture,
+    steps,
     ranges: ranges.map((range) => new BufferAttribute(range, 2)),
     slots: lists.map(({ place, morph }) => ({ geometry: place, morph })),
     hasNormals,
   };
 }
 
-function listMoves(geometry: BufferGeometry): { morph: number; vertices: number[] }[] {
+interface MoveList {
+  morph: number;
+  vertices: number[];
+  largestMove: number;
+  largestNormal: number;
+}
+
+function listMoves(geometry: BufferGeometry): MoveList[] {
   // The primitives of a VRM mesh each hold all its vertices and draw a few.
   const isDrawn = new Uint8Array(geometry.attributes.position.count).fill(geometry.index ? 0 : 1);
   for (const vertex of geometry.index?.array ?? []) isDrawn[vertex] = 1;
-  const size = (deltas: ArrayLike<number>, i: number): number =>
-    i < deltas.length ? Math.abs(deltas[i]) + Math.abs(deltas[i + 1]) + Math.abs(deltas[i + 2]) : 0;
 
   return (geometry.morphAttributes.position ?? []).flatMap((_, morph) => {
     const positions = readDeltas(geometry, "position", morph);
     const normals = readDeltas(geometry, "normal", morph);
-    const vertices: number[] = [];
+    const list: MoveList = { morph, vertices: [], largestMove: 0, largestNormal: 0 };
     for (let vertex = 0; vertex < isDrawn.length; vertex++) {
-      if (!isDrawn[vertex]) continue;
-      if (size(positions, 3 * vertex) > 0 || size(normals, 3 * vertex) > NORMAL_NOISE) vertices.push(vertex);
+      const move = largestAt(positions, 3 * vertex);
+      const normal = largestAt(normals, 3 * vertex);
+      if (!isDrawn[vertex] || !(move > 0 || normal > NORMAL_NOISE)) continue;
+      list.vertices.push(vertex);
+      if (move > list.largestMove) list.largestMove = move;
+      if (normal > list.largestNormal) list.largestNormal = normal;
     }
-    return vertices.length > 0 ? { morph, vertices } : [];
+    return list.vertices.length > 0 ? list : [];
   });
+}
+
+function largestAt(deltas: ArrayLike<number>, i: number): number {
+  return i < deltas.length ? Math.max(Math.abs(deltas[i]), Math.abs(deltas[i + 1]), Math.abs(deltas[i + 2])) : 0;
 }

@@ -26,6 +26,7 @@ export function patchMaterial(material: Material, packed: PackedMorphs, readWeig
     onBeforeCompile.call(material, shader, renderer);
     shader.vertexShader = addSparseMorphs(shader.vertexShader, vectors, packed.hasNormals);
     shader.uniforms.sparseMorphs = { value: packed.texture };
+    shader.uniforms.sparseMorphSteps = { value: packed.steps };
     // Read as it is drawn, so whatever sets `morphTargetInfluences` works as before.
     shader.uniforms.sparseMorphWeights = {
       get value() {
@@ -42,8 +43,7 @@ export function patchMaterial(material: Material, packed: PackedMorphs, readWeig
 
   return () => {
     Object.assign(target, { onBeforeCompile, customProgramCacheKey, defaultAttributeValues });
-    delete target.uniforms?.sparseMorphs;
-    delete target.uniforms?.sparseMorphWeights;
+    for (const name of ["sparseMorphs", "sparseMorphSteps", "sparseMorphWeights"]) delete target.uniforms?.[name];
     patched.delete(material);
     recompile(material);
   };
@@ -58,21 +58,20 @@ function recompile(material: Material): void {
 function addSparseMorphs(shader: string, vectors: number, hasNormals: boolean): string {
   const start = /* glsl */ `
     attribute vec2 ${RANGE_ATTRIBUTE};
-    uniform highp sampler2D sparseMorphs;
+    uniform highp isampler2D sparseMorphs;
+    uniform vec2 sparseMorphSteps;
     uniform vec4 sparseMorphWeights[${vectors}];
     void main() {
       vec3 sparsePosition = vec3(0.0);
       vec3 sparseNormal = vec3(0.0);
-      for (int i = int(${RANGE_ATTRIBUTE}.x), end = int(${RANGE_ATTRIBUTE}.y); i < end; i += ${hasNormals ? 2 : 1}) {
-        ivec2 texel = ivec2(i & ${2 ** WIDTH_BITS - 1}, i >> ${WIDTH_BITS});
-        vec4 entry = texelFetch(sparseMorphs, texel, 0);
-        int slot = int(entry.w);
-        float weight = sparseMorphWeights[slot >> 2][slot & 3];
-        sparsePosition += weight * entry.xyz;
-        ${hasNormals ? "sparseNormal += weight * texelFetch(sparseMorphs, texel + ivec2(1, 0), 0).xyz;" : ""}
+      for (int i = int(${RANGE_ATTRIBUTE}.x), end = int(${RANGE_ATTRIBUTE}.y); i < end; i++) {
+        ivec4 entry = texelFetch(sparseMorphs, ivec2(i & ${2 ** WIDTH_BITS - 1}, i >> ${WIDTH_BITS}), 0);
+        float weight = sparseMorphWeights[entry.w >> 2][entry.w & 3];
+        sparsePosition += weight * vec3(entry.xyz${hasNormals ? " >> 16" : ""});
+        ${hasNormals ? "sparseNormal += weight * vec3((entry.xyz << 16) >> 16);" : ""}
       }`;
   return shader
     .replace(/void\s+main\s*\(\s*\)\s*\{/, start)
-    .replace(NORMAL_CHUNK, `${NORMAL_CHUNK}\nobjectNormal += sparseNormal;`)
-    .replace(POSITION_CHUNK, `${POSITION_CHUNK}\ntransformed += sparsePosition;`);
+    .replace(NORMAL_CHUNK, `${NORMAL_CHUNK}\nobjectNormal += sparseNormal * sparseMorphSteps.y;`)
+    .replace(POSITION_CHUNK, `${POSITION_CHUNK}\ntransformed += sparsePosition * sparseMorphSteps.x;`);
 }

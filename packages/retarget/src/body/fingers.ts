@@ -16,10 +16,10 @@ interface Finger {
   bones: number[];
 }
 
-/** A relaxed hand, in degrees at each joint. Fingers further from the thumb curl more. */
-const FINGER_CURL = [22, 32, 18];
-const THUMB_CURL = [6, 16, 16];
-const EXTRA_CURL_PER_FINGER = 0.18;
+/** In degrees at each joint: relaxed when it hangs, yet no claw when it waves. Fingers further from the thumb curl more. */
+const FINGER_CURL = [12, 19, 11];
+const THUMB_CURL = [6, 12, 12];
+const EXTRA_CURL_PER_FINGER = 0.15;
 
 const VRM_FINGERS = ["Thumb", "Index", "Middle", "Ring", "Little"];
 const VRM_SEGMENTS = ["Metacarpal", "Proximal", "Intermediate", "Distal"];
