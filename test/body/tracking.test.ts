@@ -130,6 +130,11 @@ test("a side swap gives the body's reflection", () => {
   expect(elbowOf({ body })).toBeLessThan(0.1);
 });
 
+test("a sender at three frames a second is shown", () => {
+  const frames = performLog([settingsEvent({}), ...ticks(-0.1, 3), ...phone(3, () => withElbow(50), 3)]);
+  expect(elbowOf(frames.at(-1))).toBeCloseTo(50, 0);
+});
+
 test("a frame that does not fit the skeleton counts as untracked", () => {
   const [frame] = performLog([bodyEvent(0, { t: 0, tracked: true, anchor: null, rotations: new Float32Array(96) })]);
   expect(frame).toMatchObject({ tracking: { body: "lost" }, body: null });

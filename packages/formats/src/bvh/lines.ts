@@ -31,7 +31,8 @@ export class Lines {
   }
 
   invalid(fault: string, hint = HINT): UserError {
-    return new UserError("BVH_INVALID", `${this.subject}, line ${this.number}: ${fault}.`, { hint });
+    const place = this.number > 0 ? `, line ${this.number}` : "";
+    return new UserError("BVH_INVALID", `${this.subject}${place}: ${fault}.`, { hint });
   }
 
   /** Some exporters write the decimal comma of their locale. Since spaces part the numbers, that is not ambiguous. */

@@ -34,6 +34,7 @@ export class BodyTrack {
   #previous: BodySample | null = null;
   /** Seconds since tracking last started. */
   #age = 0;
+  #followsGap = true;
   #restarts = true;
   /** The heading that the performer had when calibrating, which holds for as long as the source's world. */
   #front: number | null = null;
@@ -104,11 +105,14 @@ export class BodyTrack {
     const own = (sample.frame.t ?? Number.NaN) - (previous.frame.t ?? Number.NaN);
     const elapsed = Math.max(own > 0 ? own : captured, LEAST_STEP);
     this.#age += elapsed;
-    if (elapsed > GAP || own < 0) {
-      this.#age = 0;
+    const followsGap = this.#followsGap;
+    this.#followsGap = elapsed > GAP || own < 0;
+    if (this.#followsGap) {
+      // A sender whose every step is a gap is merely slow, and would never be done settling.
+      if (!followsGap) this.#age = 0;
       this.#restarts = true;
       // By now the body has eased back to the origin, so that is where it returns.
-      if (captured > HOLD + EASE_OUT && !this.#options.raw) this.#toPlace ??= "facing phone";
+      if (captured > HOLD + EASE_OUT && !this.#options.raw) this.#toPlace = "facing phone";
     }
     return elapsed;
   }

@@ -21,14 +21,8 @@ export function solveLeg({ rotations }: Body, world: WorldPose, leg: Leg, reach:
   shin.y -= THIGH_LENGTH;
   shin.applyQuaternion(thigh).normalize();
   thigh.premultiply(turn.setFromUnitVectors(shin, wanted.copy(reach).normalize()));
-  storeRotation(
-    rotations,
-    4 * leg.hip,
-    turn
-      .fromArray(world.rotations, 4 * JOINT.pelvis)
-      .invert()
-      .multiply(thigh),
-  );
+  turn.fromArray(world.rotations, 4 * JOINT.pelvis).invert();
+  storeRotation(rotations, 4 * leg.hip, turn.multiply(thigh));
   storeRotation(rotations, 4 * leg.ankle, thigh.multiply(knee).invert().multiply(foot).normalize());
 }
 
