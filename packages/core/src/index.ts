@@ -4,6 +4,7 @@ export * from "./canonical-rig.ts";
 export * from "./expression.ts";
 export * from "./face-regions.ts";
 export * from "./face-units.ts";
+export * from "./file-name.ts";
 export * from "./frame.ts";
 export * from "./interpolate.ts";
 export * from "./user-error.ts";

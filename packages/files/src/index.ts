@@ -1,3 +1,4 @@
+export { toFileName } from "@mien/core";
 export * from "./file-error.ts";
 export * from "./names.ts";
 export * from "./read.ts";

@@ -1,11 +1,10 @@
 import { readdir } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
-import { quote, UserError } from "@mien/core";
+import { isPortableName, quote, UserError } from "@mien/core";
 import { unlessMissing } from "./read.ts";
 
 const MAX_DEPTH = 16;
 const MAX_SEGMENT_BYTES = 200;
-const NOT_PORTABLE = /[<>:"|?*\p{Cc}]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/iu;
 
 function faultIn(segments: string[], mustBePortable: boolean): string | null {
   if (segments.length > MAX_DEPTH) return `is more than ${MAX_DEPTH} folders deep`;
@@ -13,7 +12,7 @@ function faultIn(segments: string[], mustBePortable: boolean): string | null {
     if (segment === "") return "has an empty part, or starts with a slash";
     if (segment.startsWith(".")) return "has a part that starts with a dot";
     if (Buffer.byteLength(segment) > MAX_SEGMENT_BYTES) return "is too long";
-    if (segment.includes("\0") || (mustBePortable && NOT_PORTABLE.test(segment))) {
+    if (segment.includes("\0") || (mustBePortable && !isPortableName(segment))) {
       return "is not a file name that every system allows";
     }
   }
@@ -31,17 +30,6 @@ export function resolveInside(folder: string, name: string, use: "existing" | "n
   throw new UserError("NAME_INVALID", `The name ${quote(name)} ${fault}.`, {
     hint: 'Use a relative name such as happy/smile, without < > : " | ? or *.',
   });
-}
-
-/** Makes any text, such as a slate, into one portable file name. */
-export function toFileName(text: string): string {
-  const plain = text.normalize().replace(/[\\/<>:"|?*\p{Cc}]+/gu, "-");
-  const name = [...plain]
-    .slice(0, 48)
-    .join("")
-    .replace(/^[-. ]+|[-. ]+$/g, "");
-  if (name === "") return "untitled";
-  return NOT_PORTABLE.test(name) ? `_${name}` : name;
 }
 
 /** The files at any depth in a folder whose names match, as sorted relative names with `/`. Hidden ones are left out. */
