@@ -2,7 +2,7 @@ import type { Hono } from "hono";
 import type { Access } from "./access.ts";
 import type { OnStage } from "./avatars/on-stage.ts";
 import type { Bulletin } from "./bulletin.ts";
-import type { SocketRoute } from "./http/front.ts";
+import type { SocketRoute } from "./http/sockets.ts";
 import type { Libraries } from "./library/libraries.ts";
 import type { ResolvedOptions } from "./options.ts";
 import type { Show } from "./show.ts";

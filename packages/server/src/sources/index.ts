@@ -3,7 +3,7 @@ import { diagnose, Listeners, lanAddresses, PhoneCaller, SocketEndpoint, SourceR
 import { type LanAddress, phoneSchema, type SourcesStatus, type VmcOutStatus } from "@mien/protocol";
 import { interval, Subscription } from "rxjs";
 import type { Feature, ServerContext } from "../context.ts";
-import { refuseUpgrade } from "../http/front.ts";
+import { refuseUpgrade } from "../http/sockets.ts";
 import { ensurePerformer } from "../performers.ts";
 import { now } from "../show.ts";
 import { VmcOutputs } from "../vmc-out/vmc-outputs.ts";

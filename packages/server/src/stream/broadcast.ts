@@ -11,7 +11,7 @@ import {
 } from "@mien/protocol";
 import { WebSocketServer } from "ws";
 import { toProblem } from "../bulletin.ts";
-import { refuseUpgrade } from "../http/front.ts";
+import { refuseUpgrade } from "../http/sockets.ts";
 import type { Crowd } from "./crowd.ts";
 import { Feed } from "./feed.ts";
 import { BinaryFormat, type FeedFormat, JsonFormat } from "./feed-formats.ts";

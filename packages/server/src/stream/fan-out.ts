@@ -1,7 +1,7 @@
 import type { Frame } from "@mien/core";
 import { type StageDescription, StreamEncoder } from "@mien/protocol";
 import { type Observable, Subject, type Subscription } from "rxjs";
-import type { SocketRoute } from "../http/front.ts";
+import type { SocketRoute } from "../http/sockets.ts";
 import { Broadcast } from "./broadcast.ts";
 
 export interface FanOutInputs {

@@ -1,7 +1,7 @@
 import { VOICE_RATE } from "@mien/protocol";
 import { VoiceClock } from "@mien/takes";
 import { type WebSocket, WebSocketServer } from "ws";
-import type { SocketRoute } from "../http/front.ts";
+import type { SocketRoute } from "../http/sockets.ts";
 import { now } from "../show.ts";
 import type { Tape } from "./tape.ts";
 

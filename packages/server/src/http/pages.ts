@@ -1,0 +1,46 @@
+import type { RequestListener } from "node:http";
+import { join } from "node:path";
+import { getRequestListener } from "@hono/node-server";
+import type { Hono } from "hono";
+import sirv from "sirv";
+
+export interface Pages {
+  app: Hono;
+  assets: string;
+  /** The folders of `web/` that are served, besides the scripts that they share. */
+  pages: string[];
+}
+
+const HEADERS = new Map([
+  // Pages have a token in their address.
+  ["Referrer-Policy", "no-referrer"],
+  ["X-Content-Type-Options", "nosniff"],
+  // The texture and mesh decoders run as workers made from blobs, and generate code.
+  [
+    "Content-Security-Policy",
+    "default-src 'self' blob: data:; script-src 'self' blob: 'unsafe-eval'; style-src 'self' 'unsafe-inline'; connect-src 'self' ws: wss: blob: data:",
+  ],
+]);
+
+/** Serves the built pages, and leaves every other request to the app. */
+export function answerRequests({ app, assets, pages }: Pages): RequestListener {
+  const api = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  const files = sirv(join(assets, "web"), {
+    etag: true,
+    gzip: true,
+    setHeaders(response, path) {
+      response.setHeader(
+        "Cache-Control",
+        path.startsWith("/assets/") ? "public, max-age=31536000, immutable" : "no-cache",
+      );
+      response.setHeader("Access-Control-Allow-Origin", "*");
+    },
+  });
+  const folders = ["assets", ...pages].map((folder) => `/${folder}/`);
+  return (request, response) => {
+    response.setHeaders(HEADERS);
+    const next = (): void => void api(request, response);
+    if (folders.some((folder) => request.url?.startsWith(folder))) files(request, response, next);
+    else next();
+  };
+}

@@ -1,0 +1,60 @@
+import { type IncomingMessage, STATUS_CODES } from "node:http";
+import type { Duplex } from "node:stream";
+import type { Problem } from "@mien/core";
+import type { Door, Gate } from "../access.ts";
+import { refusal, tokenOf } from "./app.ts";
+
+export interface SocketRoute {
+  path: string;
+  door: Door;
+  /** Called once the token is accepted. The socket is destroyed when that token is rotated. */
+  upgrade(request: IncomingMessage, socket: Duplex, head: Buffer, query: URLSearchParams): void;
+  /** Called when someone comes with another token, or none. */
+  refused?(request: IncomingMessage): void;
+}
+
+export function refuseUpgrade(socket: Duplex, status: number, problem: Problem): void {
+  const body = JSON.stringify(problem);
+  const head = `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\nContent-Type: application/json`;
+  socket.end(`${head}\r\nContent-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`, () => socket.destroy());
+}
+
+interface Doorkeeper {
+  admit(request: IncomingMessage, socket: Duplex, head: Buffer): void;
+  close(): void;
+}
+
+/** Hands each upgrade to its route, if its token opens that route's door. */
+export function admitSockets(sockets: SocketRoute[], gate: Gate): Doorkeeper {
+  const admitted = new Map<Duplex, Door>();
+  const rotations = gate.rotations.subscribe((rotated) => {
+    for (const [socket, door] of admitted) if (door === rotated) socket.destroy();
+  });
+  return {
+    admit(request, socket, head) {
+      socket.on("error", () => socket.destroy());
+      const [, path, search] = request.url?.match(/^([^?]*)\??(.*)$/s) ?? [];
+      const query = new URLSearchParams(search);
+      const route = sockets.find((candidate) => candidate.path === path);
+      if (!route) {
+        const hint = `The sockets are at ${sockets.map((known) => known.path).join(", ")}.`;
+        return refuseUpgrade(socket, 404, {
+          code: "ROUTE_NOT_FOUND",
+          message: "There is no socket at this path.",
+          hint,
+        });
+      }
+      if (!gate.opens(route.door, tokenOf(request.headers.authorization, query.get("token")))) {
+        route.refused?.(request);
+        return refuseUpgrade(socket, 401, refusal(route.door));
+      }
+      admitted.set(socket, route.door);
+      socket.once("close", () => admitted.delete(socket));
+      route.upgrade(request, socket, head, query);
+    },
+    close() {
+      rotations.unsubscribe();
+      for (const socket of admitted.keys()) socket.destroy();
+    },
+  };
+}
