@@ -182,15 +182,9 @@ importers:
 
   apps/viewer:
     dependencies:
-      '@mien/client':
-        specifier: workspace:*
-        version: link:../../packages/client
       '@mien/core':
         specifier: workspace:*
         version: link:../../packages/core
-      '@mien/protocol':
-        specifier: workspace:*
-        version: link:../../packages/protocol
       '@mien/stage':
         specifier: workspace:*
         version: link:../../packages/stage
@@ -478,9 +472,6 @@ importers:
       '@mien/protocol':
         specifier: workspace:*
         version: link:../protocol
-      '@mien/retarget':
-        specifier: workspace:*
-        version: link:../retarget
       '@pixiv/three-vrm':
         specifier: 'catalog:'
         version: 3.5.5(three@0.188.0)
