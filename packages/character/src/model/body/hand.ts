@@ -41,7 +41,7 @@ function complexion({ x, y, z }: Vector3): Color {
 }
 
 export function leftHand(): Part {
-  const lattice = { min: [X - 40, Y - 40, Z - 64], max: [X + 178, Y + 34, Z + 92], cell: 5.5 } as const;
+  const lattice = { min: [X - 40, Y - 40, Z - 68], max: [X + 178, Y + 38, Z + 104], cell: 5.5 } as const;
   const part = meshSolid(solid, lattice, complexion);
   return skinned(part, influencesAt);
 }
