@@ -33,11 +33,11 @@ export interface Finger {
 
 // biome-ignore format: a table, from the wrist
 const FINGER_TABLE: [name: string, knuckle: Vec3, tip: Vec3, radius: number][] = [
-  ["thumb",  [20, -5, 17],  [63, -6, 78],  11.8],
-  ["index",  [80, 1, 25],   [140, 12, 38], 9.6],
-  ["middle", [84, 2, 6],    [151, 16, 10], 9.7],
-  ["ring",   [81, 1, -12],  [143, 17, -19], 9.3],
-  ["little", [73, -1, -28], [121, 16, -45], 8.6],
+  ["thumb",  [20, -5, 17],  [66, -8, 75],  11.8],
+  ["index",  [80, 1, 25],   [141, 4, 37], 9.6],
+  ["middle", [84, 2, 6],    [152, 6, 10], 9.7],
+  ["ring",   [81, 1, -12],  [144, 6, -19], 9.3],
+  ["little", [73, -1, -28], [122, 5, -44], 8.6],
 ];
 
 export const FINGERS: Finger[] = FINGER_TABLE.map(([name, knuckle, tip, radius]) => ({

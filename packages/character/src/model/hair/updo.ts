@@ -32,7 +32,7 @@ function upswept(): Part {
         .lerp(BUN, t)
         .normalize()
         .addScaledVector(FORWARD, -0.22 * Math.sin(Math.PI * t));
-      const intoBand = 12 * ramp(t, 0.62, 0.9);
+      const intoBand = 6 * ramp(t, 0.62, 0.9);
       return onScalp(toward, -1 + volume * (9 + 4 * ridge(column)) + intoBand);
     }),
   );
@@ -53,8 +53,8 @@ function bun(): Part[] {
     }),
   );
   const band = tube(
-    along(29, (t) => place(34, 2 * Math.PI * t, 15)),
-    { sides: 8, radii: () => [10, 10.5], facing: () => BUN },
+    along(29, (t) => place(34, 2 * Math.PI * t, 13.5)),
+    { sides: 12, radii: () => [10, 10.5], facing: () => BUN },
   );
   return [
     loft(coils, (point, _, column) => hairColor(point, ridge(column), base.y + 70)),
