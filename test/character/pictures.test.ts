@@ -18,6 +18,13 @@ function lipsAt({ data, width }) {
   return sum / count;
 }
 
+/** Halfway between the leftmost and rightmost change. The light comes from one side, so the mean would lean with it. */
+function middleOfChange(a, b) {
+  const changed = [...a.data.keys()].filter((index) => Math.abs(a.data[index] - b.data[index]) > 24);
+  const columns = changed.map((index) => Math.floor(index / 4) % a.width);
+  return (Math.min(...columns) + Math.max(...columns) + 1) / 2 / a.width;
+}
+
 describeWith(["chromium"], "the built-in character on the stage", () => {
   let stagePage;
   let rest;
@@ -41,7 +48,7 @@ describeWith(["chromium"], "the built-in character on the stage", () => {
     expect(share * rest.width * rest.height).toBeGreaterThan(40);
     // The character faces the camera, so its left is on the picture's right.
     const side = unit.endsWith("Left") ? 1 : unit.endsWith("Right") ? -1 : 0;
-    if (side === 0) expect(Math.abs(x - 0.5)).toBeLessThan(0.02);
+    if (side === 0) expect(Math.abs(middleOfChange(rest, picture) - 0.5)).toBeLessThan(0.02);
     else if (SHIFTS.includes(unit)) expect(side * (lipsAt(picture) - lipsAt(rest))).toBeGreaterThan(0.005);
     else expect(side * (x - 0.5)).toBeGreaterThan(0.015);
   });
