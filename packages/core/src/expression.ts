@@ -4,6 +4,7 @@ import { parseJson } from "./validate.ts";
 
 export const EXPRESSION_FORMAT_VERSION = 1;
 export const MAX_EXPRESSION_BYTES = 2 ** 20;
+const MAX_WARNINGS = 100;
 
 /** An expression in MPFB's file format, under the file's own key names. */
 export interface Expression {
@@ -56,7 +57,9 @@ export function readExpression(document: unknown, subject = "The expression"): L
   if (!isObject(units)) throw invalid("has a face_units that is not an object of names and weights");
 
   const warnings: string[] = [];
-  const warn: Warn = (warning) => warnings.push(warning);
+  const warn: Warn = (warning) => {
+    if (warnings.length <= MAX_WARNINGS) warnings.push(warnings.length < MAX_WARNINGS ? warning : "More is wrong.");
+  };
   for (const key of ["format_version", "name", "face_units"]) {
     if (document[key] == null) warn(`${key} is missing; its default is used.`);
   }

@@ -1,6 +1,11 @@
 import type { z } from "zod";
 import { messageOf, UserError } from "./user-error.ts";
 
+const MAX_VALUES = 50_000;
+const MAX_DEPTH = 16;
+const MAX_FAULT_LENGTH = 400;
+const FIRST_FAULT_ONLY: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
+
 /** How to speak of an input that turns out to be wrong. */
 export interface InputDescription {
   code: string;
@@ -18,11 +23,35 @@ export function parseJson(text: string, { code, subject, hint }: InputDescriptio
   }
 }
 
+/** Reads a request, pose or mix. One with too much in it is refused before a schema spends seconds on its faults. */
+export function parseSmallJson(text: string, input: InputDescription): unknown {
+  const document = parseJson(text, input);
+  let left = MAX_VALUES;
+  const refuse = (fault: string): UserError => new UserError(input.code, `${input.subject} ${fault}.`, input);
+  const visit = (value: unknown, depth: number): void => {
+    if (typeof value !== "object" || value === null) return;
+    if (depth > MAX_DEPTH) throw refuse(`is nested more than ${MAX_DEPTH} deep`);
+    // Schemas skip this key in silence, and the change would seem to have been made.
+    if (Object.hasOwn(value, "__proto__")) throw refuse("uses __proto__ as a name");
+    const children = Object.values(value);
+    left -= children.length;
+    if (left < 0) throw refuse(`holds more than ${MAX_VALUES} values`);
+    for (const child of children) visit(child, depth + 1);
+  };
+  visit(document, 1);
+  return document;
+}
+
 /** Checks a value against a schema, and reports the first fault with the path to it. */
 export function validate<T>(schema: z.ZodType<T>, value: unknown, { code, subject, hint }: InputDescription): T {
-  const result = schema.safeParse(value);
+  const result = schema.safeParse(value, FIRST_FAULT_ONLY);
   if (result.success) return result.data;
-  const [{ path, message }] = result.error.issues;
-  const place = path.length > 0 ? ` at ${path.map(String).join(".")}` : "";
-  throw new UserError(code, `${subject} is wrong${place}: ${message}.`.replace(/\p{Cc}+/gu, " "), { hint });
+  const [issue] = result.error.issues;
+  const { message } = issue.code === "invalid_key" ? issue.issues[0] : issue;
+  const place = issue.path.length > 0 ? ` at ${shorten(issue.path.map(String).join("."))}` : "";
+  throw new UserError(code, `${subject} is wrong${place}: ${shorten(message)}.`.replace(/\p{Cc}+/gu, " "), { hint });
+}
+
+function shorten(text: string): string {
+  return text.length > MAX_FAULT_LENGTH ? `${text.slice(0, MAX_FAULT_LENGTH)}…` : text;
 }

@@ -20,6 +20,7 @@ const EXPLANATIONS: Record<string, Explanation> = {
   EISDIR: ["FILE_IS_FOLDER", "is a folder", "Name a file."],
   EEXIST: ["FILE_EXISTS", "already exists", "Pick another name."],
   ENAMETOOLONG: ["NAME_INVALID", "is too long a name", "Pick a shorter one."],
+  ELOOP: ["FILE_NOT_FOUND", "is a link that leads back to itself", "Mend the link."],
   EACCES: DENIED,
   EPERM: DENIED,
   EROFS: DENIED,

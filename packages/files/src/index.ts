@@ -1,5 +1,6 @@
 export { toFileName } from "@mien/core";
 export * from "./file-error.ts";
+export * from "./list.ts";
 export * from "./names.ts";
 export * from "./read.ts";
 export * from "./write.ts";

@@ -1,7 +1,5 @@
-import { readdir } from "node:fs/promises";
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
 import { isPortableName, quote, UserError } from "@mien/core";
-import { unlessMissing } from "./read.ts";
 
 const MAX_DEPTH = 16;
 const MAX_SEGMENT_BYTES = 200;
@@ -30,14 +28,4 @@ export function resolveInside(folder: string, name: string, use: "existing" | "n
   throw new UserError("NAME_INVALID", `The name ${quote(name)} ${fault}.`, {
     hint: 'Use a relative name such as happy/smile, without < > : " | ? or *.',
   });
-}
-
-/** The files at any depth in a folder whose names match, as sorted relative names with `/`. Hidden ones are left out. */
-export async function listFiles(folder: string, pattern: RegExp): Promise<string[]> {
-  const entries = (await unlessMissing(readdir(folder, { recursive: true, withFileTypes: true }))) ?? [];
-  return entries
-    .filter((entry) => !entry.isDirectory() && pattern.test(entry.name))
-    .map((entry) => relative(folder, join(entry.parentPath, entry.name)).replaceAll(sep, "/"))
-    .filter((name) => !/(^|\/)\./.test(name))
-    .sort();
 }

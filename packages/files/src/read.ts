@@ -1,4 +1,6 @@
+import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
 import { UserError } from "@mien/core";
 import { errorCode, explainFileError } from "./file-error.ts";
 
@@ -8,16 +10,18 @@ export function describeSize(bytes: number): string {
 
 /** Reads a whole file, or refuses at once if it is over the limit. */
 export async function readBytes(path: string, maxBytes: number): Promise<Buffer> {
+  const tooLarge = (size: string): UserError =>
+    new UserError("FILE_TOO_LARGE", `${path} is ${size}; the limit for its kind is ${describeSize(maxBytes)}.`, {
+      hint: "Check that it is the file you meant.",
+    });
   try {
-    const { size } = await stat(path);
-    if (size <= maxBytes) return await readFile(path);
-    throw new UserError(
-      "FILE_TOO_LARGE",
-      `${path} is ${describeSize(size)}; the limit for its kind is ${describeSize(maxBytes)}.`,
-      {
-        hint: "Check that it is the file you meant.",
-      },
-    );
+    const stats = await stat(path);
+    if (stats.size > maxBytes) throw tooLarge(describeSize(stats.size));
+    if (stats.isFile()) return await readFile(path);
+    // A pipe has no size, and may have no end.
+    const bytes = await buffer(createReadStream(path, { end: maxBytes }));
+    if (bytes.length > maxBytes) throw tooLarge("too long");
+    return bytes;
   } catch (error) {
     throw explainFileError(error, path);
   }
@@ -32,7 +36,7 @@ export async function unlessMissing<T>(reading: Promise<T>): Promise<T | null> {
   try {
     return await reading;
   } catch (error) {
-    if (errorCode(error) === "FILE_NOT_FOUND" || errorCode(error) === "ENOENT") return null;
+    if (["FILE_NOT_FOUND", "ENOENT", "ENOTDIR"].includes(errorCode(error) ?? "")) return null;
     throw error;
   }
 }

@@ -2,7 +2,8 @@ import { randomBytes } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { link, mkdir, open, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { explainFileError } from "./file-error.ts";
+import { UserError } from "@mien/core";
+import { errorCode, explainFileError } from "./file-error.ts";
 
 export interface WriteOptions {
   /** Without it, an existing file is a FILE_EXISTS error. */
@@ -21,7 +22,7 @@ export async function writeAtomically(path: string, content: FileContent, option
   track(cleanUp);
   try {
     if (!options.overwrite) refuseExisting(path);
-    await mkdir(dirname(path), { recursive: true });
+    await makeFolder(dirname(path));
     if (typeof content === "function") await content(temporary);
     else await writeFile(temporary, content, { mode: options.mode });
     const file = await open(temporary, "r+");
@@ -32,6 +33,18 @@ export async function writeAtomically(path: string, content: FileContent, option
     throw explainFileError(error, path);
   } finally {
     untrack(cleanUp);
+  }
+}
+
+export async function makeFolder(path: string, mode?: number): Promise<void> {
+  try {
+    await mkdir(path, { recursive: true, mode });
+  } catch (cause) {
+    if (errorCode(cause) !== "EEXIST") throw explainFileError(cause, path);
+    throw new UserError("FOLDER_IS_FILE", `${path} is a file, where a folder is needed.`, {
+      hint: "Move it away.",
+      cause,
+    });
   }
 }
 

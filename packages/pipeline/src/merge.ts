@@ -42,6 +42,7 @@ export function merge(performer: string, raw: boolean): OperatorFunction<Step, M
         face.idle = step.settings.face.idle;
       }
       const isSample = step.type === "face" || step.type === "body";
+      if (isSample) face.notePresence(step.at);
       if (!pacer.pace(step)) return isSample || step.type === "tick" ? null : step;
 
       const { now } = pacer;

@@ -12,6 +12,7 @@ export * from "./events.ts";
 export * from "./ingest/index.ts";
 export * from "./layer-schema.ts";
 export * from "./layers.ts";
+export * from "./mix-file.ts";
 export * from "./names.ts";
 export * from "./settings/body.ts";
 export * from "./settings/cues.ts";

@@ -28,11 +28,12 @@ export function createApi(
 
   app.use("/api/*", async (request, next) => {
     request.header("Cache-Control", "no-store");
+    const { revision } = settings;
     await next();
     if (request.req.method === "GET" || request.error) return;
-    // An answer means that the change would survive a crash.
-    await settings.saved();
     bulletin.requests.next();
+    // Success means that the change would survive a crash.
+    if (settings.revision !== revision) await settings.saved();
   });
 
   const cueDoor = requireToken(access, "cue", "control");

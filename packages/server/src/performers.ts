@@ -1,5 +1,5 @@
-import { DEFAULT_PERFORMER, quote, UserError } from "@mien/core";
-import { defaultPerformerSettings, type PerformerSettings } from "@mien/protocol";
+import { DEFAULT_PERFORMER, quote, UserError, validate } from "@mien/core";
+import { defaultPerformerSettings, type PerformerSettings, performerNameSchema } from "@mien/protocol";
 import { Hono } from "hono";
 import type { Feature, ServerContext } from "./context.ts";
 import type { SettingsStore } from "./workspace/settings-store.ts";
@@ -16,6 +16,11 @@ export function requirePerformer(settings: SettingsStore, name: string): Perform
 /** Adds a performer with default settings, unless it exists. Throws for a bad name or one performer too many. */
 export function ensurePerformer(settings: SettingsStore, name: string): void {
   if (Object.hasOwn(settings.current.performers, name)) return;
+  validate(performerNameSchema, name, {
+    code: "NAME_INVALID",
+    subject: `The name ${quote(name)}`,
+    hint: "Pick another.",
+  });
   settings.replace({
     ...settings.current,
     performers: { ...settings.current.performers, [name]: defaultPerformerSettings() },

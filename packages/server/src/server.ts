@@ -26,6 +26,7 @@ import { startSnapshots } from "./snapshots/index.ts";
 import { startSources } from "./sources/index.ts";
 import { startLiveSocket } from "./status/live-socket.ts";
 import { startShowStatus } from "./status/show-status.ts";
+import { catchStrayErrors } from "./stray-errors.ts";
 import { startStream } from "./stream/index.ts";
 import { startTakes } from "./takes/index.ts";
 import { startTicker } from "./ticker.ts";
@@ -84,6 +85,7 @@ function withDefaults(options: ServerOptions): ResolvedOptions {
 async function openContext(options: ResolvedOptions, own: Own): Promise<ServerContext> {
   const bulletin = new Bulletin();
   bulletin.notices.subscribe(options.onNotice);
+  own(catchStrayErrors(bulletin.fail));
   const workspace = own(await Workspace.open(options.dir));
   const settings = own(await SettingsStore.open(join(workspace.dir, "settings.json"), bulletin));
   const access = await Access.open(join(workspace.dir, "tokens.json"));

@@ -37,10 +37,10 @@ export async function inspectFile(path: string, findings: Findings): Promise<voi
   } else if (formats.AVATAR_FILE.test(path)) {
     findings.kind = "avatar";
     const { report } = await formats.readAvatarFile(path);
-    const { faceUnits, joints, missingUnits, missingJoints } = report;
+    const { faceUnits, joints, missingUnits, missingJoints, available } = report;
     findings.lines = formats.describeAvatarReport(report);
     findings.warnings = report.warnings.map(({ message, hint }) => `${message} ${hint}`);
-    findings.facts = { faceUnits, joints, missingUnits, missingJoints };
+    findings.facts = { faceUnits, joints, missingUnits, missingJoints, available };
   } else {
     const motionKind = await formats.motionKindOf(path);
     if (motionKind === null) {
@@ -65,9 +65,21 @@ async function inspectDocument(path: string, findings: Findings): Promise<void> 
     subject: path,
     hint: "Mend it in an editor that shows JSON faults.",
   });
-  const { face_units, joints, skeletonId, exampleSkeleton } = Object(document);
+  const { face_units, joints, layers, performers, skeletonId, exampleSkeleton } = Object(document);
 
-  if (!face_units && (skeletonId || exampleSkeleton || Array.isArray(joints))) {
+  if (!face_units && (performers || basename(path) === "settings.json")) {
+    findings.kind = "settings";
+    const { parseSettings } = await import("@mien/protocol");
+    const settings = parseSettings(text, path);
+    const [people, cues] = [Object.keys(settings.performers), Object.keys(settings.cues)];
+    findings.lines = [
+      `${count(people.length, "performer")}, ${count(cues.length, "cue")} and ${count(settings.layers.length, "layer")}.`,
+    ];
+  } else if (!face_units && (layers || (Array.isArray(document) && document[0]?.asset))) {
+    findings.kind = "mix";
+    const { parseMix } = await import("@mien/protocol");
+    findings.lines = parseMix(text, path).layers.map(({ asset, weight }) => `${asset} at ${weight}`);
+  } else if (!face_units && (skeletonId || exampleSkeleton || Array.isArray(joints))) {
     findings.kind = "skeleton";
     const skeleton = parseSkeleton(text, path);
     const matches = matchJoints(skeleton);

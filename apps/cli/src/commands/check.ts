@@ -6,7 +6,7 @@ import { plain, printProblem, printWarning } from "../terminal.ts";
 export function addCheckCommand(program: Command): void {
   program
     .command("check")
-    .description("report on an expression, pose, skeleton, avatar, mapping, capture or take")
+    .description("report on an expression, mix, pose, skeleton, avatar, mapping, capture, take or settings file")
     .argument("<file...>")
     .option("--json", "print one line of JSON for each file")
     .action(check);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { JOINT_IDS, type Quat } from "../canonical-rig.ts";
 import { quote, UserError } from "../user-error.ts";
-import { parseJson, validate } from "../validate.ts";
+import { parseSmallJson, validate } from "../validate.ts";
 import { createPose, POSE_FORMAT_VERSION, type Pose } from "./pose.ts";
 
 const CODE = "POSE_INVALID";
@@ -34,7 +34,7 @@ export interface LoadedPose {
 
 /** Reads a pose file's text. `subject` names it in errors. */
 export function parsePose(text: string, subject = "The pose"): LoadedPose {
-  return readPose(parseJson(text, { code: CODE, subject, hint: HINT }), subject);
+  return readPose(parseSmallJson(text, { code: CODE, subject, hint: HINT }), subject);
 }
 
 /** Reads a parsed pose file. A newer version and unknown joints are warnings. */

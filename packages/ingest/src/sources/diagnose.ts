@@ -33,7 +33,13 @@ export function performerTaken(source: Source, holder: Source): Finding {
   );
 }
 
+export interface TurnedAway {
+  address: string;
+  at: number;
+}
+
 export interface Situation {
+  turnedAway: TurnedAway | null;
   sources: Source[];
   listeners: ListenerStatus[];
   phones: PhoneStatus[];
@@ -41,7 +47,7 @@ export interface Situation {
 }
 
 /** Says why little or nothing moves: at most one finding for each source, the one nearest the cause. */
-export function diagnose({ sources, listeners, phones, now }: Situation): SourceDiagnosis[] {
+export function diagnose({ sources, listeners, phones, turnedAway, now }: Situation): SourceDiagnosis[] {
   const heard = sources.filter(({ counters, admission }) => counters.packets > 0 && admission !== "ignored");
   const general: Finding[] = listeners.flatMap(({ problem }) =>
     problem ? { ...problem, code: "PORT_UNAVAILABLE" } : [],
@@ -51,7 +57,12 @@ export function diagnose({ sources, listeners, phones, now }: Situation): Source
     const hint = problem?.hint ?? `Open the app on it. ${REACH_HINT}`;
     general.push(finding("PHONE_NOT_ANSWERING", problem?.message ?? `The phone ${phone} does not answer.`, hint));
   }
-  if (heard.length === 0) general.push(finding("NO_PACKETS", "No packets are arriving from any phone.", REACH_HINT));
+  if (turnedAway && now - turnedAway.at < MEMORY_SECONDS) {
+    const hint =
+      "Scan the QR code again, or use the ingest link that Mien shows now. The other links' tokens do not fit.";
+    general.push(finding("WRONG_TOKEN", `A sender at ${turnedAway.address} has the wrong token, or none.`, hint));
+  } else if (heard.length === 0)
+    general.push(finding("NO_PACKETS", "No packets are arriving from any phone.", REACH_HINT));
 
   const driven = new Set(heard.filter((source) => source.state(now) === "live").map(({ performer }) => performer));
   return [

@@ -45,7 +45,7 @@ function network({ named = [], log = () => {} } = {}) {
       return events.slice(from).flatMap(({ type, source }) => (type === "source" ? [] : source));
     },
     status: (id) => registry.get(id)?.status(now()),
-    diagnoses: () => diagnose({ sources: registry.list(), listeners: [], phones: [], now: now() }),
+    diagnoses: () => diagnose({ sources: registry.list(), listeners: [], phones: [], turnedAway: null, now: now() }),
     codes() {
       return this.diagnoses().map(({ code }) => code);
     },

@@ -2,6 +2,7 @@ import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { messageOf, type Problem, UserError } from "@mien/core";
 import { type WebSocket, WebSocketServer } from "ws";
+import type { TurnedAway } from "../sources/diagnose.ts";
 import type { SourceRegistry } from "../sources/registry.ts";
 import { plainAddress } from "./addresses.ts";
 import { SocketSender, type Speakers } from "./socket-sender.ts";
@@ -20,6 +21,8 @@ interface Vitals {
 
 /** The `/ingest` WebSocket. Whoever calls `upgrade` has checked the token. */
 export class SocketEndpoint {
+  /** The last sender that came with a wrong token. */
+  turnedAway: TurnedAway | null = null;
   readonly #registry: SourceRegistry;
   readonly #speakers: Speakers = new Map();
   readonly #connections = new Map<WebSocket, Vitals>();
@@ -46,8 +49,14 @@ export class SocketEndpoint {
       };
     }
     const address = plainAddress(request.socket.remoteAddress);
+    if (this.turnedAway?.address === address) this.turnedAway = null;
     this.#server.handleUpgrade(request, socket, head, (connection) => this.#serve(connection, address));
     return null;
+  }
+
+  /** Notes a sender that was refused for its token, so that the user can be told why nothing moves. */
+  noteWrongToken(request: IncomingMessage): void {
+    this.turnedAway = { address: plainAddress(request.socket.remoteAddress), at: this.#registry.now() };
   }
 
   /** Pings the quiet connections and ends the dead ones. Call it about once a second. */

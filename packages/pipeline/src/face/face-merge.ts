@@ -33,6 +33,7 @@ export class FaceMerge {
   readonly #raw: boolean;
   #sample: FaceSample | null = null;
   #heard = false;
+  #presentSince: number | null = null;
   #tracked = false;
   #now: number | null = null;
   // The face that was showing when tracking came back, and when that was: as shown, and as captured.
@@ -43,6 +44,11 @@ export class FaceMerge {
 
   constructor(raw: boolean) {
     this.#raw = raw;
+  }
+
+  /** Any source has spoken. A performer who has shown no face idles from then, and is at rest before. */
+  notePresence(at: number): void {
+    this.#presentSince ??= at;
   }
 
   accept(sample: FaceSample): void {
@@ -84,7 +90,10 @@ export class FaceMerge {
 
   #show(frame: Frame, now: number): void {
     const sample = this.#sample;
-    if (!sample) return;
+    if (!sample) {
+      if (this.#presentSince !== null) this.#addIdle(frame, now - this.#presentSince);
+      return;
+    }
     const gone = ease(now - sample.at, HOLD, HOLD + EASE_OUT);
     this.headShare = 0;
     if (gone < 1) {
@@ -97,6 +106,10 @@ export class FaceMerge {
       if (away > 0) moveToward(frame, this.#from, away);
       if (gone > 0) moveToward(frame, REST, gone);
       this.headShare = (this.headShare + (this.#fromShare - this.headShare) * away) * (1 - gone);
-    } else if (this.idle && !this.#raw) addIdleMotion(frame.face, now - sample.at - HOLD - EASE_OUT);
+    } else this.#addIdle(frame, now - sample.at - HOLD - EASE_OUT);
+  }
+
+  #addIdle(frame: Frame, seconds: number): void {
+    if (this.idle && !this.#raw && seconds > 0) addIdleMotion(frame.face, seconds);
   }
 }

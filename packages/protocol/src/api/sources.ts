@@ -76,6 +76,7 @@ export interface LanAddress {
 
 export type DiagnosisCode =
   | "NO_PACKETS"
+  | "WRONG_TOKEN"
   | "PHONE_NOT_ANSWERING"
   | "PORT_UNAVAILABLE"
   | "SENDER_WAITING"

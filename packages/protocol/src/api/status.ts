@@ -49,6 +49,8 @@ export interface Status
   recording: RecordingStatus;
   playback: PlaybackStatus[];
   demo: DemoMode;
+  /** Why the settings in use are not on disk; null when they are. */
+  unsaved: Problem | null;
 }
 
 /** What `/api/live` sends. Meters hold 52 numbers, for the performer named in its query. */

@@ -31,7 +31,10 @@ export type Cue = z.infer<typeof cueSchema>;
 
 export const cueNameSchema = z
   .string()
-  .regex(/^[^\p{Cc}/_.][^\p{Cc}/]{0,63}$/u, "a cue's name is 1 to 64 characters, with no /");
+  .regex(
+    /^[^\p{Cc}/_.][^\p{Cc}/]{0,63}$/u,
+    "a cue's name is 1 to 64 characters, with no /, and starts with neither _ nor a dot",
+  );
 
 export const oscSettingsSchema = z.strictObject({
   port: z.int().min(1).max(65535).default(7421),

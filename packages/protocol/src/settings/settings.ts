@@ -1,13 +1,17 @@
+import { DEFAULT_PERFORMER, parseJson, validate } from "@mien/core";
 import { z } from "zod";
 import { layerOptionsSchema } from "../layer-schema.ts";
+import { MAX_LAYERS } from "../layers.ts";
 import { MAX_PERFORMERS, performerNameSchema } from "../names.ts";
 import { cueNameSchema, cueSchema, oscSettingsSchema } from "./cues.ts";
-import { performerSettingsSchema } from "./performer.ts";
+import { defaultPerformerSettings, performerSettingsSchema } from "./performer.ts";
 import { sourceSettingsSchema } from "./sources.ts";
 import { stageSettingsSchema } from "./stage.ts";
 import { takeSettingsSchema } from "./takes.ts";
 
 export const SETTINGS_VERSION = 1;
+export const MAX_SETTINGS_BYTES = 4 * 2 ** 20;
+const MAX_CUES = 256;
 
 const credit = z.string().max(500).default("");
 
@@ -20,6 +24,12 @@ export const savedLayerSchema = layerOptionsSchema.extend({
 });
 export type SavedLayer = z.infer<typeof savedLayerSchema>;
 
+function fitTheirStacks(layers: SavedLayer[]): boolean {
+  const counts = new Map<string, number>();
+  for (const { performer } of layers) counts.set(performer, (counts.get(performer) ?? 0) + 1);
+  return [...counts.values()].every((count) => count <= MAX_LAYERS);
+}
+
 /** The workspace's `settings.json`. */
 export const settingsSchema = z.strictObject({
   version: z.literal(SETTINGS_VERSION, "it comes from another version of Mien").default(SETTINGS_VERSION),
@@ -27,16 +37,30 @@ export const settingsSchema = z.strictObject({
   credits: z.strictObject({ author: credit, copyright: credit, license: credit, homepage: credit }).prefault({}),
   performers: z
     .record(performerNameSchema, performerSettingsSchema)
+    // Senders that name no performer drive this one, so it is always there.
+    .overwrite((performers) => ({ [DEFAULT_PERFORMER]: defaultPerformerSettings(), ...performers }))
     .refine((performers) => Object.keys(performers).length <= MAX_PERFORMERS, `at most ${MAX_PERFORMERS} performers`)
-    .prefault({ main: {} }),
+    .prefault({}),
   /** The studio shows the demo. The first real source turns this off. */
   demo: z.boolean().default(true),
   /** The layers that are on, in stack order. */
-  layers: z.array(savedLayerSchema).default([]),
-  cues: z.record(cueNameSchema, cueSchema).default({}),
+  layers: z.array(savedLayerSchema).refine(fitTheirStacks, `at most ${MAX_LAYERS} layers for a performer`).default([]),
+  cues: z
+    .record(cueNameSchema, cueSchema)
+    .refine((cues) => Object.keys(cues).length <= MAX_CUES, `at most ${MAX_CUES} cues`)
+    .default({}),
   osc: oscSettingsSchema.prefault({}),
   sources: sourceSettingsSchema.prefault({}),
   stage: stageSettingsSchema.prefault({}),
   takes: takeSettingsSchema.prefault({}),
 });
 export type Settings = z.infer<typeof settingsSchema>;
+
+export function parseSettings(text: string, path: string): Settings {
+  const input = {
+    code: "SETTINGS_INVALID",
+    subject: path,
+    hint: "Mend it, or move it away to start from the defaults.",
+  };
+  return validate(settingsSchema, parseJson(text, input), input);
+}

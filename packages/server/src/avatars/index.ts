@@ -11,20 +11,19 @@ import { z } from "zod";
 import type { Feature, ServerContext } from "../context.ts";
 import { attachment, readBody, readJson, wantsOverwrite } from "../http/requests.ts";
 import { requirePerformer } from "../performers.ts";
-import { watchPath } from "../workspace/watch.ts";
+import { watchFile, watchFolder } from "../workspace/watch.ts";
 import { describeOutfit } from "./on-stage.ts";
 
 export function startAvatars(context: ServerContext): Feature {
   const { workspace, options, stage, bulletin } = context;
-  const watched = [
-    workspace.folder("avatars"),
-    ...(options.avatar ? [options.avatar, mappingPathOf(options.avatar)] : []),
-  ];
+  const worn = options.avatar ? [options.avatar, mappingPathOf(options.avatar)] : [];
   const changed = async (): Promise<void> => {
     await stage.refresh();
     bulletin.changed("avatars");
   };
-  const watching = merge(...watched.map(watchPath)).subscribe(() => changed().catch(bulletin.fail));
+  const watching = merge(watchFolder(workspace.folder("avatars")), ...worn.map(watchFile)).subscribe(() =>
+    changed().catch(bulletin.fail),
+  );
   const routes = new Hono().route("/", storeRoutes(context, changed)).route("/", wearingRoutes(context, changed));
   return { routes, close: () => watching.unsubscribe() };
 }

@@ -2,7 +2,7 @@ import { quote, UserError } from "@mien/core";
 import type { Cue, CueAction, CueState } from "@mien/protocol";
 import pLimit from "p-limit";
 import type { ServerContext } from "../context.ts";
-import type { LayerStack, LayerTarget } from "../layers/layer-stack.ts";
+import type { LayerStack } from "../layers/layer-stack.ts";
 
 const MAX_WAITING = 1000;
 
@@ -25,12 +25,14 @@ export class CueBoard {
   }
 
   list(): CueState[] {
-    return Object.keys(this.#context.settings.current.cues).map((name) => this.state(name));
+    const layers = this.#stack.byCue();
+    return Object.entries(this.#context.settings.current.cues).map(([name, cue]) =>
+      stateOf(name, cue, layers.has(name)),
+    );
   }
 
   state(name: string): CueState {
-    const { behaviour, group, key } = this.get(name);
-    return { name, behaviour, group, key, on: this.#layersOf(name).length > 0 };
+    return stateOf(name, this.get(name), this.#stack.byCue().has(name));
   }
 
   /** With `seconds` it goes off by itself, so a page that holds a cue can renew it and vanish without leaving it on. */
@@ -53,7 +55,7 @@ export class CueBoard {
   turnOff(name: string): Promise<void> {
     clearTimeout(this.#timers.get(name));
     this.#timers.delete(name);
-    return this.#stack.release(this.#layersOf(name), null);
+    return this.#stack.release(this.#stack.byCue().get(name) ?? [], null);
   }
 
   close(): void {
@@ -78,12 +80,10 @@ export class CueBoard {
       if (rival.on && rival.name !== name && cue.group && rival.group === cue.group) await this.turnOff(rival.name);
     }
   }
+}
 
-  #layersOf(name: string): LayerTarget[] {
-    return Object.keys(this.#context.settings.current.performers).flatMap((performer) =>
-      this.#stack.list(performer).flatMap((layer) => (layer.cue === name ? { ...layer, performer } : [])),
-    );
-  }
+function stateOf(name: string, { behaviour, group, key }: Cue, on: boolean): CueState {
+  return { name, behaviour, group, key, on };
 }
 
 /** Null leaves it as it is. */

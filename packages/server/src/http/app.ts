@@ -9,7 +9,7 @@ const STATUS_BY_CODE: [RegExp, ContentfulStatusCode][] = [
   [/_NOT_FOUND$/, 404],
   [/_(EXISTS|BUSY|IN_USE|CONFLICT)$/, 409],
   [/_TOO_LARGE$/, 413],
-  [/^DISK_FULL$/, 507],
+  [/^DISK_FULL$|_NOT_SAVED$/, 507],
   [/^INTERNAL$/, 500],
 ];
 

@@ -1,4 +1,4 @@
-import { parseJson, UserError, validate } from "@mien/core";
+import { parseSmallJson, UserError, validate } from "@mien/core";
 import { describeSize } from "@mien/files";
 import type { Context } from "hono";
 import type { z } from "zod";
@@ -30,7 +30,7 @@ export async function readBody(request: Context, maxBytes: number): Promise<Buff
 /** Reads and checks a JSON body, whatever its content type says. No body counts as `{}`. */
 export async function readJson<T>(request: Context, schema: z.ZodType<T>): Promise<T> {
   const text = new TextDecoder().decode(await readBody(request, MAX_JSON_BYTES));
-  return validate(schema, parseJson(text.trim() || "{}", REQUEST), REQUEST);
+  return validate(schema, parseSmallJson(text.trim() || "{}", REQUEST), REQUEST);
 }
 
 export function readQuery<T>({ req }: Context, schema: z.ZodType<T>): T {

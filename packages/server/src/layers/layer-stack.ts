@@ -1,10 +1,19 @@
 import { type FaceWeights, UserError } from "@mien/core";
-import { type ActiveLayer, type Layer, type LayerOptions, MAX_LAYERS, type SavedLayer } from "@mien/protocol";
+import {
+  type ActiveLayer,
+  DEFAULT_LAYER_OPTIONS,
+  type Layer,
+  type LayerOptions,
+  MAX_LAYERS,
+  type SavedLayer,
+} from "@mien/protocol";
 import pLimit from "p-limit";
+import { skip } from "rxjs";
 import { toProblem } from "../bulletin.ts";
 import type { ServerContext } from "../context.ts";
 import { libraryName } from "../library/library.ts";
 import { requirePerformer } from "../performers.ts";
+import { sameJson } from "../workspace/settings-store.ts";
 import { layerName, loadLayer } from "./load-layer.ts";
 
 export type LayerTarget = Pick<SavedLayer, "performer" | "kind" | "asset">;
@@ -36,26 +45,22 @@ export class LayerStack {
       if (event.type !== "leave") return;
       for (const [key, { request }] of this.#applied)
         if (request.performer === event.performer) this.#applied.delete(key);
-      this.#remember();
+      context.settings.update((draft) => {
+        draft.layers = draft.layers.filter(({ performer }) => performer !== event.performer);
+      });
     });
     context.bulletin.changes.subscribe((topic) => {
       if (topic === "expressions" || topic === "poses") this.#inTurn(() => this.#reload()).catch(context.bulletin.fail);
     });
   }
 
-  /** Brings back the layers that were on when the server last stopped. */
+  /** Brings back the layers that were on when the server last stopped, and from then on follows edits of that list. */
   async restore(): Promise<void> {
-    for (const saved of this.#context.settings.current.layers) {
-      try {
-        const request = { ...saved, lasting: true };
-        this.#put({ request, layer: { ...(await this.#load(request)), fade: 0 } });
-      } catch (error) {
-        this.#context.bulletin.notify("warning", {
-          ...toProblem(error),
-          hint: "Its layer was on before, and is left off.",
-        });
-      }
-    }
+    await this.#adopt({ fade: 0 });
+    this.#context.settings
+      .select(({ layers }) => layers)
+      .pipe(skip(1))
+      .subscribe(() => this.#inTurn(() => this.#adopt({})).catch(this.#context.bulletin.fail));
   }
 
   /** Applies all of them, or none if one cannot be. */
@@ -71,26 +76,18 @@ export class LayerStack {
           hint: "Release some first.",
         });
       }
+      const lasts = requests.some((request) => request.lasting || this.#lasts(request));
       for (const applied of loaded) this.#put(applied);
-      this.#remember();
+      if (lasts) this.#remember();
     });
   }
 
   /** A null fade is each layer's own. Releasing what is off does nothing. */
   release(targets: LayerTarget[], fade: number | null): Promise<void> {
     return this.#inTurn(async () => {
-      for (const target of targets) {
-        const applied = this.#applied.get(keyOf(target));
-        if (!applied) continue;
-        this.#applied.delete(keyOf(target));
-        this.#context.show.log({
-          type: "release",
-          performer: target.performer,
-          name: layerName(target),
-          fade: fade ?? applied.request.fade,
-        });
-      }
-      this.#remember();
+      const lasts = targets.some((target) => this.#lasts(target));
+      for (const target of targets) this.#remove(target, fade);
+      if (lasts) this.#remember();
     });
   }
 
@@ -117,6 +114,15 @@ export class LayerStack {
       .map(({ request }) => describe(request));
   }
 
+  /** The layers that cues turned on, by cue. */
+  byCue(): Map<string, LayerTarget[]> {
+    const layers = new Map<string, LayerTarget[]>();
+    for (const { request } of this.#applied.values()) {
+      if (request.cue) layers.set(request.cue, [...(layers.get(request.cue) ?? []), request]);
+    }
+    return layers;
+  }
+
   async #load(request: LayerRequest): Promise<Layer> {
     requirePerformer(this.#context.settings, request.performer);
     return loadLayer(this.#context.libraries, request);
@@ -131,16 +137,52 @@ export class LayerStack {
   async #reload(): Promise<void> {
     for (const { request, layer } of [...this.#applied.values()]) {
       const fresh = await this.#load(request).catch(() => layer);
-      if (JSON.stringify({ ...fresh, fade: 0 }) !== JSON.stringify({ ...layer, fade: 0 }))
-        this.#put({ request, layer: fresh });
+      if (!sameJson({ ...fresh, fade: 0 }, { ...layer, fade: 0 })) this.#put({ request, layer: fresh });
     }
   }
 
-  #remember(): void {
-    const lasting = [...this.#applied.values()].filter(({ request }) => request.lasting);
-    this.#context.settings.update((draft) => {
-      draft.layers = lasting.map(({ request }) => ({ performer: request.performer, ...describe(request) }));
+  /** Makes the lasting layers those of the settings. */
+  async #adopt(entrance: Partial<LayerOptions>): Promise<void> {
+    const { layers, performers } = this.#context.settings.current;
+    const wanted = new Map(layers.map((saved) => [keyOf(saved), { ...saved, lasting: true }]));
+    for (const [key, { request }] of this.#applied)
+      if (request.lasting && !wanted.has(key)) this.#remove(request, null);
+    for (const [key, request] of wanted) {
+      const present = this.#applied.get(key)?.request;
+      if (!Object.hasOwn(performers, request.performer)) continue;
+      if (present && sameJson(describe(present), describe(request))) continue;
+      const layer = await this.#load(request).catch((error) => this.#standIn(request, error));
+      this.#put({ request, layer: { ...layer, ...entrance } });
+    }
+  }
+
+  /** Keeps the place of a layer whose file cannot be read, and does nothing until a reload finds it mended. */
+  #standIn(request: LayerRequest, error: unknown): Layer {
+    this.#context.bulletin.notify("warning", {
+      ...toProblem(error),
+      hint: "Its layer is on, and shows nothing until the file is mended. Release the layer to be rid of it.",
     });
+    return { ...DEFAULT_LAYER_OPTIONS, kind: "face", name: layerName(request), units: {} };
+  }
+
+  #remove(target: LayerTarget, fade: number | null): void {
+    const applied = this.#applied.get(keyOf(target));
+    if (!applied) return;
+    this.#applied.delete(keyOf(target));
+    const { performer } = target;
+    this.#context.show.log({ type: "release", performer, name: layerName(target), fade: fade ?? applied.request.fade });
+  }
+
+  #lasts(target: LayerTarget): boolean {
+    return this.#applied.get(keyOf(target))?.request.lasting ?? false;
+  }
+
+  #remember(): void {
+    const layers = [...this.#applied.values()].flatMap(({ request }) =>
+      request.lasting ? { performer: request.performer, ...describe(request) } : [],
+    );
+    const { settings } = this.#context;
+    settings.replace({ ...settings.current, layers });
   }
 }
 

@@ -1,9 +1,8 @@
 import { STARTER_EXPRESSIONS, STARTER_POSES } from "@mien/character";
 import { type Expression, type Pose, parseExpression, parsePose, serializeExpression, serializePose } from "@mien/core";
-import type { Mix } from "@mien/protocol";
+import { type Mix, parseMix, serializeMix } from "@mien/protocol";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Library } from "./library.ts";
-import { parseMix, serializeMix } from "./mix.ts";
 
 export interface Libraries {
   expressions: Library<Expression>;

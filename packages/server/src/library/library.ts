@@ -1,11 +1,12 @@
 import { stat } from "node:fs/promises";
 import { posix } from "node:path";
 import { MAX_EXPRESSION_BYTES, messageOf, quote, UserError } from "@mien/core";
-import { listFiles, readText, resolveInside, unlessMissing, writeAtomically } from "@mien/files";
+import { explainFileError, listFiles, readText, resolveInside, unlessMissing, writeAtomically } from "@mien/files";
 import type { LibraryEntry, LibraryListing } from "@mien/protocol";
 import pLimit from "p-limit";
 
-const READS_AT_ONCE = 64;
+/** Few, since a live frame waits behind all the reads that finish together. */
+const READS_AT_ONCE = 8;
 
 export interface Tagged {
   name: string;
@@ -59,7 +60,8 @@ export class Library<Content extends Tagged> {
   async find(name: string): Promise<string | null> {
     for (const extension of ["json", "JSON"]) {
       const path = resolveInside(this.folder, `${libraryName(name)}.${extension}`);
-      if (await unlessMissing(stat(path))) return path;
+      const stats = await unlessMissing(stat(path).catch((error) => Promise.reject(explainFileError(error, path))));
+      if (stats?.isFile()) return path;
     }
     return null;
   }

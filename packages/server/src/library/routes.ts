@@ -5,7 +5,7 @@ import { Hono } from "hono";
 import { Subscription } from "rxjs";
 import type { Feature, ServerContext } from "../context.ts";
 import { attachment, readBody, wantsOverwrite } from "../http/requests.ts";
-import { watchPath } from "../workspace/watch.ts";
+import { watchFolder } from "../workspace/watch.ts";
 import type { Library, Tagged } from "./library.ts";
 
 export function startLibraries(context: ServerContext): Feature {
@@ -15,7 +15,7 @@ export function startLibraries(context: ServerContext): Feature {
     const library: Library<Tagged> = context.libraries[topic];
     const changed = (): void => context.bulletin.changed(topic);
     routes.route(`/${topic}`, libraryRoutes(context, library, changed));
-    watching.add(watchPath(library.folder).subscribe(changed));
+    watching.add(watchFolder(library.folder).subscribe(changed));
   }
   routes.post("/trash/:id/restore", async (request) => {
     for (const folder of await context.workspace.restore(request.req.param("id"))) context.bulletin.changed(folder);

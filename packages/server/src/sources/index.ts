@@ -61,7 +61,7 @@ export async function startSources(context: ServerContext): Promise<Feature<Sour
       listeners: situation.listeners,
       phones: situation.phones,
       addresses: addresses(),
-      diagnoses: diagnose(situation),
+      diagnoses: diagnose({ ...situation, turnedAway: endpoint.turnedAway }),
       counters: { ...registry.counters },
     };
   };
@@ -71,6 +71,7 @@ export async function startSources(context: ServerContext): Promise<Feature<Sour
       {
         path: "/ingest",
         door: "ingest",
+        refused: (request) => endpoint.noteWrongToken(request),
         upgrade(request, socket, head) {
           const refusal = endpoint.upgrade(request, socket, head);
           if (refusal) refuseUpgrade(socket, 503, refusal);

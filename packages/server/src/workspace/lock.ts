@@ -1,4 +1,4 @@
-import { readFile, rm, stat, utimes } from "node:fs/promises";
+import { readFile, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { dirname } from "node:path";
 import { UserError } from "@mien/core";
@@ -31,9 +31,10 @@ export async function lock(path: string): Promise<() => Promise<void>> {
     new UserError("WORKSPACE_IN_USE", `Another Mien (${holder}) is using ${dirname(path)}.`, {
       hint: "Stop it, or give this one its own workspace with --dir.",
     });
-  const claim = `${process.pid}\n${hostname()}\n${(await stat(dirname(path))).ino}`;
-  const tryToClaim = (): Promise<boolean> =>
-    writeAtomically(path, claim).then(
+  const us = `${process.pid}\n${hostname()}\n`;
+  const claim = async (): Promise<string> => us + (await stat(dirname(path))).ino;
+  const tryToClaim = async (): Promise<boolean> =>
+    writeAtomically(path, await claim()).then(
       () => true,
       (error) => (errorCode(error) === "FILE_EXISTS" ? false : Promise.reject(error)),
     );
@@ -44,9 +45,17 @@ export async function lock(path: string): Promise<() => Promise<void>> {
     await rm(path, { force: true });
     if (!(await tryToClaim())) throw inUse("just started");
   }
-  const heartbeat = setInterval(() => utimes(path, new Date(), new Date()).catch(() => {}), HEARTBEAT_MS).unref();
-  return () => {
+  // The workspace may have been emptied, or replaced by a copy, since the last beat.
+  const beat = async (): Promise<void> => {
+    const [text, ours] = [await unlessMissing(readFile(path, "utf8")), await claim()];
+    if (text === ours) await utimes(path, new Date(), new Date());
+    else if (!(await findHolder(path))) await writeFile(path, ours);
+  };
+  const heartbeat = setInterval(() => beat().catch(() => {}), HEARTBEAT_MS).unref();
+  return async () => {
     clearInterval(heartbeat);
-    return rm(path, { force: true });
+    // One that cannot be removed is freed by this process's end.
+    const text = await readFile(path, "utf8").catch(() => "");
+    if (text.startsWith(us)) await rm(path).catch(() => {});
   };
 }

@@ -1,32 +1,27 @@
-import { parseJson, validate } from "@mien/core";
-import { readText, unlessMissing, writeAtomically } from "@mien/files";
-import { type Settings, settingsSchema } from "@mien/protocol";
-import { BehaviorSubject, distinctUntilChanged, map, type Observable, type Subscription } from "rxjs";
+import { messageOf, UserError, validate } from "@mien/core";
+import { describeSize, readText, unlessMissing, writeAtomically } from "@mien/files";
+import { MAX_SETTINGS_BYTES as MAX_BYTES, parseSettings, type Settings, settingsSchema } from "@mien/protocol";
+import { BehaviorSubject, distinctUntilChanged, interval, map, type Observable, type Subscription } from "rxjs";
 import { type Bulletin, toProblem } from "../bulletin.ts";
-import { watchPath } from "./watch.ts";
+import { watchFile } from "./watch.ts";
 
-const MAX_BYTES = 4 * 2 ** 20;
+const RETRY_MS = 2000;
 
-const sameJson = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
-
-function parseSettings(text: string, path: string): Settings {
-  const input = {
-    code: "SETTINGS_INVALID",
-    subject: path,
-    hint: "Mend it, or move it away to start from the defaults.",
-  };
-  return validate(settingsSchema, parseJson(text, input), input);
-}
+export const sameJson = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+const serialize = (settings: Settings): string => `${JSON.stringify(settings, null, 2)}\n`;
 
 /** `settings.json`: changes take effect at once and are saved behind them, and a person's own edits are never lost. */
 export class SettingsStore {
+  /** Counts the changes that were asked for, also those that were in effect already. */
+  revision = 0;
   readonly #path: string;
   readonly #bulletin: Bulletin;
   readonly #settings: BehaviorSubject<Settings>;
   readonly #watching: Subscription;
   /** The file as it was last read or written here. Anything else on disk is someone's edit. */
   #knownText: string | null;
-  #unsaved = false;
+  #saveIsDue = false;
+  #failure: UserError | null = null;
   #disk: Promise<void> = Promise.resolve();
 
   private constructor(path: string, text: string | null, bulletin: Bulletin) {
@@ -34,7 +29,8 @@ export class SettingsStore {
     this.#bulletin = bulletin;
     this.#knownText = text;
     this.#settings = new BehaviorSubject(parseSettings(text ?? "{}", path));
-    this.#watching = watchPath(path).subscribe(() => this.#onDisk(() => this.#reload()));
+    this.#watching = watchFile(path).subscribe(() => this.#onDisk(() => this.#reload()));
+    this.#watching.add(interval(RETRY_MS).subscribe(() => this.#retry()));
   }
 
   static async open(path: string, bulletin: Bulletin): Promise<SettingsStore> {
@@ -46,6 +42,11 @@ export class SettingsStore {
   /** Never altered: each change makes a new object. */
   get current(): Settings {
     return this.#settings.value;
+  }
+
+  /** Why the settings in use are not on disk, for as long as that lasts. */
+  get failure(): UserError | null {
+    return this.#failure;
   }
 
   /** Emits a part of the settings now, and again whenever it changes. Completes when the server stops. */
@@ -70,6 +71,12 @@ export class SettingsStore {
       subject: "The setting",
       hint: "Nothing was changed.",
     });
+    if (Buffer.byteLength(serialize(next)) > MAX_BYTES) {
+      throw new UserError("SETTINGS_TOO_LARGE", `The settings would pass their limit of ${describeSize(MAX_BYTES)}.`, {
+        hint: "Nothing was changed.",
+      });
+    }
+    this.revision++;
     if (!sameJson(next, this.current)) {
       this.#scheduleSave();
       this.#settings.next(next);
@@ -77,14 +84,17 @@ export class SettingsStore {
     return this.current;
   }
 
-  /** Resolves once every change so far is on disk, or its failure has been reported. */
-  saved(): Promise<void> {
-    return this.#disk;
+  /** Resolves once every change so far is on disk, and rejects if one cannot be put there. */
+  async saved(): Promise<void> {
+    this.#retry();
+    await this.#disk;
+    if (this.#failure) throw this.#failure;
   }
 
   close(): Promise<void> {
     this.#watching.unsubscribe();
     this.#settings.complete();
+    this.#retry();
     return this.#disk;
   }
 
@@ -92,19 +102,45 @@ export class SettingsStore {
     this.#disk = this.#disk.then(task).catch(this.#bulletin.fail);
   }
 
+  #retry(): void {
+    if (this.#failure) this.#scheduleSave();
+  }
+
   #scheduleSave(): void {
-    if (this.#unsaved) return;
-    this.#unsaved = true;
-    this.#onDisk(() => this.#save());
+    if (this.#saveIsDue) return;
+    this.#saveIsDue = true;
+    this.#onDisk(() =>
+      this.#save().then(
+        () => this.#noteSaved(),
+        (error) => this.#noteFailed(error),
+      ),
+    );
+  }
+
+  #noteSaved(): void {
+    if (this.#failure) {
+      this.#bulletin.notify("info", { code: "SETTINGS_SAVED", message: "The settings are saved again.", hint: "" });
+    }
+    this.#failure = null;
+  }
+
+  #noteFailed(cause: unknown): void {
+    const isNews = this.#failure === null;
+    this.#failure = new UserError("SETTINGS_NOT_SAVED", `The change is in effect, but not saved: ${messageOf(cause)}`, {
+      hint: "Mien keeps trying. Mend that before you stop it, or the change is lost.",
+      cause,
+    });
+    if (isNews) this.#bulletin.fail(this.#failure);
   }
 
   async #save(): Promise<void> {
-    this.#unsaved = false;
-    const text = `${JSON.stringify(this.current, null, 2)}\n`;
+    this.#saveIsDue = false;
+    const text = serialize(this.current);
     const onDisk = await unlessMissing(readText(this.#path, MAX_BYTES));
     if (onDisk !== null && onDisk !== this.#knownText) {
       const copy = this.#path.replace(/\.json$/, `.edited-${Date.now()}.json`);
       await writeAtomically(copy, onDisk);
+      this.#knownText = onDisk;
       this.#bulletin.notify("warning", {
         code: "SETTINGS_SET_ASIDE",
         message: `${this.#path} held edits that were not in use when a setting changed. They are kept in ${copy}.`,
@@ -117,7 +153,7 @@ export class SettingsStore {
 
   async #reload(): Promise<void> {
     const text = await unlessMissing(readText(this.#path, MAX_BYTES));
-    if (text === null || text === this.#knownText || this.#unsaved) return;
+    if (text === null || text === this.#knownText || this.#saveIsDue || this.#failure) return;
     try {
       const settings = parseSettings(text, this.#path);
       this.#knownText = text;

@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
 import { quote, UserError } from "@mien/core";
-import { explainFileError, listFiles, moveWithoutReplacing, resolveInside } from "@mien/files";
+import { explainFileError, listFiles, makeFolder, moveWithoutReplacing, resolveInside } from "@mien/files";
 import { lock } from "./lock.ts";
 
 const FOLDERS = ["expressions", "poses", "mixes", "avatars", "takes"] as const;
@@ -21,13 +21,9 @@ export class Workspace {
 
   static async open(path: string): Promise<Workspace> {
     const dir = resolve(path);
-    try {
-      // Takes are personal data, so a new workspace is for its owner alone.
-      await mkdir(dir, { recursive: true, mode: 0o700 });
-      await Promise.all(FOLDERS.map((folder) => mkdir(join(dir, folder), { recursive: true })));
-    } catch (error) {
-      throw explainFileError(error, dir);
-    }
+    // Takes are personal data, so a new workspace is for its owner alone.
+    await makeFolder(dir, 0o700);
+    await Promise.all(FOLDERS.map((folder) => makeFolder(join(dir, folder))));
     return new Workspace(dir, await lock(join(dir, ".lock")));
   }
 
@@ -67,7 +63,7 @@ export class Workspace {
 
 async function move(from: string, to: string): Promise<void> {
   try {
-    await mkdir(dirname(to), { recursive: true });
+    await makeFolder(dirname(to));
     await moveWithoutReplacing(from, to);
   } catch (error) {
     throw explainFileError(error, from);

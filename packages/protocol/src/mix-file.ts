@@ -1,6 +1,8 @@
-import { parseJson, validate } from "@mien/core";
-import { layerOptionsSchema, MAX_LAYERS, type Mix } from "@mien/protocol";
+import { parseSmallJson, validate } from "@mien/core";
 import { z } from "zod";
+import type { Mix } from "./api/library.ts";
+import { layerOptionsSchema } from "./layer-schema.ts";
+import { MAX_LAYERS } from "./layers.ts";
 
 const layerSchema = z.object({ asset: z.string().min(1), ...layerOptionsSchema.omit({ fade: true }).shape });
 
@@ -14,7 +16,7 @@ const mixSchema = z.object({
 /** Reads a mix file, or the bare list that MPFB stores. */
 export function parseMix(text: string, subject: string): Mix {
   const input = { code: "MIX_INVALID", subject, hint: 'A mix looks like [{"asset":"smile.json","weight":0.5}].' };
-  const document = parseJson(text, input);
+  const document = parseSmallJson(text, input);
   return validate(mixSchema, Array.isArray(document) ? { layers: document } : document, input);
 }
 
