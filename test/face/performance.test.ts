@@ -94,6 +94,26 @@ describe("a lost face", () => {
     const still = performLog([settingsEvent({ face: { idle: false } }), ...log]).filter(({ t }) => t > 1);
     expect(still.every(({ face }) => face.every((value) => value === 0))).toBe(true);
   });
+
+  test("a performer with a body and no face blinks too, but not before a source has spoken, nor under raw", () => {
+    const frame = {
+      tracked: true,
+      anchor: null,
+      rotations: Float32Array.from({ length: 364 }, (_, i) => +(i % 4 === 3)),
+    };
+    const bodies = during(10, 20, (at) => ({
+      type: "body",
+      at,
+      performer: "main",
+      source: "phone",
+      frame: { ...frame, t: at },
+    }));
+    const log = [settingsEvent({}), ...ticks(0, 20), ...bodies];
+    const moved = (frames) => largest(frames.map(({ face }) => Math.max(...face)));
+    expect(moved(performLog(log).filter(({ t }) => t < 10))).toBe(0);
+    expect(largest(performLog(log).map(({ face }) => face[UNIT.eyeBlinkLeft]))).toBeGreaterThan(0.95);
+    expect(moved(performLog(log, RAW))).toBe(0);
+  });
 });
 
 describe("performers", () => {
