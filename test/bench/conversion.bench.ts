@@ -2,50 +2,18 @@
 import { spawnSync } from "node:child_process";
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { perform } from "@mien/pipeline";
-import { writeTake } from "@mien/takes";
-import { from, lastValueFrom, toArray } from "rxjs";
-import { loadArkitClip } from "../support/body-clips.ts";
-import { loadFaceCapture } from "../support/face-captures.ts";
+import { writeLongTake } from "../support/long-take.ts";
 import { CLI, dataPath } from "../support/paths.ts";
 import { temporaryFolder } from "../support/server.ts";
 import { report } from "./report.ts";
 
 const SECONDS = 3600;
-const LOOP_SECONDS = 20;
 const TARGET = { times: 300, megabytes: 300 };
 const PRINT_PEAK = "data:text/javascript,process.on('exit',()=>console.log(process.resourceUsage().maxRSS))";
 
-const faces = await loadFaceCapture("speech-with-head");
-const bodies = loadArkitClip("arkit-2020-squat-anchor.json").frames;
-const events = Array.from({ length: 60 * LOOP_SECONDS }, (_, index) => {
-  const t = index / 60;
-  const stamp = { at: t, performer: "main" };
-  return [
-    { type: "body", ...stamp, source: "body", frame: { ...bodies[index % bodies.length], t } },
-    { type: "face", ...stamp, source: "face", frame: { ...faces[index], t } },
-    { type: "tick", at: t },
-  ];
-}).flat();
-const performed = await lastValueFrom(from(events).pipe(perform(), toArray()));
-const frames = performed.filter(({ tracking }) => tracking.face === "live");
-
-function* loops() {
-  for (let shift = 0; shift < SECONDS; shift += LOOP_SECONDS) {
-    yield {
-      events: events.map(({ at, frame, ...event }) => ({
-        ...event,
-        at: at + shift,
-        frame: frame && { ...frame, t: frame.t + shift },
-      })),
-      frames: frames.map((frame) => ({ ...frame, t: frame.t + shift, capturedAt: null })),
-    };
-  }
-}
-
 const folder = temporaryFolder();
 const take = join(folder, "hour.mcap");
-await writeTake(take, { slate: "hour" }, loops());
+await writeLongTake(take, SECONDS);
 const megabytesOf = (path) => Math.round(statSync(path).size / 2 ** 20);
 
 const avatar = ["--avatar", dataPath("avatars", "mpfb-assembled.glb")];
