@@ -3,5 +3,4 @@ export * from "./face-layers.ts";
 export * from "./fade.ts";
 export * from "./layer-stack.ts";
 export * from "./masks.ts";
-export * from "./quantile.ts";
 export * from "./triggers.ts";

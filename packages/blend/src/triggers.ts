@@ -4,11 +4,11 @@ import {
   faceFromWeights,
   faceMask,
   faceToWeights,
+  quantile,
   UNIT,
   UserError,
 } from "@mien/core";
 import type { Trigger } from "@mien/protocol";
-import { quantile } from "./quantile.ts";
 
 const GAZE = faceMask(["gaze"]);
 /** A face whose units have a smaller Euclidean length than this cannot be told from one at rest. */

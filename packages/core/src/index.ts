@@ -7,5 +7,6 @@ export * from "./face-units.ts";
 export * from "./file-name.ts";
 export * from "./frame.ts";
 export * from "./interpolate.ts";
+export * from "./quantile.ts";
 export * from "./user-error.ts";
 export * from "./validate.ts";

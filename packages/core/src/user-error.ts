@@ -39,3 +39,8 @@ export function quote(text: string): string {
   const shortened = text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH)}…` : text;
   return `"${shortened.replace(/\p{Cc}/gu, "\uFFFD")}"`;
 }
+
+/** "1 frame", "2 frames". */
+export function countOf(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}

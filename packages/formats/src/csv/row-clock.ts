@@ -1,6 +1,5 @@
-import { quote } from "@mien/core";
+import { median, quote } from "@mien/core";
 import type { Warn } from "../input/input.ts";
-import { median } from "../median.ts";
 import { parseNumber } from "./cells.ts";
 import type { Header } from "./header.ts";
 import { RowFault } from "./row-fault.ts";

@@ -1,4 +1,4 @@
-import { median } from "../median.ts";
+import { median } from "@mien/core";
 
 export const DAY = 86_400;
 /** The app counts 60 frames a second, whatever the rate of capture. */

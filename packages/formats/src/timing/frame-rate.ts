@@ -1,5 +1,4 @@
-import { quote, UserError } from "@mien/core";
-import { median } from "../median.ts";
+import { median, quote, UserError } from "@mien/core";
 
 const MIN_FPS = 0.01;
 const MAX_FPS = 1000;

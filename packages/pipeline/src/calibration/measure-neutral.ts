@@ -1,5 +1,4 @@
-import { quantile } from "@mien/blend";
-import { FACE_UNITS, type FaceUnit, faceToWeights, partHolds, UNIT } from "@mien/core";
+import { FACE_UNITS, type FaceUnit, faceToWeights, partHolds, quantile, UNIT } from "@mien/core";
 import type { FaceCalibration, SourceFace } from "@mien/protocol";
 import { Quaternion } from "three";
 import { BLINK_SATURATION } from "./measure-range.ts";

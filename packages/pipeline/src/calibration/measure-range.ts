@@ -1,5 +1,4 @@
-import { quantile } from "@mien/blend";
-import { FACE_UNITS, type FaceUnit, faceToWeights, OPPOSITE_UNIT, partHolds, UNIT } from "@mien/core";
+import { FACE_UNITS, type FaceUnit, faceToWeights, OPPOSITE_UNIT, partHolds, quantile, UNIT } from "@mien/core";
 import type { FaceCalibration } from "@mien/protocol";
 
 /** Blinks vary a lot in height, so a lid counts as shut at this share of the median one. */

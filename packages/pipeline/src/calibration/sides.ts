@@ -1,5 +1,4 @@
-import { quantile } from "@mien/blend";
-import { type FaceWeights, faceFromWeights, faceToWeights, swapFaceSides, UNIT } from "@mien/core";
+import { type FaceWeights, faceFromWeights, faceToWeights, quantile, swapFaceSides, UNIT } from "@mien/core";
 import type { FaceCalibration, SidesVerdict } from "@mien/protocol";
 
 const SIDED_PAIRS = [

@@ -5,6 +5,7 @@ import {
   type Frame,
   faceMask,
   faceToWeights,
+  median,
   UNIT,
 } from "@mien/core";
 import { describeFace } from "./face-names.ts";
@@ -32,7 +33,8 @@ export function faceSubject(parts: readonly FacePart[], options: SnapshotOptions
     noun: "face",
     expressive: 0.4,
     features({ face, tracking }) {
-      if (tracking.face === "lost") return null;
+      // With no phone, layers may still make a face.
+      if (tracking.face === "lost" || (tracking.face === "none" && face.every((weight) => weight === 0))) return null;
       const features = new Float32Array(compared.length);
       for (let i = 0; i < compared.length; i++) features[i] = face[compared[i]];
       return features;
@@ -55,7 +57,7 @@ function meanFace(frames: Frame[]): Float32Array {
 
 /** A blink drags squint and wide along, so all of the lids come from the nearest frames without one. */
 function removeBlink(face: Float32Array, steady: Frame[], around: Frame[]): void {
-  const usual = BLINKS.map((unit) => Float32Array.from(around, (frame) => frame.face[unit]).sort()[around.length >> 1]);
+  const usual = BLINKS.map((unit) => median(around.map((frame) => frame.face[unit])));
   const isCalm = (frame: Frame): boolean => BLINKS.every((unit, eye) => frame.face[unit] <= usual[eye] + BLINKING);
   const calm = steady.some(isCalm) ? steady.filter(isCalm) : around.filter(isCalm).slice(0, steady.length);
   const lids = calm.length > 0 ? meanFace(calm) : face;
