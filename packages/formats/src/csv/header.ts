@@ -1,17 +1,10 @@
-import { FACE_UNIT_COUNT, FACE_UNITS, findFaceUnit, OPPOSITE_UNIT, quote, UNIT } from "@mien/core";
-import { LIVE_LINK_ANGLES, LIVE_LINK_UNITS } from "@mien/ingest";
+import { FACE_UNIT_COUNT, FACE_UNITS, findFaceUnit, quote } from "@mien/core";
+import { LIVE_LINK_ANGLES } from "@mien/ingest";
 import type { Warn } from "../input/input.ts";
+import { APP_LABELS, findLabels, TRUE_LABELS } from "./labels.ts";
 import { RowFault } from "./row-fault.ts";
 
 const HEAD_COLUMNS = LIVE_LINK_ANGLES.slice(0, 3);
-const SLOT_UNITS = LIVE_LINK_UNITS.map((name) => UNIT[name]);
-
-/** The app heads these four columns with the name of the other side. */
-const MISLABELLED = [UNIT.jawLeft, UNIT.jawRight, UNIT.mouthLeft, UNIT.mouthRight];
-
-/** The unit that each of the app's first 52 value columns is named after: today, and in 2022's raw ARKit names. */
-const APP_LABELS = SLOT_UNITS.map((unit) => (MISLABELLED.includes(unit) ? OPPOSITE_UNIT[unit] : unit));
-const RAW_LABELS = SLOT_UNITS.map((unit) => OPPOSITE_UNIT[unit]);
 
 export const APP_HEADER = [
   "Timecode",
@@ -50,26 +43,23 @@ export function readHeader(cells: string[], warn: Warn): Header | null {
   const names = cells.map((cell) => cell.trim());
   const plainNames = names.map(plain);
   const labelled = names
-    .map((name, column) => ({ column, unit: findFaceUnit(name.slice(name.lastIndexOf(".") + 1)) }))
+    .map((name, column) => ({ name, column, unit: findFaceUnit(name.slice(name.lastIndexOf(".") + 1)) }))
     .filter(({ unit }) => unit >= 0);
   const timeName = [...TIME_COLUMNS.keys()].find((name) => plainNames.includes(name));
   const frameNumber = plainNames.findIndex((name) => /^frame(number|index|id)?$/.test(name));
   if (labelled.length < (timeName || frameNumber >= 0 ? 1 : 2)) return null;
 
-  const labels = labelled.map(({ unit }) => unit);
-  const repeated = labelled.find(({ unit }, index) => labels.indexOf(unit) < index);
+  const units = labelled.map(({ unit }) => unit);
+  const repeated = labelled.find(({ unit }, index) => units.indexOf(unit) < index);
   if (repeated) throw new RowFault(`the column ${quote(names[repeated.column])} appears twice`, "Delete one of them.");
 
   const count = plainNames.indexOf("blendshapecount");
-  const appLabels = count < 0 ? undefined : findAppLabels(labels);
-  if (count >= 0 && !appLabels && labels.some((unit) => MISLABELLED.includes(unit))) {
-    warn(
-      "The columns are not in the app's order, so they were read by name. If they were moved about in a file from " +
-        "the app, exchange the headings JawLeft and JawRight, and MouthLeft and MouthRight: the app reverses them.",
-    );
-  }
-  if (labels.length < FACE_UNIT_COUNT)
-    warn(`Only ${labels.length} of the 52 face units have a column; the rest are 0.`);
+  const meant = findLabels(labelled, {
+    timecode: timeName === "timecode",
+    count: count >= 0,
+    nineAngles: LIVE_LINK_ANGLES.every((name) => plainNames.includes(plain(name))),
+  });
+  if (units.length < FACE_UNIT_COUNT) warn(`Only ${units.length} of the 52 face units have a column; the rest are 0.`);
 
   const head = HEAD_COLUMNS.map((name, axis) => ({
     column: plainNames.indexOf(plain(name)),
@@ -78,21 +68,14 @@ export function readHeader(cells: string[], warn: Warn): Header | null {
   return {
     names,
     width: names.findLastIndex((name) => name !== "") + 1,
-    fromApp: appLabels !== undefined,
+    fromApp: count >= 0 && meant !== TRUE_LABELS,
     time: timeName ? plainNames.indexOf(timeName) : -1,
     frameNumber,
     count,
     secondsPerUnit: TIME_COLUMNS.get(timeName ?? "") ?? null,
     values: [
-      ...labelled.map(({ column, unit }) => ({ column, slot: (appLabels ?? SLOT_UNITS).indexOf(unit) })),
+      ...labelled.map(({ column, unit }) => ({ column, slot: meant.indexOf(unit) })),
       ...head.filter(({ column }) => column >= 0),
     ],
   };
-}
-
-/** Which of the app's headers this is, though columns may have been deleted or added. */
-function findAppLabels(labels: number[]): readonly number[] | undefined {
-  return [APP_LABELS, RAW_LABELS].find((order) =>
-    labels.every((unit, index) => index === 0 || order.indexOf(unit) > order.indexOf(labels[index - 1])),
-  );
 }

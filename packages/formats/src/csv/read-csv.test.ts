@@ -141,6 +141,59 @@ describe("a CSV that went through a spreadsheet or an editor", () => {
   });
 });
 
+describe("the sides of the jaw and mouth", () => {
+  const columns = (names, rename = (name) => name) =>
+    csv([names.map(rename), ...ROWS.map((cells) => names.map((name) => cells[HEADER.indexOf(name)]))]);
+  const unitsOf = async (text) => faceToWeights((await read(text)).faces[0].units);
+  const sorted = HEADER.toSorted();
+  const camelCase = (name) => name[0].toLowerCase() + name.slice(1);
+
+  test("the app's columns read the same in any order and letter case", async () => {
+    const clean = await read(CLEAN);
+    const orders = fc.shuffledSubarray(HEADER, { minLength: HEADER.length });
+    await fc.assert(
+      fc.asyncProperty(orders, fc.constantFrom("toString", "toUpperCase", "toLowerCase"), async (names, casing) => {
+        expect(await read(columns(names, (name) => name[casing]()))).toEqual(clean);
+      }),
+      { examples: [[sorted, "toString"]], numRuns: 30 },
+    );
+  });
+
+  test.each([
+    ["without its count", HEADER.toSpliced(1, 1)],
+    ["cut down to the timecode and the shapes", ["Timecode", ...SHAPES]],
+    [
+      "cut down and moved",
+      ["Timecode", "BlendShapeCount", "EyeBlinkRight", "EyeBlinkLeft", "JawRight", "MouthRight", ...ANGLES],
+    ],
+  ])("the app's file is still recognised %s", async (_, names) => {
+    expect(await unitsOf(columns(names))).toEqual({ eyeBlinkLeft: 0.5, mouthLeft: 0.25, jawLeft: 0.125 });
+  });
+
+  test("a program that puts the app's four wrong names right is taken at its word", async () => {
+    const swap = (name) =>
+      name.replace(/^(Jaw|Mouth)(Left|Right)$/, (_, part, side) => part + (side === "Left" ? "Right" : "Left"));
+    expect(await read(columns(HEADER, swap))).toEqual(await read(CLEAN));
+  });
+
+  test("a header with none of the app's own columns is taken at its word", async () => {
+    const text = columns(["Timecode", ...SHAPES.toSorted()]);
+    expect(await unitsOf(text)).toEqual({ eyeBlinkLeft: 0.5, mouthRight: 0.25, jawRight: 0.125 });
+  });
+
+  test.each([
+    ["moved columns without the angles", columns(sorted.filter((name) => !ANGLES.includes(name)))],
+    ["moved columns in the spelling of 2022", columns(sorted, camelCase)],
+  ])("%s are refused, until they are headed as the hint says", async (_, text) => {
+    await expect(read(text)).rejects.toThrow(/line 1: the header is only partly the app's/);
+    const mended = text.replace(
+      /\b(jaw|mouth)(left|right)\b/gi,
+      (_, part, side) => `${part}_${side === "Left" ? "right" : "left"}`,
+    );
+    expect(await unitsOf(mended)).toEqual({ eyeBlinkLeft: 0.5, mouthLeft: 0.25, jawLeft: 0.125 });
+  });
+});
+
 describe("another program's CSV", () => {
   test("is read by name", async () => {
     const { faces, times } = await read("mouthRight,time,eyeBlink_L\n0.5,7.0,1\n0,7.04,0\n");
