@@ -14,6 +14,7 @@ describe("a take of version 1", () => {
       slate: "fixture",
       number: 7,
       recordedAt: "2027-01-01T12:00:00.000Z",
+      timeOfDay: 13 * 3600,
       duration: expect.closeTo(0.9),
       frameCount: 20,
       performers: ["Zoë", "main"],

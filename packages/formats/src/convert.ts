@@ -31,6 +31,8 @@ interface Format {
   steady?: boolean;
   /** Whether it has a length of its own, which then need not be a whole number of frames. */
   continuous?: boolean;
+  /** Whether it is made for an avatar. */
+  dressed?: boolean;
   /** What it is for, and what to say of an input without that. */
   needs?: [MotionPart, string];
 }
@@ -54,8 +56,8 @@ const FORMATS: Record<OutputFormat, Format> = {
     steady: true,
     needs: ["body", "The input has no body and a BVH holds no face, so the figure only stands and turns its head."],
   },
-  vrma: { write: writeVrma, continuous: true },
-  glb: { write: writeGlb, continuous: true },
+  vrma: { write: writeVrma, continuous: true, dressed: true },
+  glb: { write: writeGlb, continuous: true, dressed: true },
   wav: { write: writeWav, continuous: true },
 };
 
@@ -67,10 +69,12 @@ export interface Conversion {
 
 /** Converts a motion file to the format of `output`'s extension, as a stream. The output appears whole or not at all. */
 export async function convert(input: string, output: string, options: ConvertOptions = {}): Promise<Conversion> {
-  const { write, shared, steady, continuous = false, needs } = formatOf(output);
+  const { write, shared, steady, continuous = false, dressed, needs } = formatOf(output);
   const askedFps = options.fps === undefined ? undefined : exactFrameRate(options.fps);
   const motion = await openMotion(input);
   await refuseToReplace(output, [motion.file, options.avatar, motion.take ? companionsOf(input).audio : undefined]);
+  if (options.avatar !== undefined && !dressed)
+    motion.warnings.add("--avatar has no effect, as only a GLB or VRMA is made for one.");
   const contents = new Contents();
 
   async function writeTo(path: string): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Frame } from "@mien/core";
+import { countOf, type Frame } from "@mien/core";
 import type { Marker, PerformanceEvent, TakeGap, TakeSource, TakeSummary } from "@mien/protocol";
 import { CaptureOrder } from "./capture-order.ts";
 import { CueSpans } from "./cue-spans.ts";
@@ -39,7 +39,7 @@ export async function summarizeTake(take: Take): Promise<TakeSummary> {
     gap.kind === "frames" && damage.some(({ from, until }) => from <= gap.until && until >= gap.from);
   const warnings = [...take.warnings];
   if (damage.length > 0) {
-    const places = damage.length === 1 ? "one place" : `${damage.length} places`;
+    const places = countOf(damage.length, "place");
     warnings.push(`It is damaged in ${places}, first at ${damage[0].from.toFixed(2)} s. The rest can be used.`);
   }
   return {

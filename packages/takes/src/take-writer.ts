@@ -22,6 +22,8 @@ export interface TakeHeader {
   slate: string;
   number?: number | null;
   recordedAt?: Date;
+  /** The timecode of its 0, in seconds since midnight. Without it, that of `recordedAt` in this time zone. */
+  timeOfDay?: number;
   /** Whether the frames are source values and layers alone. */
   raw?: boolean;
   /** `ShowState.events()` at the take's start. */
@@ -155,12 +157,14 @@ export class TakeWriter {
     this.#waitingBytes -= size;
   }
 
-  async #begin({ slate, number = null, recordedAt = new Date(), raw = false, state = [] }: TakeHeader): Promise<void> {
+  async #begin(header: TakeHeader): Promise<void> {
+    const { slate, number = null, recordedAt = new Date(), raw = false, state = [] } = header;
+    const { timeOfDay = secondsOfDay(recordedAt) } = header;
     await this.#mcap.start({ profile: TAKE_PROFILE, library: "mien" });
     for (const topic of TOPICS) {
       await this.#mcap.registerChannel({ topic, schemaId: 0, messageEncoding: "msgpack", metadata: new Map() });
     }
-    const start = { version: TAKE_VERSION, slate, number, raw, recordedAt: recordedAt.toISOString() };
+    const start = { version: TAKE_VERSION, slate, number, raw, timeOfDay, recordedAt: recordedAt.toISOString() };
     await this.#addMessage(START_CHANNEL, 0, { ...start, state: packEvents(state) });
   }
 
@@ -178,4 +182,8 @@ export class TakeWriter {
     });
     return this.#queue;
   }
+}
+
+function secondsOfDay(date: Date): number {
+  return date.getHours() * 3600 + date.getMinutes() * 60 + date.getSeconds() + date.getMilliseconds() / 1000;
 }

@@ -138,7 +138,7 @@ describe("a harmed take", () => {
       { kind: "damage", performer: null, from: expect.closeTo(12, 0), until: expect.closeTo(13, 0) },
     ]);
     expect(frameCount).toBeGreaterThan(3600 - 125);
-    expect(warnings).toEqual([expect.stringContaining("damaged in one place")]);
+    expect(warnings).toEqual([expect.stringContaining("damaged in 1 place")]);
   });
 
   test("says so when it is its last blocks that are lost", async () => {

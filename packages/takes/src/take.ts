@@ -18,7 +18,7 @@ const ROUNDING = 1e-6;
 /** More than lies between the last block of a sound take and its index. */
 const CLOSING_BYTES = 100;
 
-/** Whatever works through a take lets the live show, which shares its thread, have a turn this often. */
+/** Whatever works through a take lets other work on its thread have a turn this often. */
 const LONGEST_TURN_MS = 2;
 
 /** A moment of a take as it was recorded, with times from the take's 0. */
@@ -53,7 +53,8 @@ export class Take {
 
   /** Every readable block that ends at or after `from`. Tables that are not named stay empty, which saves time. */
   async *blocks(from = 0, tables: ("events" | "frames")[] = ["events", "frames"]): AsyncGenerator<TakeBlock> {
-    const scanner = await ChunkScanner.open(this.path);
+    // A take that is being recorded stays as long as it was when opened, so that every reading of it agrees.
+    const scanner = await ChunkScanner.open(this.path, this.info.bytes);
     try {
       const start = await offsetOfTime(scanner, from);
       let busyUntil = performance.now() + LONGEST_TURN_MS;
@@ -103,6 +104,7 @@ export async function openTake(path: string): Promise<Take> {
       slate: start?.slate ?? "",
       number: start?.number ?? null,
       recordedAt: start?.recordedAt ?? null,
+      timeOfDay: start?.timeOfDay ?? 0,
       raw: start?.raw ?? false,
       ...(last?.totals ?? { duration: 0, frameCount: 0, performers: [], voice: false }),
       finished: summaryStart !== null,
@@ -113,7 +115,9 @@ export async function openTake(path: string): Promise<Take> {
     const state = start && orNull(() => unpackEvents(start.state, last?.origin ?? 0));
     if (!state) warnings.push("Its beginning is damaged, so its slate and the settings it began with are unknown.");
     if (!info.finished)
-      warnings.push(`It was not finished. The ${info.duration.toFixed(2)} s that it holds can be used.`);
+      warnings.push(
+        `It is still being recorded, or was not finished. The ${info.duration.toFixed(2)} s that it holds can be used.`,
+      );
     if (last && summaryStart !== null && summaryStart - last.next > CLOSING_BYTES) {
       warnings.push(`Its end is damaged, so it stops at ${info.duration.toFixed(2)} s.`);
     }

@@ -57,18 +57,18 @@ function tooLong({ path }: Motion, t: number): UserError {
 }
 
 function nothingIn({ path }: Motion, performers: string[], latest: number, options: MotionOptions): UserError {
-  const { performer, from } = options;
+  const { performer, from = 0 } = options;
   if (performer !== undefined && performers.length > 0 && !performers.includes(performer)) {
     return new UserError("PERFORMER_NOT_FOUND", `${path} has no performer called ${quote(performer)}.`, {
       hint: `It holds ${performers.map(quote).join(", ")}.`,
     });
   }
-  if (from !== undefined && latest > -Infinity && latest < from) {
+  if (latest > -Infinity && latest < from) {
     return new UserError("SPAN_INVALID", `${path} ends at ${latest.toFixed(3)} s, before --from ${from}.`, {
       hint: "Give seconds from the file's start.",
     });
   }
-  return new UserError("MOTION_EMPTY", `${path} has no frames${from === undefined ? "" : ` after ${from} s`}.`, {
+  return new UserError("MOTION_EMPTY", `${path} has no frames${from > 0 ? ` after ${from} s` : ""}.`, {
     hint: "Check that it is the right file, and that something was recorded.",
   });
 }

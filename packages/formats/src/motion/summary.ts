@@ -1,4 +1,4 @@
-import { quote } from "@mien/core";
+import { countOf, quote } from "@mien/core";
 import type { TakeGap, TakeSource } from "@mien/protocol";
 import { GapFinder, summarizeTake } from "@mien/takes";
 import { measureFrameRate, RATE_SAMPLE } from "../timing/frame-rate.ts";
@@ -69,7 +69,7 @@ export function describeMotion(summary: MotionSummary): string[] {
   const between = ({ from, until }: Span): string => `${from.toFixed(2)} to ${until.toFixed(2)} s`;
   const lacksHead = kind === "csv" && !holds.includes("head");
   return [
-    `Length: ${seconds.toFixed(3)} s, ${frames} frames${fps ? ` at ${Number(fps.toFixed(2))} fps` : ""}`,
+    `Length: ${seconds.toFixed(3)} s, ${countOf(frames, "frame")}${fps ? ` at ${Number(fps.toFixed(2))} fps` : ""}`,
     ...(trim ? [`Trim: ${between(trim)}`] : []),
     `Holds: ${holds.join(", ") || "nothing"}${lacksHead ? " (no head rotation, which is an option in the app)" : ""}`,
     `Performers: ${performers.map(quote).join(", ")}`,

@@ -7,7 +7,7 @@ const SURVEYED_SECONDS = 5;
 
 export async function openTakeMotion(path: string): Promise<Motion> {
   const take = await openTake(path);
-  const { performers, duration, recordedAt } = take.info;
+  const { performers, duration, timeOfDay } = take.info;
   return {
     path,
     file: path,
@@ -16,7 +16,7 @@ export async function openTakeMotion(path: string): Promise<Motion> {
     warnings: new Set(take.warnings),
     performers: [...new Set([await leadOf(take), ...performers])],
     trim: take.edits.trim ?? WHOLE,
-    timeOfDay: recordedAt ? secondsOfDay(new Date(recordedAt)) : 0,
+    timeOfDay,
     frames: (span, options) => framesOf(take, span, options),
     async *events({ onProgress } = {}) {
       yield* take.state;
@@ -55,9 +55,4 @@ async function* framesOf(take: Take, span: Span, options: MotionOptions): AsyncG
     onProgress?.((frames[0].t - from) / (Math.min(until, take.info.duration) - from));
     for (const frame of frames) yield frame;
   }
-}
-
-/** In this computer's time zone, as the app's timecodes are in the phone's. */
-function secondsOfDay(date: Date): number {
-  return date.getHours() * 3600 + date.getMinutes() * 60 + date.getSeconds() + date.getMilliseconds() / 1000;
 }

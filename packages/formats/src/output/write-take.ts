@@ -28,7 +28,8 @@ export async function writeAsTake(path: string, job: Job): Promise<void> {
   const { slate = parse(input).name, number, recordedAt } = take?.info ?? {};
   const started = recordedAt ? new Date(Date.parse(recordedAt) + 1000 * job.start) : undefined;
   const raw = take ? job.options.raw || take.info.raw : !job.options.smooth;
-  await writeTake(path, { slate, number, raw, recordedAt: started }, interleave(job)).catch((error) => {
+  const timeOfDay = job.motion.timeOfDay + job.start;
+  await writeTake(path, { slate, number, raw, recordedAt: started, timeOfDay }, interleave(job)).catch((error) => {
     // Its own words name the temporary file.
     throw error instanceof UserError && error.message.startsWith(path) ? error.cause : error;
   });

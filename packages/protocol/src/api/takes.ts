@@ -29,6 +29,8 @@ export interface TakeInfo {
   number: number | null;
   /** ISO 8601; null if the file's beginning is damaged. */
   recordedAt: string | null;
+  /** The timecode of its first frame, in seconds since midnight. */
+  timeOfDay: number;
   /** Whether it was made of source values and layers alone. */
   raw: boolean;
   duration: number;

@@ -2,6 +2,7 @@ import type { Frame } from "@mien/core";
 import type { Marker, PerformanceEvent } from "@mien/protocol";
 import { eventFromRow, eventToRow } from "./event-rows.ts";
 import { frameFromRow, frameToRow } from "./frame-rows.ts";
+import { StillJoints } from "./still-joints.ts";
 import { packTable, unpackTable } from "./table.ts";
 
 /** How long after its own time a frame or a piece of voice may still arrive, at most. */
@@ -57,11 +58,13 @@ export function packBlock(end: number, { events, frames }: Batch, voice: VoicePi
 }
 
 export function packEvents(events: readonly PerformanceEvent[]): Uint8Array {
-  return packTable(events, eventToRow);
+  const joints = new StillJoints();
+  return packTable(events, (event, put) => eventToRow(event, put, joints));
 }
 
 export function unpackEvents(bytes: Uint8Array, origin: number): PerformanceEvent[] {
-  return unpackTable(bytes, (row, take) => eventFromRow(row, take, origin));
+  const joints = new StillJoints();
+  return unpackTable(bytes, (row, take) => eventFromRow(row, take, origin, joints));
 }
 
 export function unpackFrames(bytes: Uint8Array, origin: number): Frame[] {

@@ -38,11 +38,12 @@ export class ChunkScanner {
     readonly size: number,
   ) {}
 
-  static async open(path: string): Promise<ChunkScanner> {
+  /** Whatever lies past `maxSize` is not seen. */
+  static async open(path: string, maxSize = Infinity): Promise<ChunkScanner> {
     let file: FileHandle | undefined;
     try {
       file = await open(path);
-      const scanner = new ChunkScanner(file, (await file.stat()).size);
+      const scanner = new ChunkScanner(file, Math.min(maxSize, (await file.stat()).size));
       await scanner.read(0, 1);
       return scanner;
     } catch (error) {

@@ -2,10 +2,11 @@ import { FACE_UNIT_COUNT } from "@mien/core";
 import type { PerformanceEvent, PlaybackEvent } from "@mien/protocol";
 import { frameFromRow, frameToRow } from "./frame-rows.ts";
 import { readRareEvent } from "./rare-events.ts";
+import type { StillJoints } from "./still-joints.ts";
 import { expect, numberIn, type PutFloats, type Row, type TakeFloats, textIn } from "./table.ts";
 
 /** Events that come with every frame are rows of fixed cells. The rest carry their fields as JSON. */
-export function eventToRow(event: PerformanceEvent, put: PutFloats): Row {
+export function eventToRow(event: PerformanceEvent, put: PutFloats, joints: StillJoints): Row {
   switch (event.type) {
     case "tick":
       return [event.type, event.at];
@@ -25,7 +26,8 @@ export function eventToRow(event: PerformanceEvent, put: PutFloats): Row {
     }
     case "body": {
       const { t, tracked, anchor, rotations } = event.frame;
-      return [event.type, event.at, event.performer, event.source, t, tracked, put(anchor), put(rotations)];
+      const { moved, marks } = joints.leaveOut(event.source, rotations);
+      return [event.type, event.at, event.performer, event.source, t, tracked, put(anchor), put(moved), marks];
     }
     case "playback":
       return [event.type, event.at, event.performer, event.live, event.frame && frameToRow(event.frame, put)];
@@ -36,7 +38,7 @@ export function eventToRow(event: PerformanceEvent, put: PutFloats): Row {
   }
 }
 
-export function eventFromRow(row: Row, take: TakeFloats, origin: number): PerformanceEvent | null {
+export function eventFromRow(row: Row, take: TakeFloats, origin: number, joints: StillJoints): PerformanceEvent | null {
   const type = textIn(row[0]);
   const at = numberIn(row[1]) - origin;
   if (type === "tick") return { type, at };
@@ -54,7 +56,8 @@ export function eventFromRow(row: Row, take: TakeFloats, origin: number): Perfor
   const tracked = row[5] === true;
   if (type === "body") {
     const anchor = row[6] === null ? null : take(row[6], 7);
-    return { type, at, performer, source, frame: { t, tracked, anchor, rotations: take(row[7]) } };
+    const rotations = joints.putBack(source, take(row[7]), row[8]);
+    return { type, at, performer, source, frame: { t, tracked, anchor, rotations } };
   }
   const units = take(row[6], FACE_UNIT_COUNT);
   const head = row[7] === null ? null : take(row[7], 4);

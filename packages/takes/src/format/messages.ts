@@ -17,6 +17,7 @@ export const startMessageSchema = versionSchema.extend({
   slate: z.string(),
   number: z.int().nullable(),
   recordedAt: z.string(),
+  timeOfDay: time.min(0),
   /** Whether the frames are source values and layers alone. */
   raw: z.boolean(),
   /** The events that still held when the take began. */
