@@ -5,7 +5,11 @@ import { writeNotices } from "./notices.ts";
 await rm("dist/node", { recursive: true, force: true });
 const { metafile } = await build({
   metafile: true,
-  entryPoints: { cli: "apps/cli/src/main.ts", server: "apps/library/src/server.ts" },
+  entryPoints: {
+    cli: "apps/cli/src/main.ts",
+    server: "apps/library/src/server.ts",
+    "take-worker": "packages/server/src/takes/worker/main.ts",
+  },
   outdir: "dist",
   // Each subcommand loads only its own chunks, which keeps start-up short.
   splitting: true,

@@ -134,7 +134,18 @@ describe("recording", () => {
     ]);
     const { takes, next } = await server.call("GET", "/takes");
     expect([takes[2].info, next]).toMatchObject([{ slate: "Scène 1/a", number: 2 }, "Scène 1-a-003"]);
+    expect(await record({ name: "Scene 4: <why>?" })).toBe("Scene 4- -why-");
     expect((await server.request("POST", "/record/start", { name: "../out" })).body.code).toBe("NAME_INVALID");
+  });
+
+  test("a take that is read while it is recorded stays as long as it was when opened", async () => {
+    const server = own(await startTestServer());
+    const { path } = await server.call("POST", "/record/start");
+    await expect.poll(async () => (await openTake(path)).info.frameCount).toBeGreaterThan(0);
+    const take = await openTake(path);
+    await expect.poll(async () => (await openTake(path)).info.frameCount).toBeGreaterThan(take.info.frameCount);
+    expect(await collect(take.frames())).toHaveLength(take.info.frameCount);
+    expect(take.warnings).toEqual([expect.stringContaining("still being recorded")]);
   });
 
   test("counts in, takes markers, and allows one take at a time", async () => {

@@ -32,7 +32,11 @@ const pathOf = (name) => join(server.dir, "takes", `${name}.mcap`);
 async function newTake() {
   const name = `take ${++count}`;
   const faces = timesOf(10).map((t) => faceEvent(t, { jawOpen: t / 10, browDownLeft: 0.5 }));
-  await takeOf(performed([...faces, layerEvent(5, "puff", { cheekPuff: 1 })]), { path: pathOf(name), raw: true });
+  await takeOf(performed([...faces, layerEvent(5, "puff", { cheekPuff: 1 })]), {
+    path: pathOf(name),
+    raw: true,
+    timeOfDay: 36_000,
+  });
   return { name, url: `/takes/${name}` };
 }
 
@@ -118,6 +122,12 @@ describe("a kept take", () => {
     const addCues = [{ asset: "smile", from: 6, until: 8 }];
     const copy = await server.call("POST", `${url}/retune`, { removeCues: cues, addCues, settings });
     expect(copy.name).toBe(`${name}-retuned`);
+    const csv = await server.call("GET", `/takes/${copy.name}/export?format=csv&from=1&until=2&fps=24000/1001`);
+    expect(
+      String(csv)
+        .match(/^10:[\d:.]+/gm)
+        .slice(0, 2),
+    ).toEqual(["10:00:01:00.000", "10:00:01:02.503"]);
     const { face } = await server.call("GET", `/takes/${copy.name}/frame?at=7`);
     expect([face.cheekPuff, face.browDownLeft, face.mouthSmileLeft > 0.3]).toEqual([undefined, undefined, true]);
     expect((await server.call("GET", `${url}/frame?at=7`)).face).toEqual({

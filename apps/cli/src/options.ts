@@ -5,6 +5,19 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError("A port is a whole number up to 65535.");
 }
 
+/** Takes `90`, `1.5`, `1,5` or `1:30`. */
+export function parseSeconds(text: string): number {
+  if (!/^(\d+:){0,2}(\d+([.,]\d*)?|[.,]\d+)s?$/.test(text)) {
+    throw new InvalidArgumentError("Give seconds, such as 12.5 or 1:30.");
+  }
+  return text.split(":").reduce((sum, part) => 60 * sum + Number.parseFloat(part.replace(",", ".")), 0);
+}
+
+export function parseCount(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number, 1 or more.");
+}
+
 /** The options of every command that serves pages. */
 export function addListenOptions(command: Command): Command {
   return command

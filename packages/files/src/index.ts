@@ -1,5 +1,7 @@
 export { toFileName } from "@mien/core";
+export * from "./default-workspace.ts";
 export * from "./file-error.ts";
+export * from "./leftovers.ts";
 export * from "./list.ts";
 export * from "./names.ts";
 export * from "./read.ts";

@@ -1,9 +1,9 @@
-import { randomBytes } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { link, mkdir, open, rename, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { UserError } from "@mien/core";
 import { errorCode, explainFileError } from "./file-error.ts";
+import { temporaryPathIn } from "./leftovers.ts";
 
 export interface WriteOptions {
   /** Without it, an existing file is a FILE_EXISTS error. */
@@ -17,7 +17,7 @@ export type FileContent =
 
 /** Writes a file that appears whole or not at all, making its folder if need be. */
 export async function writeAtomically(path: string, content: FileContent, options: WriteOptions = {}): Promise<void> {
-  const temporary = join(dirname(path), `.mien-${randomBytes(6).toString("hex")}.partial`);
+  const temporary = temporaryPathIn(dirname(path));
   const cleanUp = (): void => rmSync(temporary, { force: true });
   track(cleanUp);
   try {

@@ -1,6 +1,6 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { type Problem, UserError } from "@mien/core";
+import { defaultWorkspace } from "@mien/files";
 import type { LinkSets, Links, Status, UdpDialect } from "@mien/protocol";
 import { Access } from "./access.ts";
 import { createApi } from "./api.ts";
@@ -22,7 +22,6 @@ import type { ResolvedOptions, ServerOptions } from "./options.ts";
 import { startPerformers } from "./performers.ts";
 import { startPreview } from "./preview/index.ts";
 import { Show } from "./show.ts";
-import { startSnapshots } from "./snapshots/index.ts";
 import { startSources } from "./sources/index.ts";
 import { startLiveSocket } from "./status/live-socket.ts";
 import { startShowStatus } from "./status/show-status.ts";
@@ -73,7 +72,7 @@ export async function startServer(options: ServerOptions = {}): Promise<MienServ
 
 function withDefaults(options: ServerOptions): ResolvedOptions {
   const {
-    dir = join(homedir(), "Mien"),
+    dir = defaultWorkspace(),
     host = "0.0.0.0",
     port = DEFAULT_PORT,
     raw = false,
@@ -111,7 +110,6 @@ async function startFeatures(context: ServerContext, own: Own, status: () => Sta
     startFace,
     startBody,
     startTakes,
-    startSnapshots,
     startSources,
   ]) {
     features.push(own(await start(context, layers)));

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import {
+  countOf,
   JOINT_COUNT,
   JOINT_IDS,
   MAX_EXPRESSION_BYTES,
@@ -23,8 +24,6 @@ export interface Findings {
   facts: object;
 }
 
-const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;
-
 export async function inspectFile(path: string, findings: Findings): Promise<void> {
   if (/(?<!\.mien)\.json$/i.test(path)) return inspectDocument(path, findings);
   const formats = await import("@mien/formats");
@@ -32,7 +31,7 @@ export async function inspectFile(path: string, findings: Findings): Promise<voi
     findings.kind = "mapping";
     const { face = {}, bones = {} } = await formats.readMappingFile(path);
     findings.lines = [
-      `Maps ${count(Object.keys(face).length, "face unit")} and ${count(Object.keys(bones).length, "bone")}. Check its avatar to see that the names exist.`,
+      `Maps ${countOf(Object.keys(face).length, "face unit")} and ${countOf(Object.keys(bones).length, "bone")}. Check its avatar to see that the names exist.`,
     ];
   } else if (formats.AVATAR_FILE.test(path)) {
     findings.kind = "avatar";
@@ -85,21 +84,21 @@ async function inspectDocument(path: string, findings: Findings): Promise<void> 
     const matches = matchJoints(skeleton);
     const missing = JOINT_IDS.filter((id, joint) => id !== "root" && matches[joint] < 0);
     findings.lines = [
-      `${skeleton.skeletonId}: ${count(skeleton.joints.length, "joint")}, which drive ${JOINT_COUNT - missing.length} of the ${JOINT_COUNT} canonical ones.`,
+      `${skeleton.skeletonId}: ${countOf(skeleton.joints.length, "joint")}, which drive ${JOINT_COUNT - missing.length} of the ${JOINT_COUNT} canonical ones.`,
     ];
     if (missing.length > 0)
       findings.warnings = [`No joint has the role and side of ${missing.join(", ")}; they stay at rest.`];
   } else if (!face_units && joints) {
     findings.kind = "pose";
     const { pose, warnings } = parsePose(text, path);
-    Object.assign(findings, { warnings, lines: [`Sets ${count(Object.keys(pose.joints).length, "joint")}.`] });
+    Object.assign(findings, { warnings, lines: [`Sets ${countOf(Object.keys(pose.joints).length, "joint")}.`] });
   } else {
     const { expression, warnings } = parseExpression(text, path);
     const { name, face_units: units, tags } = expression;
     const tagged = tags.length > 0 ? `, tagged ${tags.join(", ")}` : "";
     Object.assign(findings, {
       warnings,
-      lines: [`${name || basename(path, ".json")}: ${count(Object.keys(units).length, "face unit")}${tagged}.`],
+      lines: [`${name || basename(path, ".json")}: ${countOf(Object.keys(units).length, "face unit")}${tagged}.`],
     });
   }
 }

@@ -1,5 +1,7 @@
 import { join } from "node:path";
-import { type Command, InvalidArgumentError } from "commander";
+import { countOf } from "@mien/core";
+import type { Command } from "commander";
+import { parseSeconds } from "../options.ts";
 import { withProgressBar } from "../progress.ts";
 import { plain, printWarning } from "../terminal.ts";
 
@@ -33,14 +35,6 @@ export function addConvertCommand(program: Command): void {
     .action(run);
 }
 
-/** Takes `90`, `1.5`, `1,5` or `1:30`. */
-function parseSeconds(text: string): number {
-  if (!/^(\d+:){0,2}(\d+([.,]\d*)?|[.,]\d+)s?$/.test(text)) {
-    throw new InvalidArgumentError("Give seconds from the start, such as 12.5 or 1:30.");
-  }
-  return text.split(":").reduce((sum, part) => 60 * sum + Number.parseFloat(part.replace(",", ".")), 0);
-}
-
 async function run(input: string, output: string, flags: ConvertFlags): Promise<void> {
   const { convert, parseFrameRate } = await import("@mien/formats");
   const fps = flags.fps === undefined ? undefined : parseFrameRate(flags.fps);
@@ -50,6 +44,6 @@ async function run(input: string, output: string, flags: ConvertFlags): Promise<
     convert(input, output, { ...flags, fps, avatar, onProgress }),
   );
   for (const warning of warnings) printWarning(warning);
-  const count = /\.wav$/i.test(output) ? "" : `${frames} frames, `;
+  const count = /\.wav$/i.test(output) ? "" : `${countOf(frames, "frame")}, `;
   console.log(plain(`Wrote ${output}: ${count}${seconds.toFixed(3)} s.`));
 }

@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
+import { parseCount } from "../options.ts";
 import { printWarning } from "../terminal.ts";
 
 interface SendFlags {
@@ -15,14 +16,9 @@ export function addSendCommand(program: Command): void {
     .argument("<file>", 'a take, Live Link Face CSV, take folder or zip, JSONL or BVH; or "demo"')
     .requiredOption("--to <url>", "the ingest URL that mien prints, with its token")
     .option("--performer <name>", "play as this performer; from a file with several, play only this one")
-    .option("--repeat <times>", "play it this many times", parseTimes, 1)
+    .option("--repeat <times>", "play it this many times", parseCount, 1)
     .option("--loop", "play it over and over, until Ctrl-C")
     .action(send);
-}
-
-function parseTimes(text: string): number {
-  if (/^[1-9]\d*$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Give a whole number, 1 or more.");
 }
 
 async function send(file: string, { to, performer, loop, repeat }: SendFlags): Promise<void> {

@@ -1,7 +1,8 @@
-import { homedir } from "node:os";
 import { basename, extname, join } from "node:path";
+import { defaultWorkspace } from "@mien/files";
 import type { SnapshotOptions } from "@mien/takes";
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
+import { parseCount, parseSeconds } from "../options.ts";
 import { withProgressBar } from "../progress.ts";
 import { plain, printWarning } from "../terminal.ts";
 
@@ -27,16 +28,16 @@ export function addSnapshotCommand(program: Command): void {
     .requiredOption("--out <dir>", "the folder to write to; nothing in it is overwritten")
     .option("--at <seconds>", "one moment", parseSeconds)
     .option("--every <seconds>", "a series, with an index of its times", parseSeconds)
-    .option("--auto <count>", "the most distinct held expressions", Number)
+    .option("--auto <count>", "the most distinct held expressions", parseCount)
     .option("--name <name>", "the name of the file, or of the series")
-    .option("--region <parts>", "only these, such as brow,mouth", (list) => list.split(",").map((part) => part.trim()))
+    .option("--region <parts>", "only these, such as brow,mouth", (list) => list.split(/[\s,]+/).filter(Boolean))
     .option("--blinks", "keep the lids as they are, also in a blink")
     .option("--gaze", "keep where the eyes look")
     .option("--pose", "save the body in place of the face")
     .option("--performer <name>", "who, if the file has several")
     .option("--from <seconds>", "search from here", parseSeconds)
     .option("--until <seconds>", "search up to here", parseSeconds)
-    .option("--dir <dir>", "the workspace whose settings give the author and licence", join(homedir(), "Mien"))
+    .option("--dir <dir>", "the workspace whose settings give the author and licence", defaultWorkspace())
     .action(snapshot);
 }
 
@@ -64,9 +65,4 @@ async function snapshot(input: string, flags: Flags): Promise<void> {
   if (empty > 0) printWarning(`${empty} neutral or untracked moments have no file.`);
   for (const file of files) console.log(`${file.t.toFixed(2)} s  ${plain(join(out, `${file.name}.json`))}`);
   if (index) console.log(plain(join(out, index)));
-}
-
-function parseSeconds(text: string): number {
-  if (text.trim() !== "" && Number(text) >= 0 && Number.isFinite(Number(text))) return Number(text);
-  throw new InvalidArgumentError("Give seconds, such as 12.5.");
 }

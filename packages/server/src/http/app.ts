@@ -10,7 +10,7 @@ const STATUS_BY_CODE: [RegExp, ContentfulStatusCode][] = [
   [/_(EXISTS|BUSY|IN_USE|CONFLICT)$/, 409],
   [/_TOO_LARGE$/, 413],
   [/^DISK_FULL$|_NOT_SAVED$/, 507],
-  [/^INTERNAL$/, 500],
+  [/^(INTERNAL|WORK_STOPPED)$/, 500],
 ];
 
 /** An HTTP app whose every error is `{code, message, hint}`, with a status that follows from the code's ending. */

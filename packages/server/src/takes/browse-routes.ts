@@ -1,11 +1,12 @@
 import { UserError } from "@mien/core";
 import { frameToJson, type TakeDetails, type TakeListing } from "@mien/protocol";
-import { frameAt, timelineOf } from "@mien/takes";
+import { frameAt } from "@mien/takes";
 import { Hono } from "hono";
 import { z } from "zod";
 import type { ServerContext } from "../context.ts";
 import { readQuery } from "../http/requests.ts";
 import type { Shelf } from "./shelf.ts";
+import type { TakeWorker } from "./worker/take-worker.ts";
 
 const MAX_STEPS = 10_000;
 
@@ -19,7 +20,7 @@ const timelineQuerySchema = z.object({
   steps: z.coerce.number().int().min(1).max(MAX_STEPS).default(1000),
 });
 
-export function browseRoutes({ settings }: ServerContext, shelf: Shelf): Hono {
+export function browseRoutes({ settings }: ServerContext, shelf: Shelf, worker: TakeWorker): Hono {
   return new Hono()
     .get("/takes", async (request) => {
       const [takes, next] = await Promise.all([shelf.list(), shelf.next(settings.current.takes)]);
@@ -38,7 +39,8 @@ export function browseRoutes({ settings }: ServerContext, shelf: Shelf): Hono {
           hint: `The take lasts ${take.info.duration.toFixed(2)} s.`,
         });
       }
-      return request.json(await timelineOf(take, take.performer(performer), { from, until }, steps));
+      const asked = { performer: take.performer(performer), from, until, steps };
+      return request.json(await worker.run("timeline", take.path, asked));
     })
     .get("/takes/:name/frame", async (request) => {
       const take = await shelf.open(request.req.param("name"));

@@ -10,11 +10,14 @@ import { recordRoutes } from "./record-routes.ts";
 import { Recorder } from "./recorder.ts";
 import { retuneRoute } from "./retune-route.ts";
 import { Shelf } from "./shelf.ts";
+import { snapshotRoute } from "./snapshot-route.ts";
 import { Tape } from "./tape.ts";
 import { Microphone } from "./voice.ts";
+import { TakeWorker } from "./worker/take-worker.ts";
 
 export async function startTakes(context: ServerContext): Promise<Feature<TakesStatus>> {
-  const shelf = new Shelf(context.workspace.folder("takes"));
+  const worker = new TakeWorker(context.options.assets);
+  const shelf = new Shelf(context.workspace.folder("takes"), worker);
   const tape = new Tape(context.show);
   const recorder = new Recorder(context, tape, shelf);
   const microphone = new Microphone(tape);
@@ -23,11 +26,12 @@ export async function startTakes(context: ServerContext): Promise<Feature<TakesS
   return {
     routes: new Hono()
       .route("/", recordRoutes(recorder))
-      .route("/", browseRoutes(context, shelf))
+      .route("/", browseRoutes(context, shelf, worker))
       .route("/", editRoutes(context, shelf, recorder, playbacks))
       .route("/", audioRoute(shelf))
-      .route("/", exportRoute(context, shelf))
-      .route("/", retuneRoute(context, shelf))
+      .route("/", exportRoute(context, shelf, worker))
+      .route("/", retuneRoute(context, shelf, worker))
+      .route("/", snapshotRoute(context, shelf, worker))
       .route("/", playbacks.routes),
     sockets: [microphone.route],
     status: () => ({ recording: { ...recorder.status(), voice: microphone.connected }, playback: playbacks.status() }),
@@ -35,6 +39,7 @@ export async function startTakes(context: ServerContext): Promise<Feature<TakesS
       await recorder.close();
       await playbacks.close();
       tape.close();
+      await worker.close();
     },
   };
 }

@@ -1,16 +1,17 @@
 import { copyFile } from "node:fs/promises";
 import { writeAtomically } from "@mien/files";
 import { retuneRequestSchema, type SavedTake } from "@mien/protocol";
-import { companionsOf, retune, writeEdits, writeTake } from "@mien/takes";
+import { companionsOf, writeEdits } from "@mien/takes";
 import { Hono } from "hono";
 import type { ServerContext } from "../context.ts";
 import { readJson } from "../http/requests.ts";
 import { loadLayer } from "../layers/load-layer.ts";
-import type { Shelf } from "./shelf.ts";
+import { type Shelf, withoutExtension } from "./shelf.ts";
+import type { TakeWorker } from "./worker/take-worker.ts";
 
-export function retuneRoute(context: ServerContext, shelf: Shelf): Hono {
+export function retuneRoute(context: ServerContext, shelf: Shelf, worker: TakeWorker): Hono {
   return new Hono().post("/takes/:name/retune", async (request) => {
-    const original = request.req.param("name");
+    const original = withoutExtension(request.req.param("name"));
     const take = await shelf.open(original);
     const { name = `${original}-retuned`, removeCues, ...asked } = await readJson(request, retuneRequestSchema);
     const named = typeof asked.settings === "string" ? {} : asked.settings;
@@ -29,10 +30,8 @@ export function retuneRoute(context: ServerContext, shelf: Shelf): Hono {
     // New settings would do nothing to a take that stayed raw.
     const raw = asked.raw ?? (take.info.raw && asked.settings === "recorded");
 
-    const { slate, number } = take.info;
-    const copy = await shelf.reserve({ name, slate });
-    const content = retune(take, { raw, settings, removeCues, addCues });
-    await writeAtomically(copy.path, (temporary) => writeTake(temporary, { slate, number, raw }, content));
+    const copy = await shelf.reserve({ name, slate: take.info.slate });
+    await worker.run("retune", take.path, { raw, settings, removeCues, addCues, output: copy.path });
     if (take.edits.audio) {
       await writeAtomically(companionsOf(copy.path).audio, (temporary) =>
         copyFile(companionsOf(take.path).audio, temporary),

@@ -4,20 +4,24 @@ import { join } from "node:path";
 import { quote, UserError } from "@mien/core";
 import { listFiles, resolveInside, toFileName } from "@mien/files";
 import type { SavedTake, TakeEntry, TakeSummary } from "@mien/protocol";
-import { companionsOf, NO_EDITS, openTake, summarizeTake, type Take } from "@mien/takes";
+import { companionsOf, NO_EDITS, openTake, type Take } from "@mien/takes";
 import pLimit from "p-limit";
 import { toProblem } from "../bulletin.ts";
+import type { TakeWorker } from "./worker/take-worker.ts";
 
 const READS_AT_ONCE = 16;
 const SUMMARIES_KEPT = 32;
 const TAKE_OR_COMPANION = /\.(mcap|edits\.json|audio\.wav)$/i;
+
+/** A name such as "Scene 4: why?" must not cost the take. */
+const NOT_IN_FILE_NAMES = /[<>:"|?*\p{Cc}]+|[. ]$/gu;
 
 export interface NewTake extends SavedTake {
   slate: string;
   number: number;
 }
 
-const withoutExtension = (name: string): string => name.replace(/\.mcap$/i, "").replaceAll("\\", "/");
+export const withoutExtension = (name: string): string => name.replace(/\.mcap$/i, "").replaceAll("\\", "/");
 
 /** The takes in the workspace: finds, lists and names them. */
 export class Shelf {
@@ -26,7 +30,10 @@ export class Shelf {
   /** No name is given twice in a run, so two saves cannot collide and a deleted take can come back. */
   readonly #given = new Set<string>();
 
-  constructor(readonly folder: string) {}
+  constructor(
+    readonly folder: string,
+    private readonly worker: TakeWorker,
+  ) {}
 
   pathOf(name: string): string {
     const path = resolveInside(this.folder, `${withoutExtension(name)}.mcap`);
@@ -66,7 +73,7 @@ export class Shelf {
   async summarize(take: Take): Promise<TakeSummary> {
     const { path, info, edits, warnings } = take;
     const key = JSON.stringify([path, info.bytes, (await stat(path)).mtimeMs, edits.markers, warnings]);
-    const summary = this.#summaries.get(key) ?? (await summarizeTake(take));
+    const summary = this.#summaries.get(key) ?? (await this.worker.run("summarize", path));
     this.#summaries.set(key, summary);
     for (const oldest of [...this.#summaries.keys()].slice(0, -SUMMARIES_KEPT)) this.#summaries.delete(oldest);
     return summary;
@@ -74,7 +81,7 @@ export class Shelf {
 
   /** Takes are named SLATE-001 and so on. A name that was asked for is used bare at first, and numbered after that. */
   async next({ name, slate }: { name?: string; slate: string }): Promise<NewTake> {
-    const stem = name === undefined ? toFileName(slate) : withoutExtension(name);
+    const stem = name === undefined ? toFileName(slate) : withoutExtension(name).replace(NOT_IN_FILE_NAMES, "-");
     resolveInside(this.folder, stem, "new");
     const used = [...(await listFiles(this.folder, TAKE_OR_COMPANION)), ...this.#given];
     const fold = (text: string): string => text.normalize().toLowerCase();

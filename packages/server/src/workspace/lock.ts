@@ -2,18 +2,10 @@ import { readFile, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { dirname } from "node:path";
 import { UserError } from "@mien/core";
-import { errorCode, unlessMissing, writeAtomically } from "@mien/files";
+import { errorCode, isRunning, unlessMissing, writeAtomically } from "@mien/files";
 
 const HEARTBEAT_MS = 5000;
 const STALE_MS = 4 * HEARTBEAT_MS;
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === "EPERM";
-  }
-}
 
 /** The process id frees a killed server's lock at once; the heartbeat, one whose id has since been given out again. */
 async function findHolder(path: string): Promise<string | null> {

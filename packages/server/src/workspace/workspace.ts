@@ -3,7 +3,14 @@ import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
 import { quote, UserError } from "@mien/core";
-import { explainFileError, listFiles, makeFolder, moveWithoutReplacing, resolveInside } from "@mien/files";
+import {
+  explainFileError,
+  listFiles,
+  makeFolder,
+  moveWithoutReplacing,
+  removeLeftovers,
+  resolveInside,
+} from "@mien/files";
 import { lock } from "./lock.ts";
 
 const FOLDERS = ["expressions", "poses", "mixes", "avatars", "takes"] as const;
@@ -24,7 +31,12 @@ export class Workspace {
     // Takes are personal data, so a new workspace is for its owner alone.
     await makeFolder(dir, 0o700);
     await Promise.all(FOLDERS.map((folder) => makeFolder(join(dir, folder))));
-    return new Workspace(dir, await lock(join(dir, ".lock")));
+    const workspace = new Workspace(dir, await lock(join(dir, ".lock")));
+    await Promise.all([
+      removeLeftovers(dir),
+      ...FOLDERS.map((folder) => removeLeftovers(join(dir, folder), { recursive: true })),
+    ]);
+    return workspace;
   }
 
   folder(name: Folder): string {

@@ -1,30 +1,27 @@
 import { posix } from "node:path";
 import { DEFAULT_PERFORMER, UserError } from "@mien/core";
 import { resolveInside } from "@mien/files";
-import { motionFrames, openMotion } from "@mien/formats";
 import { type SavedSnapshot, type SnapshotRequest, snapshotRequestSchema } from "@mien/protocol";
-import { chooseMoments, pickSnapshots, type Snapshot, saveSnapshots, spanAround } from "@mien/takes";
+import { chooseMoments, pickSnapshots, type Snapshot, saveSnapshots } from "@mien/takes";
 import { Hono } from "hono";
-import type { Feature, ServerContext } from "../context.ts";
+import type { ServerContext } from "../context.ts";
 import { readJson } from "../http/requests.ts";
 import { libraryName } from "../library/library.ts";
 import { requirePerformer } from "../performers.ts";
-import { Shelf } from "../takes/shelf.ts";
 import { RecentFrames } from "./recent-frames.ts";
+import { type Shelf, withoutExtension } from "./shelf.ts";
+import type { TakeWorker } from "./worker/take-worker.ts";
 
 /** Automatic names stay in a folder of their own, where a `smile` cannot take the place of the one that cues use. */
 const FOLDER = "snapshots";
 
-export async function startSnapshots(context: ServerContext): Promise<Feature> {
+export function snapshotRoute(context: ServerContext, shelf: Shelf, worker: TakeWorker): Hono {
   const { settings, workspace, bulletin } = context;
-  const shelf = new Shelf(workspace.folder("takes"));
   const recent = new RecentFrames(context.show);
 
   async function fromTake(take: string, asked: SnapshotRequest): Promise<Snapshot[]> {
     const moments = chooseMoments(asked);
-    const motion = await openMotion(shelf.pathOf(take));
-    const frames = motionFrames(motion, { performer: asked.performer, ...spanAround(moments, motion.take) });
-    return pickSnapshots(frames, moments, { ...asked, credits: settings.current.credits });
+    return worker.run("snapshots", shelf.pathOf(take), { ...asked, moments, credits: settings.current.credits });
   }
 
   async function fromLive(asked: SnapshotRequest): Promise<Snapshot[]> {
@@ -56,7 +53,7 @@ export async function startSnapshots(context: ServerContext): Promise<Feature> {
     const typed = asked.name === undefined ? undefined : libraryName(asked.name);
     if (typed !== undefined) resolveInside(workspace.folder(topic), typed, "new");
     const isSeveral = (every ?? auto) !== undefined;
-    const takeName = take && posix.basename(take);
+    const takeName = take && posix.basename(withoutExtension(take));
     const folder = isSeveral ? (typed ?? `${FOLDER}/${takeName}`) : typed ? posix.dirname(typed) : FOLDER;
     const path = folder === "." ? workspace.folder(topic) : resolveInside(workspace.folder(topic), folder, "new");
 
@@ -69,7 +66,7 @@ export async function startSnapshots(context: ServerContext): Promise<Feature> {
     return files.map(({ name, t, document }) => ({ name: posix.join(folder, name), t: take ? t : null, document }));
   }
 
-  const routes = new Hono().post("/snapshots", async (request) => {
+  return new Hono().post("/snapshots", async (request) => {
     const asked = await readJson(request, snapshotRequestSchema);
     const picked = await (asked.take === undefined ? fromLive(asked) : fromTake(asked.take, asked));
     const previews = picked.flatMap(({ t, document }) =>
@@ -77,5 +74,4 @@ export async function startSnapshots(context: ServerContext): Promise<Feature> {
     );
     return request.json({ snapshots: asked.save ? await save(picked, asked) : previews });
   });
-  return { routes };
 }

@@ -1,0 +1,49 @@
+import { writeAtomically } from "@mien/files";
+import { type ConvertOptions, convert, motionFrames, openMotion } from "@mien/formats";
+import type { Span, TakeSummary, TakeTimeline } from "@mien/protocol";
+import {
+  type Moments,
+  openTake,
+  pickSnapshots,
+  type RetuneOptions,
+  retune,
+  type Snapshot,
+  type SnapshotOptions,
+  spanAround,
+  summarizeTake,
+  timelineOf,
+  writeTake,
+} from "@mien/takes";
+
+/** Everything that goes through a whole take. Each job takes and gives plain data, as it runs in another process. */
+export const JOBS = {
+  async summarize(path: string): Promise<TakeSummary> {
+    return summarizeTake(await openTake(path));
+  },
+
+  async timeline(path: string, asked: Span & { performer: string; steps: number }): Promise<TakeTimeline> {
+    return timelineOf(await openTake(path), asked.performer, asked, asked.steps);
+  },
+
+  async snapshots(
+    path: string,
+    asked: SnapshotOptions & { performer?: string; moments: Moments },
+  ): Promise<Snapshot[]> {
+    const motion = await openMotion(path);
+    const frames = motionFrames(motion, { performer: asked.performer, ...spanAround(asked.moments, motion.take) });
+    return pickSnapshots(frames, asked.moments, asked);
+  },
+
+  async retune(path: string, asked: RetuneOptions & { output: string }): Promise<void> {
+    const take = await openTake(path);
+    const { slate, number, timeOfDay } = take.info;
+    const header = { slate, number, timeOfDay, raw: asked.raw };
+    await writeAtomically(asked.output, (temporary) => writeTake(temporary, header, retune(take, asked)));
+  },
+
+  async export(path: string, asked: ConvertOptions & { output: string }, signal: AbortSignal): Promise<void> {
+    await convert(path, asked.output, { ...asked, signal });
+  },
+};
+
+export type Jobs = typeof JOBS;
