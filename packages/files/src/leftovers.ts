@@ -21,13 +21,13 @@ export function isRunning(pid: number): boolean {
 }
 
 /** Removes what killed processes left at temporary paths in a folder. Whatever cannot be removed stays. */
-export async function removeLeftovers(folder: string, { recursive = false } = {}): Promise<void> {
-  const entries = await readdir(folder, { recursive, withFileTypes: true }).catch(() => []);
+export async function removeLeftovers(folder: string): Promise<void> {
+  const names = await readdir(folder).catch(() => []);
   await Promise.allSettled(
-    entries.map(async ({ name, parentPath }) => {
+    names.map(async (name) => {
       const [, pid] = TEMPORARY_NAME.exec(name) ?? [];
       if (!pid) return;
-      const path = join(parentPath, name);
+      const path = join(folder, name);
       if (!isRunning(Number(pid)) || Date.now() - (await stat(path)).mtimeMs > STALE_MS)
         await rm(path, { recursive: true });
     }),

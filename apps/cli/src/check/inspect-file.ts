@@ -72,7 +72,7 @@ async function inspectDocument(path: string, findings: Findings): Promise<void> 
     const settings = parseSettings(text, path);
     const [people, cues] = [Object.keys(settings.performers), Object.keys(settings.cues)];
     findings.lines = [
-      `${count(people.length, "performer")}, ${count(cues.length, "cue")} and ${count(settings.layers.length, "layer")}.`,
+      `${countOf(people.length, "performer")}, ${countOf(cues.length, "cue")} and ${countOf(settings.layers.length, "layer")}.`,
     ];
   } else if (!face_units && (layers || (Array.isArray(document) && document[0]?.asset))) {
     findings.kind = "mix";

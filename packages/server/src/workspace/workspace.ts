@@ -6,6 +6,7 @@ import { quote, UserError } from "@mien/core";
 import {
   explainFileError,
   listFiles,
+  listFolders,
   makeFolder,
   moveWithoutReplacing,
   removeLeftovers,
@@ -32,10 +33,8 @@ export class Workspace {
     await makeFolder(dir, 0o700);
     await Promise.all(FOLDERS.map((folder) => makeFolder(join(dir, folder))));
     const workspace = new Workspace(dir, await lock(join(dir, ".lock")));
-    await Promise.all([
-      removeLeftovers(dir),
-      ...FOLDERS.map((folder) => removeLeftovers(join(dir, folder), { recursive: true })),
-    ]);
+    const folders = await Promise.all(FOLDERS.map((folder) => listFolders(join(dir, folder)).catch(() => [])));
+    await Promise.all([dir, ...folders.flat()].map(removeLeftovers));
     return workspace;
   }
 
