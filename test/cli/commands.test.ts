@@ -34,6 +34,17 @@ test("check reports on each file, and fails if one cannot be read", async () => 
   ]);
 });
 
+test("check knows a mix and the settings, and names the line of a slip", async () => {
+  writeFileSync(join(cwd, "mix.json"), '[{"asset": "smile.json", "weight": 0.5}]');
+  writeFileSync(join(cwd, "settings.json"), '{"cues": {"grin": {"asset": "smile"}}}');
+  writeFileSync(join(cwd, "slip.json"), '{\r\n  "name": "a",\r\n  "tags": []\r\n  "face_units": {}\r\n}');
+  const { stdout, stderr } = await runMien(["check", "mix.json", "settings.json", "slip.json"], { cwd });
+  expect(stdout).toBe(
+    "mix.json: mix\n  smile.json at 0.5\nsettings.json: settings\n  1 performer, 1 cue and 0 layers.\n",
+  );
+  expect(stderr).toContain("on line 4.");
+});
+
 describeWith(["data"], "check on real files", () => {
   test("knows a skeleton, a compressed avatar and a capture", async () => {
     const paths = [

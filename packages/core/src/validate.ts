@@ -18,7 +18,14 @@ export function parseJson(text: string, { code, subject, hint }: InputDescriptio
   try {
     return JSON.parse(text);
   } catch (cause) {
-    const reason = messageOf(cause).replace(/\p{Cc}+/gu, " ");
+    const describePlace = (_: string, position: string): string =>
+      text.trim().includes("\n")
+        ? `on line ${text.slice(0, Number(position)).split("\n").length}`
+        : `at character ${Number(position) + 1}`;
+    const reason = messageOf(cause)
+      .replace(/(?:in JSON )?at position (\d+).*/, describePlace)
+      .replace(/ is not valid JSON$/, "")
+      .replace(/\p{Cc}+/gu, " ");
     throw new UserError(code, `${subject} is not valid JSON: ${reason}.`, { hint, cause });
   }
 }

@@ -32,7 +32,9 @@ function fitTheirStacks(layers: SavedLayer[]): boolean {
 
 /** The workspace's `settings.json`. */
 export const settingsSchema = z.strictObject({
-  version: z.literal(SETTINGS_VERSION, "it comes from another version of Mien").default(SETTINGS_VERSION),
+  version: z
+    .literal(SETTINGS_VERSION, `expected the number ${SETTINGS_VERSION}; a higher one comes from a newer Mien`)
+    .default(SETTINGS_VERSION),
   /** Written into new expression files. */
   credits: z.strictObject({ author: credit, copyright: credit, license: credit, homepage: credit }).prefault({}),
   performers: z
