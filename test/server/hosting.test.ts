@@ -62,3 +62,10 @@ describeWith(["openssl"], "HTTPS", () => {
     await expect(startTestServer({ cert, key: cert })).rejects.toMatchObject({ code: "TLS_INVALID" });
   });
 });
+
+test("a link without its slash, or without its page, leads on with its token", async () => {
+  const server = await startShow();
+  const reached = async (link) => (await fetch(link)).url;
+  expect(await reached(server.viewer.replace("/?", "?"))).toBe(server.viewer);
+  expect(await reached(server.studio.replace("studio/", ""))).toBe(server.studio);
+});

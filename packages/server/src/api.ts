@@ -19,7 +19,7 @@ export function createApi(
   { status, links }: Overview,
 ): Hono {
   const app = createApp(bulletin.fail);
-  app.get("/", (request) => request.redirect("studio/"));
+  app.get("/", (request) => request.redirect(`studio/${new URL(request.req.url).search}`));
   app.get(
     "/avatars/:hash",
     requireToken(access, "view"),

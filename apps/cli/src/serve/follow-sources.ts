@@ -1,6 +1,7 @@
 import type { Status } from "@mien/protocol";
 import type { MienServer } from "@mien/server";
 import { plain, printProblem } from "../terminal.ts";
+import { askYesOrNo } from "./ask.ts";
 
 const LOOK_MS = 1000;
 /** Someone who has just started is still reading what to type into the phone. */
@@ -17,7 +18,10 @@ function newsIn({ sources, diagnoses, performers }: Status, seconds: number): Ma
   for (const { code, source, message, hint } of diagnoses) {
     // A busy port was announced at the start.
     if (code === "PORT_UNAVAILABLE" || (code === "NO_PACKETS" && seconds < PATIENCE_SECONDS)) continue;
-    news.set(`${code} ${source}`, `${message} ${hint}`);
+    if (code !== "SENDER_WAITING") news.set(`${code} ${source}`, `${message} ${hint}`);
+    // A terminal is asked instead.
+    else if (!process.stdin.isTTY)
+      news.set(`${code} ${source}`, `${message} ${hint} Use the studio, or POST /api/sources/${source}/accept.`);
   }
   for (const { name, avatar, diagnosis } of performers) {
     if (diagnosis) news.set(`${name} ${avatar.hash}`, `${diagnosis.message} ${diagnosis.hint}`);
@@ -48,24 +52,11 @@ export function followSources(server: MienServer): void {
     const answer = (yes: boolean): void =>
       void server
         .call("POST", `/sources/${encodeURIComponent(waiting.id)}/${yes ? "accept" : "ignore"}`)
+        .then(() =>
+          console.error(yes ? "Accepted, and remembered." : "Ignored. You can accept it later in the studio."),
+        )
         .catch(printProblem);
-    asking = { id: waiting.id, stop: askYesOrNo(`Accept ${waiting.name} at ${waiting.address}?`, answer) };
+    const question = `${waiting.name} at ${waiting.address} wants to send. Is it your phone?`;
+    asking = { id: waiting.id, stop: askYesOrNo(question, answer) };
   }, LOOK_MS).unref();
-}
-
-/** Waits for one key, and returns the function that withdraws the question. */
-function askYesOrNo(question: string, answer: (yes: boolean) => void): () => void {
-  const { stdin } = process;
-  const stop = (): void => void stdin.off("data", onKey).setRawMode(false).pause();
-  const onKey = (data: Buffer): void => {
-    const key = data.toString().toLowerCase();
-    if (!["y", "n", "\u0003"].includes(key)) return;
-    stop();
-    // In raw mode Ctrl-C is only a key.
-    if (key === "\u0003") process.emit("SIGINT", "SIGINT");
-    else answer(key === "y");
-  };
-  console.error(plain(`${question} Press y or n.`));
-  stdin.setRawMode(true).on("data", onKey).resume();
-  return stop;
 }

@@ -23,7 +23,7 @@ export function printWelcome(server: MienServer): void {
       "",
       links.lan
         ? "On your iPhone, on the same network:"
-        : "No phone can reach this server: it has no network address, or --host is loopback.",
+        : "No phone can reach this server: there is no network, or --host is loopback.",
       ...apps,
       ...(others.length > 0 ? [`  If ${address} does not work, try ${others.join(", ")}.`] : []),
       "",

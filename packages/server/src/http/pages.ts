@@ -40,7 +40,10 @@ export function answerRequests({ app, assets, pages }: Pages): RequestListener {
   return (request, response) => {
     response.setHeaders(HEADERS);
     const next = (): void => void api(request, response);
-    if (folders.some((folder) => request.url?.startsWith(folder))) files(request, response, next);
+    // Pages use relative addresses, which need the slash.
+    const [, page, query = ""] = request.url?.match(/^\/(\w+)(\?[!-~]*)?$/) ?? [];
+    if (pages.includes(page)) response.writeHead(302, { Location: `${page}/${query}` }).end();
+    else if (folders.some((folder) => request.url?.startsWith(folder))) files(request, response, next);
     else next();
   };
 }
