@@ -206,6 +206,14 @@ describe("tuning", () => {
     expect(angleBetween(frame.head, TURNED)).toBeLessThan(1e-3);
     expect([...frame.headPosition]).toEqual([0.25, 0, 0]);
   });
+
+  test("an uncalibrated head half a metre from the phone starts upright, can lean, and settles in a moved chair", () => {
+    const at = (t) => Float32Array.of(t < 1 ? -0.04 : 0.06, -0.05, -0.46);
+    const frames = performLog(during(0, 90, (t) => faceEvent(t, {}, { headPosition: at(t) }), 10));
+    expect([...frames[9].headPosition]).toEqual([0, 0, 0]);
+    expect(frames[15].headPosition[0]).toBeCloseTo(0.1, 2);
+    expect(largest(frames.at(-1).headPosition)).toBeLessThan(0.002);
+  });
 });
 
 describe("smoothing", () => {
@@ -278,10 +286,14 @@ describe("sides", () => {
   };
 
   test.each([
-    ["the mirror", settingsEvent({ mirror: true })],
-    ["a source's side swap", source],
-  ])("%s reflects units and head", (_, event) => {
-    const [frame] = performLog([event, wink]);
+    ["the mirror", true, []],
+    ["a source's side swap", false, [source]],
+  ])("%s reflects units and head", (_, mirror, events) => {
+    const [frame] = performLog([
+      settingsEvent({ mirror, face: { calibration: { headPosition: [0, 0, 0] } } }),
+      ...events,
+      wink,
+    ]);
     expect(faceToWeights(frame.face)).toEqual({ eyeBlinkRight: 1, mouthRight: 0.5, jawOpen: 0.25 });
     expect(angleBetween(frame.head, rotation(0.2, -0.5, -0.1))).toBeLessThan(1e-3);
     expect([...frame.headPosition]).toEqual([-1, 2, 3]);

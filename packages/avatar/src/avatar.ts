@@ -69,6 +69,7 @@ export class Avatar {
   readonly #undo: (() => void)[] = [];
   readonly #idle = createFrame();
   #mask = EVERYTHING;
+  #drivesTrunk = true;
   #nodes: { place: number; object: Object3D; moves: boolean }[] = [];
   #morphs: { place: number; influences: number[]; morph: number }[] = [];
   #expressions: { place: number; expression: VRMExpression }[] = [];
@@ -120,6 +121,7 @@ export class Avatar {
     const { objects, meshes } = this.#described;
 
     this.#mask = parts;
+    this.#drivesTrunk = body[JOINT.spine_mid] > 0;
     this.#nodes = this.#rig.nodes.flatMap(({ node, joint, units, moves }, place) =>
       (joint ? body[JOINT[joint]] : shows(units)) ? { place, object: objects[node], moves } : [],
     );
@@ -139,7 +141,9 @@ export class Avatar {
   update(frame: Frame | null, seconds = this.#measureStep()): void {
     const pose = this.#pose;
     if (!frame) this.#idle.t += seconds;
-    poseModel(pose, this.#rig, frame ?? this.#idle);
+    // The neck undoes a lean, which would tilt the head on a trunk that something else drives.
+    const shown = frame?.headPosition && !this.#drivesTrunk ? { ...frame, headPosition: null } : frame;
+    poseModel(pose, this.#rig, shown ?? this.#idle);
 
     for (const { place, expression } of this.#expressions) expression.weight = pose.drivers[place];
     this.#vrmSteps?.beforePose(seconds);

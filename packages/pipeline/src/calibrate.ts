@@ -2,6 +2,7 @@ import { FACE_UNIT_COUNT } from "@mien/core";
 import type { FaceSettings } from "@mien/protocol";
 import type { MonoTypeOperatorFunction } from "rxjs";
 import { Quaternion } from "three";
+import { HeadCentre } from "./face/head-centre.ts";
 import { linkBlinks } from "./face/link-blinks.ts";
 import { applyResponse, compileResponse } from "./face/response.ts";
 import { carve } from "./slab.ts";
@@ -15,7 +16,6 @@ function compile(settings: FaceSettings): ((sample: FaceSample) => void) | null 
   if (!calibration && !settings.linkBlinks && Object.keys(tuning).length === 0) return null;
   const response = compileResponse(settings);
   const recentre = calibration?.head && new Quaternion(...calibration.head).normalize().invert();
-  const centre = calibration?.headPosition;
   return (sample) => {
     sample.calibrated = carve(FACE_UNIT_COUNT);
     sample.smoothed = sample.calibrated;
@@ -25,7 +25,6 @@ function compile(settings: FaceSettings): ((sample: FaceSample) => void) | null 
       const { x, y, z, w } = rotation.fromArray(sample.head).premultiply(recentre);
       sample.head = Float32Array.of(x, y, z, w);
     }
-    if (sample.headPosition && centre) sample.headPosition = sample.headPosition.map((value, i) => value - centre[i]);
   };
 }
 
@@ -33,9 +32,19 @@ function compile(settings: FaceSettings): ((sample: FaceSample) => void) | null 
 export function calibrate(): MonoTypeOperatorFunction<Step> {
   return stage(() => {
     let adjust: ReturnType<typeof compile> = null;
+    let measuredCentre: number[] | null = null;
+    const guessedCentre = new HeadCentre();
     return (step) => {
-      if (step.type === "settings") adjust = compile(step.settings.face);
-      else if (step.type === "face" && step.tracked) adjust?.(step);
+      if (step.type === "settings") {
+        adjust = compile(step.settings.face);
+        measuredCentre = step.settings.face.calibration?.headPosition ?? null;
+      } else if (step.type === "face" && step.tracked) {
+        adjust?.(step);
+        const centre = measuredCentre;
+        step.headPosition &&= centre
+          ? step.headPosition.map((value, axis) => value - centre[axis])
+          : guessedCentre.recentre(step.headPosition, step);
+      }
       return step;
     };
   });

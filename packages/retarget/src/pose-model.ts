@@ -33,9 +33,9 @@ export function createModelPose({ nodes, face, fingers }: Rig): ModelPose {
 const resting = createBody();
 
 /** Puts a frame on a rig. A frame without a body stands relaxed. `out` is from `createModelPose`. Allocates nothing. */
-export function poseModel(out: ModelPose, rig: Rig, frame: Pick<Frame, "t" | "face" | "head" | "body">): void {
+export function poseModel(out: ModelPose, rig: Rig, frame: Omit<Frame, "performer" | "tracking">): void {
   weighFace(out.morphs, out.drivers, rig.face, frame.face);
   poseFaceBones(out.rotations, rig.body.bones.length, rig.faceBones, frame.face);
-  if (!frame.body) restingBody(resting, frame.head, frame.t);
+  if (!frame.body) restingBody(resting, frame.head, frame.t, frame.headPosition);
   poseBody(out.rotations, out.positions, rig.body, frame.body ?? resting);
 }

@@ -9,9 +9,9 @@ export async function writeBvh(path: string, { frames, fps = 1 }: Job): Promise<
   const writer = new BvhFrameWriter();
   const resting = createBody();
   let count = 0;
-  const lines = inChunks(frames, ({ t, head, body }) => {
+  const lines = inChunks(frames, ({ t, head, headPosition, body }) => {
     count++;
-    if (!body) restingBody(resting, head, t);
+    if (!body) restingBody(resting, head, t, headPosition);
     return writer.line(body ?? resting);
   });
   // The header is as long for any count of frames, so it can be put right at the end.

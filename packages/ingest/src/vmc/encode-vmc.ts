@@ -29,7 +29,7 @@ export type VmcOptions = Pick<VmcOutput, "face" | "eyeDegrees" | "bundles">;
 
 /** One frame as VMC datagrams: root, bones, weights, Apply, OK and time. A frame with no body stands at rest. */
 export function encodeVmc(frame: Frame, { face, eyeDegrees, bundles }: VmcOptions): DataView[] {
-  if (!frame.body) restingBody(resting, frame.head, frame.t);
+  if (!frame.body) restingBody(resting, frame.head, frame.t, frame.headPosition);
   const bones = [
     transformMessage(VMC.root, "root", [0, 0, 0], rotation.identity()),
     ...boneMessages(frame.body ?? resting),

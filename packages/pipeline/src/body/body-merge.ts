@@ -13,9 +13,9 @@ const EASE_IN = 0.4;
 const rest = createBody();
 
 /** A new body for a frame that has none, as viewers would stand it. */
-export function bodyUnderPoses({ head, t }: Frame): Body {
+export function bodyUnderPoses({ head, headPosition, t }: Frame): Body {
   const body = carveBody();
-  restingBody(body, head, t);
+  restingBody(body, head, t, headPosition);
   return body;
 }
 
@@ -84,7 +84,7 @@ export class BodyMerge {
     copyBody(body, shown);
     if (frame.head && headShare > 0) turnHead(body, frame.head, headShare);
     if (this.#restShare > 0) {
-      restingBody(rest, frame.head, frame.t);
+      restingBody(rest, frame.head, frame.t, frame.headPosition);
       interpolateBody(body, body, rest, this.#restShare);
     }
     frame.body = body;

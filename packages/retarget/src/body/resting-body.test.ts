@@ -3,9 +3,9 @@ import { restingBody } from "@mien/retarget";
 import { Euler, Quaternion, Vector3 } from "three";
 import { expect, test } from "vitest";
 
-function rest(head, t) {
+function rest(head, t, headPosition) {
   const [body, world] = [createBody(), createWorldPose()];
-  restingBody(body, head && Float32Array.from(head), t);
+  restingBody(body, head && Float32Array.from(head), t, headPosition && Float32Array.from(headPosition));
   forwardKinematics(world, body);
   return {
     at: (id) => new Vector3().fromArray(world.positions, 3 * JOINT[id]),
@@ -33,4 +33,28 @@ test("breath moves the shoulders by millimetres and the feet not at all", () => 
   expect(moved).toBeGreaterThan(0.002);
   expect(moved).toBeLessThan(0.015);
   expect(full.at("ankle_left")).toEqual(empty.at("ankle_left"));
+});
+
+test.each([
+  [0.05, 0, 0],
+  [0, 0, 0.05],
+  [-0.04, 0, -0.03],
+])("the trunk carries a level head to %d, %d, %d over still feet", (...position) => {
+  const [upright, leaning] = [rest(null, 0), rest(null, 0, position)];
+  expect(
+    leaning
+      .at("head")
+      .sub(upright.at("head"))
+      .distanceTo(new Vector3(...position)),
+  ).toBeLessThan(0.01);
+  expect(leaning.turn("head").angleTo(upright.turn("head"))).toBeLessThan(2e-3);
+  for (const id of ["pelvis", "ankle_left", "ankle_right"]) expect(leaning.at(id)).toEqual(upright.at(id));
+});
+
+test("a lean is bounded and smooth, and a position measured from the phone gives none", () => {
+  const leanAt = (z) => rest(null, 0, [0, 0, z]).turn("spine_upper").normalize().angleTo(new Quaternion());
+  const leans = Array.from({ length: 500 }, (_, millimetres) => leanAt(-millimetres / 1000));
+  expect(Math.max(...leans)).toBeLessThan(0.28);
+  expect(Math.max(...leans.slice(1).map((lean, i) => Math.abs(lean - leans[i])))).toBeLessThan(0.005);
+  expect([leanAt(-0.45), leanAt(3e38)]).toEqual([0, 0]);
 });

@@ -1,5 +1,6 @@
-import { type Body, createBody, JOINT } from "@mien/core";
+import { type Body, createBody, JOINT, storeRotation } from "@mien/core";
 import { Euler, MathUtils, Quaternion } from "three";
+import { leanToward } from "./lean.ts";
 
 const { DEG2RAD } = MathUtils;
 
@@ -10,22 +11,27 @@ const STANCE_ANGLES = [
   ["wrist", [0, 0, -6]],
 ] as const;
 
-/** How much of the head's turn has built up by each joint, from the waist up. */
-const HEAD_SHARES = [
-  // joint, share of the turn, pitch of a full breath in degrees
-  [JOINT.spine_mid, 0.05, -0.4],
-  [JOINT.spine_upper, 0.12, -0.9],
-  [JOINT.neck_base, 0.4, 0],
-  [JOINT.neck_top, 0.65, 0],
-  [JOINT.head, 1, 0],
-] as const;
+/** From the waist up: how much of the head's turn and of the lean shows at each joint, and a full breath's pitch in degrees. */
+const SPINE = [
+  { joint: JOINT.spine_lower, turned: 0, leant: 0.7, pitch: 0 },
+  { joint: JOINT.spine_mid, turned: 0.05, leant: 1, pitch: -0.4 },
+  { joint: JOINT.spine_upper, turned: 0.12, leant: 1, pitch: -0.9 },
+  { joint: JOINT.neck_base, turned: 0.4, leant: 0.7, pitch: 0 },
+  { joint: JOINT.neck_top, turned: 0.65, leant: 0.35, pitch: 0 },
+  { joint: JOINT.head, turned: 1, leant: 0, pitch: 0 },
+];
+
+const UPPER_ARMS = [JOINT.shoulder_left, JOINT.shoulder_right];
+/** Arms undo this much of a lean. Hanging plumb, the upper one would sink into the ribs. */
+const ARM_HANG = 0.6;
 
 const BREATH_SECONDS = 4.2;
 const BREATH_SHRUG = 0.9 * DEG2RAD;
 
 const angles = new Euler();
 const turn = new Quaternion();
-const breathPitch = new Quaternion();
+const lean = new Quaternion();
+const part = new Quaternion();
 const world = new Quaternion();
 const parentWorld = new Quaternion();
 
@@ -39,27 +45,35 @@ for (const [joint, [x, y, z]] of STANCE_ANGLES) {
 
 /**
  * The body of a performer who has none: standing relaxed, breathing, with chest and neck following the head.
- * The head ends up turned by exactly `head`. `t` is in seconds. Allocates nothing.
+ * The head ends up turned by exactly `head`, and the trunk leans toward `headPosition` over legs that stay still.
+ * `t` is in seconds. Allocates nothing.
  */
-export function restingBody(out: Body, head: Float32Array | null, t: number): void {
-  out.position.set(stance.position);
-  out.rotations.set(stance.rotations);
+export function restingBody(
+  { position, rotations }: Body,
+  head: Float32Array | null,
+  t: number,
+  headPosition: Float32Array | null = null,
+): void {
+  position.set(stance.position);
+  rotations.set(stance.rotations);
   const breath = Math.sin((2 * Math.PI * t) / BREATH_SECONDS);
 
   if (head) turn.fromArray(head);
   else turn.identity();
+  leanToward(lean, headPosition);
   parentWorld.identity();
-  for (const [joint, share, pitch] of HEAD_SHARES) {
-    breathPitch.setFromEuler(angles.set(breath * pitch * DEG2RAD, 0, 0));
-    world.identity().slerp(turn, share).multiply(breathPitch);
-    parentWorld
-      .invert()
-      .multiply(world)
-      .toArray(out.rotations, 4 * joint);
+  for (const { joint, turned, leant, pitch } of SPINE) {
+    world.identity().slerp(lean, leant).multiply(part.identity().slerp(turn, turned));
+    world.multiply(part.setFromEuler(angles.set(breath * pitch * DEG2RAD, 0, 0)));
+    storeRotation(rotations, 4 * joint, parentWorld.invert().multiply(world));
     parentWorld.copy(world);
   }
 
+  part.identity().slerp(lean, ARM_HANG).invert();
+  for (const arm of UPPER_ARMS)
+    storeRotation(rotations, 4 * arm, world.fromArray(rotations, 4 * arm).premultiply(part));
+
   world.setFromEuler(angles.set(0, 0, breath * BREATH_SHRUG));
-  world.toArray(out.rotations, 4 * JOINT.clavicle_left);
-  world.invert().toArray(out.rotations, 4 * JOINT.clavicle_right);
+  storeRotation(rotations, 4 * JOINT.clavicle_left, world);
+  storeRotation(rotations, 4 * JOINT.clavicle_right, world.invert());
 }
