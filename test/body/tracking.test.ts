@@ -2,8 +2,9 @@ import { bodyToSource, CANONICAL_SKELETON, headingOf, JOINT } from "@mien/core";
 import fc from "fast-check";
 import { MathUtils } from "three";
 import { describe, expect, test } from "vitest";
-import { clipEvents, jointPositions } from "../support/body-clips.ts";
+import { clipEvents, degreesBetween, jointPositions, limbDirections, loadCmuClip } from "../support/body-clips.ts";
 import { asArkit, bodiesApart, bodyEvent, bodyWith, degreesApart, rotationOf, turn } from "../support/body-motion.ts";
+import { describeWith } from "../support/needs.ts";
 import { during, largest, performLog, seeded, settingsEvent, steps, ticks } from "../support/performance.ts";
 
 const withElbow = (degrees) => bodyWith({ elbow_left: turn(0, -degrees) });
@@ -42,6 +43,15 @@ describe("smoothing", () => {
     expect(largest(frames.map((frame) => elbowOf(frame) - 40))).toBeLessThan(0.5);
   });
 
+  test("an arm that flips about its own length in mid-swing keeps swinging, and untwists gradually", () => {
+    const arm = (t) => bodyWith({ shoulder_left: turn(0, 0, 90 - 300 * t).multiply(turn(t < 0.3 ? 0 : 170)) });
+    const frames = performLog(phone(0.9, arm)).slice(10);
+    const strayed = ({ t, body }) => degreesBetween(limbDirections(body)[0], limbDirections(arm(t))[0]);
+    expect(largest(frames.map(strayed))).toBeLessThan(4);
+    expect(largest(frames.slice(1).map(({ body }, i) => bodiesApart(body, frames[i].body)))).toBeLessThan(30);
+    expect(bodiesApart(frames.at(-1).body, arm(frames.at(-1).t))).toBeLessThan(4);
+  });
+
   test("a snap of the anchor that lasts is glided over", () => {
     const headings = performLog(phone(1.5, (t) => bodyWith({ pelvis: turn(0, t < 0.5 ? 0 : 52) }))).map(headingIn);
     expect(largest(steps(headings))).toBeLessThan(6);
@@ -55,6 +65,22 @@ describe("smoothing", () => {
       frame: { ...event.frame, rotations: event.frame.rotations.map((value) => (index % 2 ? -value : value)) },
     }));
     expect(bodiesApart(performLog(flipped).at(-1).body, performLog(events).at(-1).body)).toBeLessThan(0.1);
+  });
+});
+
+describeWith(["data"], "smoothing a real dance", () => {
+  test("limbs stay within 10° of it, except just after the file itself leaps by over 2,000° a second", async () => {
+    const clip = await loadCmuClip("cmu-05_06-dance.bvh");
+    const shown = performLog(clipEvents(clip), { raw: true, smooth: true }).map(({ body }) => limbDirections(body));
+    const leaptAt = clip.directions[0].map(() => Number.NEGATIVE_INFINITY);
+    const errors = clip.directions.slice(1).flatMap((limbs, before) =>
+      limbs.flatMap((direction, limb) => {
+        if (degreesBetween(direction, clip.directions[before][limb]) > 2000 / 120) leaptAt[limb] = before;
+        return before - leaptAt[limb] < 0.25 * 120 ? [] : degreesBetween(direction, shown[before + 1][limb]);
+      }),
+    );
+    expect(errors.length).toBeGreaterThan(0.95 * 8 * shown.length);
+    expect(largest(errors)).toBeLessThan(10);
   });
 });
 

@@ -2,6 +2,7 @@ import { ease } from "@mien/blend";
 import { type Body, JOINT, JOINT_COUNT, JOINTS, storeRotation } from "@mien/core";
 import { Quaternion } from "three";
 import { approach } from "./rates.ts";
+import { TwistSteadier } from "./twist-steadier.ts";
 
 // Distances are between quaternions, about half the angle in radians. The pelvis's position, in metres, behaves much
 // alike, so it takes the place of `root`, which never turns.
@@ -18,9 +19,13 @@ const SNAP = 0.105;
 const SNAP_RATE = 60;
 /** No limb covers this many snaps in a frame: 1,800° a second. */
 const FASTEST = 2.5;
+/** A twist of this many snaps, in radians, is a flip: 24° at 60 Hz. */
+const FLIP = 4;
 /** A snap is held back for two frames at 60 Hz. If it lasts, it was no glitch, and the joint glides there. */
 const DOUBT_SECONDS = 0.03;
 const GLIDE_SECONDS = 0.25;
+/** Motion hides a glide, which runs this much faster again for each unit of speed. */
+const GLIDE_BY_SPEED = 0.3;
 /** How much each frame counts toward the usual time between frames. */
 const INTERVAL_SHARE = 0.2;
 
@@ -44,12 +49,14 @@ export class BodySmoother {
   readonly #lastStep = new Float64Array(JOINT_COUNT);
   readonly #doubted = new Float64Array(JOINT_COUNT);
   readonly #gliding = new Float64Array(JOINT_COUNT);
+  readonly #twists = new TwistSteadier();
   #interval = 0;
 
   /** Forgets all but this body. */
   start(body: Body): void {
     if (this.strength === 0) return;
     read(body);
+    this.#twists.start(input);
     this.#accepted.set(input);
     this.#smoothed.set(input);
     for (const state of [this.#velocity, this.#behind, this.#lastStep, this.#doubted, this.#gliding]) state.fill(0);
@@ -66,10 +73,12 @@ export class BodySmoother {
     const speedShare = approach(dt, SPEED_SECONDS);
 
     read(body);
+    this.#twists.hide(input, FLIP * snap);
     for (let joint = 0; joint < JOINT_COUNT; joint++) {
       const speed = this.#accept(joint, dt, snap, speedShare);
       this.#follow(joint, dt, speed);
     }
+    this.#twists.reveal(output, dt);
     write(body);
   }
 
@@ -115,7 +124,7 @@ export class BodySmoother {
     const smoothed = this.#smoothed;
     const behind = this.#behind;
     const share = dt / (dt + this.strength / (2 * Math.PI * (REST_CUTOFF + CUTOFF_BY_SPEED * speed)));
-    this.#gliding[joint] = Math.max(this.#gliding[joint] - dt, 0);
+    this.#gliding[joint] = Math.max(this.#gliding[joint] - dt * (1 + GLIDE_BY_SPEED * speed), 0);
     const left = ease(this.#gliding[joint], 0, GLIDE_SECONDS);
     for (let i = 4 * joint; i < 4 * joint + 4; i++) {
       smoothed[i] += (accepted[i] - smoothed[i]) * share;
