@@ -11,21 +11,19 @@ const STEEPEST_START = 3;
 export class Fade {
   /** As of the last `advance`. */
   readonly values: Float32Array;
-  readonly #from: Float32Array;
-  readonly #distance: Float32Array;
-  /** Each value's speed at the start, as a distance covered over the whole duration. */
-  readonly #push: Float32Array;
   /** The places of the values that move, which are usually few. */
-  #moving: number[] = [];
+  readonly #moving: Int32Array;
+  #movingCount = 0;
+  /** For each that moves: its start, its distance, and its first speed as a distance covered over the whole duration. */
+  readonly #curves: Float64Array;
   #target: Float32Array;
   #start = 0;
   #duration = 0;
 
   constructor(size: number) {
     this.values = new Float32Array(size);
-    this.#from = new Float32Array(size);
-    this.#distance = new Float32Array(size);
-    this.#push = new Float32Array(size);
+    this.#moving = new Int32Array(size);
+    this.#curves = new Float64Array(3 * size);
     this.#target = new Float32Array(size);
   }
 
@@ -34,14 +32,21 @@ export class Fade {
     this.advance(at);
     const x = this.#progress(at);
     const stretch = x < 1 ? duration / this.#duration : 0;
-    this.#moving = [];
+    const { values } = this;
+    const curves = this.#curves;
+    const speeds = new Float64Array(values.length);
+    for (let k = 0; k < this.#movingCount; k++) {
+      speeds[this.#moving[k]] = (curves[3 * k + 1] * 6 * x + curves[3 * k + 2] * (1 - 3 * x)) * (1 - x) * stretch;
+    }
+    this.#movingCount = 0;
     for (let i = 0; i < target.length; i++) {
-      const push = (this.#distance[i] * 6 * x * (1 - x) + this.#push[i] * (1 - x) * (1 - 3 * x)) * stretch;
-      const distance = target[i] - this.values[i];
-      this.#from[i] = this.values[i];
-      this.#distance[i] = distance;
-      this.#push[i] = distance === 0 ? 0 : distance * Math.min(Math.max(push / distance, 0), STEEPEST_START);
-      if (distance !== 0) this.#moving.push(i);
+      const distance = target[i] - values[i];
+      if (distance === 0) continue;
+      const k = this.#movingCount++;
+      this.#moving[k] = i;
+      curves[3 * k] = values[i];
+      curves[3 * k + 1] = distance;
+      curves[3 * k + 2] = distance * Math.min(Math.max(speeds[i] / distance, 0), STEEPEST_START);
     }
     this.#target = target;
     this.#start = at;
@@ -60,14 +65,11 @@ export class Fade {
       return;
     }
     const moving = this.#moving;
-    const from = this.#from;
-    const distance = this.#distance;
-    const push = this.#push;
+    const curves = this.#curves;
     const covered = ease(x, 0, 1);
     const pushed = x * (1 - x) * (1 - x);
-    for (let k = 0; k < moving.length; k++) {
-      const i = moving[k];
-      values[i] = from[i] + distance[i] * covered + push[i] * pushed;
+    for (let k = 0, at = 0, count = this.#movingCount; k < count; k++, at += 3) {
+      values[moving[k]] = curves[at] + curves[at + 1] * covered + curves[at + 2] * pushed;
     }
   }
 

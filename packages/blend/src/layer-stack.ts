@@ -45,13 +45,15 @@ export class LayerStack {
   advance(now: number): boolean {
     if (!this.#moving) return false;
     this.#moving = false;
+    let hasReleased = false;
     for (const entry of this.#entries) {
       if (!entry.moving) continue;
       entry.fade.advance(now);
       entry.moving = !entry.fade.isOver(now);
       this.#moving ||= entry.moving;
+      hasReleased ||= entry.released;
     }
-    this.#dropReleased(now);
+    if (hasReleased) this.#dropReleased(now);
     return true;
   }
 

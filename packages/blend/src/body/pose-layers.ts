@@ -3,7 +3,7 @@ import type { PoseLayer } from "@mien/protocol";
 import { Quaternion, Vector3 } from "three";
 import { LayerStack } from "../layer-stack.ts";
 import { compileMasks } from "../masks.ts";
-import { turnToward } from "./turn-toward.ts";
+import { chainSpins, copyNormalised, turnToward } from "./flat-rotations.ts";
 
 // A layer's vector has a run for each joint: the share that it overrides, the rotation that it puts there, and the
 // rotation vector that it adds. One more run holds the same for the pelvis's height.
@@ -55,7 +55,10 @@ export class PoseLayers {
   /** Moves the fades on, and says whether any layer is showing. */
   advance(now: number): boolean {
     if (this.#stack.advance(now)) {
-      for (let joint = JOINT.pelvis; joint < JOINT_COUNT; joint++) this.#sumJoint(joint);
+      for (let joint = JOINT.pelvis; joint < JOINT_COUNT; joint++) {
+        this.#sumOverrides(joint);
+        this.#adds[joint] = Number(chainSpins(this.#additions, 4 * joint, this.#stack.vectors, RUN * joint + ADDED));
+      }
       this.#sumHeight();
     }
     return this.#stack.vectors.length > 0;
@@ -78,27 +81,21 @@ export class PoseLayers {
     }
   }
 
-  #sumJoint(joint: number): void {
+  #sumOverrides(joint: number): void {
+    const { vectors } = this.#stack;
     const start = 4 * joint;
     const run = RUN * joint;
     let share = 0;
-    rotation.identity();
-    this.#adds[joint] = 0;
-    for (const vector of this.#stack.vectors) {
+    for (let layer = 0; layer < vectors.length; layer++) {
+      const vector = vectors[layer];
       const taken = vector[run + TAKEN];
-      if (taken > 1e-6) {
-        share += (1 - share) * taken;
-        other.fromArray(vector, run + PUT).normalize();
-        turnToward(this.#targets, start, storeRotation(flat, 0, other), 0, taken / share);
-      }
-      const angle = spin.fromArray(vector, run + ADDED).length();
-      if (angle > 1e-6) {
-        rotation.multiply(other.setFromAxisAngle(spin.divideScalar(angle), angle));
-        this.#adds[joint] = 1;
-      }
+      if (taken <= 1e-6) continue;
+      const isLowest = share === 0;
+      share += (1 - share) * taken;
+      if (isLowest) copyNormalised(this.#targets, start, vector, run + PUT);
+      else turnToward(this.#targets, start, copyNormalised(flat, 0, vector, run + PUT), 0, taken / share);
     }
     this.#shares[joint] = share;
-    storeRotation(this.#additions, start, rotation);
   }
 
   #sumHeight(): void {
