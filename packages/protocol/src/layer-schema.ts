@@ -1,5 +1,5 @@
 import { BODY_PARTS, FACE_PARTS } from "@mien/core";
-import { z } from "zod";
+import * as z from "zod";
 import { DEFAULT_LAYER_OPTIONS } from "./layers.ts";
 
 const { weight, mode, fade, mask } = DEFAULT_LAYER_OPTIONS;

@@ -1,5 +1,5 @@
 import { parseSmallJson, validate } from "@mien/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { Mix } from "./api/library.ts";
 import { layerOptionsSchema } from "./layer-schema.ts";
 import { MAX_LAYERS } from "./layers.ts";

@@ -1,5 +1,5 @@
 import { FACE_UNITS, findFaceUnit, parseJson, validate } from "@mien/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type AvatarMapping, FACINGS, MAPPING_VERSION } from "./mapping.ts";
 import { BONE_IDS } from "./model.ts";
 

@@ -4,7 +4,7 @@ import { parseJson, validate } from "@mien/core";
 import { explainFileError, readText, unlessMissing, writeAtomically } from "@mien/files";
 import pLimit from "p-limit";
 import { Subject } from "rxjs";
-import { z } from "zod";
+import * as z from "zod";
 
 export const DOORS = ["control", "cue", "ingest", "view"] as const;
 export type Door = (typeof DOORS)[number];

@@ -1,7 +1,7 @@
 import { validate } from "@mien/core";
 import type { LinkSets, Status } from "@mien/protocol";
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { DOORS } from "./access.ts";
 import { serveAvatar } from "./avatars/file-route.ts";
 import type { Feature, ServerContext } from "./context.ts";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { parseJson, validate } from "@mien/core";
 import { readText, unlessMissing, writeAtomically } from "@mien/files";
 import { type TakeEdits, takeEditsChangeSchema } from "@mien/protocol";
-import { z } from "zod";
+import * as z from "zod";
 
 const EDITS_VERSION = 1;
 const MAX_EDITS_BYTES = 2 * 2 ** 20;

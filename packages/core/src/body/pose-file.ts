@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { JOINT_IDS, type Quat } from "../canonical-rig.ts";
 import { quote, UserError } from "../user-error.ts";
 import { parseSmallJson, validate } from "../validate.ts";

@@ -1,5 +1,5 @@
 import { Matrix4 } from "three";
-import { z } from "zod";
+import * as z from "zod";
 import { JOINT_ROLES, JOINT_SIDES, LABAN_PARTS } from "../canonical-rig.ts";
 import { quote, UserError } from "../user-error.ts";
 import { parseJson, validate } from "../validate.ts";

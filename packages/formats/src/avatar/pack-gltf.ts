@@ -3,7 +3,7 @@ import { isAbsolute, relative, resolve, sep } from "node:path";
 import { unescape as decodePercents } from "node:querystring";
 import { quote, UserError, validate } from "@mien/core";
 import { describeSize, readBytes, unlessMissing } from "@mien/files";
-import { z } from "zod";
+import * as z from "zod";
 import { brokenAvatar, describeAvatar, MAX_AVATAR_BYTES, oversizedAvatar } from "./broken.ts";
 import { isGlb, joinGlb, splitGlb } from "./glb.ts";
 import { index } from "./gltf-schema.ts";

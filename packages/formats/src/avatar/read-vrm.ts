@@ -1,6 +1,6 @@
 import { validate } from "@mien/core";
 import type { ModelMesh, MorphShare, VrmData } from "@mien/retarget";
-import { z } from "zod";
+import * as z from "zod";
 import { brokenAvatar, describeAvatar } from "./broken.ts";
 import { type Gltf, name } from "./gltf-schema.ts";
 

@@ -1,5 +1,5 @@
 import { BODY_PARTS, type Expression, FACE_PARTS, type FaceRegion, type Pose, type Problem } from "@mien/core";
-import { z } from "zod";
+import * as z from "zod";
 import { layerOptionsSchema } from "../layer-schema.ts";
 import { performerNameSchema } from "../names.ts";
 import { performerSettingsSchema } from "../settings/performer.ts";

@@ -1,5 +1,5 @@
 import { readSkeleton, validate } from "@mien/core";
-import { z } from "zod";
+import * as z from "zod";
 import { performerNameSchema } from "../names.ts";
 import { type Hello, INGEST_VERSION } from "./messages.ts";
 

@@ -1,5 +1,5 @@
 import { JOINT_IDS, rotationSchema } from "@mien/core";
-import { z } from "zod";
+import * as z from "zod";
 
 export const bodyCalibrationSchema = z.strictObject({
   /** The id of the skeleton that it was measured on. Sources with another are left as they are. */

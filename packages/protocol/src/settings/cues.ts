@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { layerOptionsSchema } from "../layer-schema.ts";
 import { performerNameSchema } from "../names.ts";
 import { faceWeightsSchema } from "./face.ts";

@@ -1,5 +1,5 @@
 import { FACE_PARTS, FACE_UNITS } from "@mien/core";
-import { z } from "zod";
+import * as z from "zod";
 
 const fraction = z.number().min(0).max(1);
 const coordinate = z.number().min(-1e6).max(1e6);

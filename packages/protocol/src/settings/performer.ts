@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { bodySettingsSchema } from "./body.ts";
 import { faceSettingsSchema } from "./face.ts";
 

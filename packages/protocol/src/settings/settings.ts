@@ -1,5 +1,5 @@
 import { DEFAULT_PERFORMER, parseJson, validate } from "@mien/core";
-import { z } from "zod";
+import * as z from "zod";
 import { layerOptionsSchema } from "../layer-schema.ts";
 import { MAX_LAYERS } from "../layers.ts";
 import { MAX_PERFORMERS, performerNameSchema } from "../names.ts";

@@ -1,5 +1,5 @@
 import { DEFAULT_PERFORMER } from "@mien/core";
-import { z } from "zod";
+import * as z from "zod";
 import { parseHostAndPort } from "../ingest/host-and-port.ts";
 import { formatPhone, PHONE_APPS, parsePhone } from "../ingest/phone.ts";
 import { performerNameSchema } from "../names.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 export const stageSettingsSchema = z.strictObject({
   framing: z.enum(["face", "bust", "full"]).default("bust"),

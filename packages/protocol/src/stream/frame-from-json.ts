@@ -12,7 +12,7 @@ import {
   UserError,
   validate,
 } from "@mien/core";
-import { z } from "zod";
+import * as z from "zod";
 import { performerNameSchema } from "../names.ts";
 
 const MAX_COORDINATE = 10_000;

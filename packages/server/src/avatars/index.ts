@@ -7,7 +7,7 @@ import type { AvatarEntry, Discarded } from "@mien/protocol";
 import { readMapping } from "@mien/retarget";
 import { type Context, Hono } from "hono";
 import { merge } from "rxjs";
-import { z } from "zod";
+import * as z from "zod";
 import type { Feature, ServerContext } from "../context.ts";
 import { attachment, readBody, readJson, wantsOverwrite } from "../http/requests.ts";
 import { requirePerformer } from "../performers.ts";

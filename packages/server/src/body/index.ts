@@ -1,7 +1,7 @@
 import { CANONICAL_SKELETON } from "@mien/core";
 import type { BodyCalibration, BodyStatus, StandingResult } from "@mien/protocol";
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import type { Feature, ServerContext } from "../context.ts";
 import { readJson } from "../http/requests.ts";
 import { requirePerformer } from "../performers.ts";

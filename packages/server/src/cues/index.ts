@@ -1,7 +1,7 @@
 import { validate } from "@mien/core";
 import { CUE_ACTIONS, type CueAction, type CuesStatus, cueNameSchema, cueSchema, triggerSchema } from "@mien/protocol";
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import type { Feature, ServerContext } from "../context.ts";
 import { readJson } from "../http/requests.ts";
 import type { LayerStack } from "../layers/layer-stack.ts";

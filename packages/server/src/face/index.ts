@@ -1,7 +1,7 @@
 import { quote } from "@mien/core";
 import type { FaceCalibration, FaceStatus, NeutralResult, RangeResult } from "@mien/protocol";
 import { type Context, Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import type { Feature, ServerContext } from "../context.ts";
 import { readJson } from "../http/requests.ts";
 import { requirePerformer } from "../performers.ts";

@@ -1,6 +1,6 @@
 import { faceWeightsSchema, layerOptionsSchema } from "@mien/protocol";
 import { type Context, Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import type { Feature, ServerContext } from "../context.ts";
 import { readJson, readQuery } from "../http/requests.ts";
 import { requirePerformer } from "../performers.ts";

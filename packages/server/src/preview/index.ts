@@ -1,7 +1,7 @@
 import { DEMO_MODES, type DemoMode } from "@mien/protocol";
 import { Hono } from "hono";
 import { filter } from "rxjs";
-import { z } from "zod";
+import * as z from "zod";
 import { serveAvatar } from "../avatars/file-route.ts";
 import type { Feature, ServerContext } from "../context.ts";
 import { readJson } from "../http/requests.ts";

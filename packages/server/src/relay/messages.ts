@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { MAX_PERFORMERS, stageSettingsSchema } from "@mien/protocol";
-import { z } from "zod";
+import * as z from "zod";
 
 // What a publisher and its relays say to each other. docs/stream-format.md describes it.
 

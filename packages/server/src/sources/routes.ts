@@ -10,7 +10,7 @@ import {
   UDP_DIALECTS,
 } from "@mien/protocol";
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { readJson } from "../http/requests.ts";
 import { ensurePerformer } from "../performers.ts";
 import type { SettingsStore } from "../workspace/settings-store.ts";

@@ -2,7 +2,7 @@ import { UserError } from "@mien/core";
 import { frameToJson, type TakeDetails, type TakeListing } from "@mien/protocol";
 import { frameAt } from "@mien/takes";
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import type { ServerContext } from "../context.ts";
 import { readQuery } from "../http/requests.ts";
 import type { Shelf } from "./shelf.ts";

@@ -5,7 +5,7 @@ import { type TakeEdits, takeEditsChangeSchema } from "@mien/protocol";
 import { companionsOf, inspectWav, MAX_WAV_BYTES, readEdits, writeEdits } from "@mien/takes";
 import { Hono } from "hono";
 import pLimit from "p-limit";
-import { z } from "zod";
+import * as z from "zod";
 import type { ServerContext } from "../context.ts";
 import { readJson, readQuery, streamBody, wantsOverwrite } from "../http/requests.ts";
 import type { Playbacks } from "./playback.ts";

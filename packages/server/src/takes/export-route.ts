@@ -5,7 +5,7 @@ import { temporaryPathIn } from "@mien/files";
 import { OUTPUT_FORMATS, openMotion, parseFrameRate } from "@mien/formats";
 import { Hono } from "hono";
 import pLimit from "p-limit";
-import { z } from "zod";
+import * as z from "zod";
 import type { ServerContext } from "../context.ts";
 import { attachment, readQuery } from "../http/requests.ts";
 import { secondsInQuery } from "./browse-routes.ts";

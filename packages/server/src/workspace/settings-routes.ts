@@ -1,6 +1,6 @@
 import type { Status } from "@mien/protocol";
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import type { Feature, ServerContext } from "../context.ts";
 import { readJson } from "../http/requests.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 export const TAKE_VERSION = 1;
 export const TAKE_PROFILE = "mien.take";

@@ -1,6 +1,6 @@
 import { JOINT_IDS, readSkeleton } from "@mien/core";
 import { faceWeightsSchema, layerOptionsSchema, type PerformanceEvent, performerSettingsSchema } from "@mien/protocol";
-import { z } from "zod";
+import * as z from "zod";
 
 const stamped = z.object({ at: z.number(), performer: z.string() });
 const layer = layerOptionsSchema.extend({ name: z.string() });

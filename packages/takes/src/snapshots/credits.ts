@@ -1,7 +1,7 @@
 import { parseJson, validate } from "@mien/core";
 import { readText, unlessMissing } from "@mien/files";
 import { type Settings, settingsSchema } from "@mien/protocol";
-import { z } from "zod";
+import * as z from "zod";
 
 const MAX_SETTINGS_BYTES = 16 * 2 ** 20;
 
