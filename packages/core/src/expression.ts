@@ -1,8 +1,8 @@
 import { FACE_UNITS, type FaceWeights, faceToWeights, findFaceUnit, isFaceUnit } from "./face-units.ts";
 import { quote, UserError } from "./user-error.ts";
-import { parseJson } from "./validate.ts";
+import { isObject, parseJson } from "./validate.ts";
 
-export const EXPRESSION_FORMAT_VERSION = 1;
+const EXPRESSION_FORMAT_VERSION = 1;
 export const MAX_EXPRESSION_BYTES = 2 ** 20;
 const MAX_WARNINGS = 100;
 
@@ -49,7 +49,7 @@ export function parseExpression(text: string, subject = "The expression"): Loade
 }
 
 /** Reads a parsed expression file by MPFB's compatibility rules: what is missing or unknown is at most a warning. */
-export function readExpression(document: unknown, subject = "The expression"): LoadedExpression {
+function readExpression(document: unknown, subject: string): LoadedExpression {
   const invalid = (fault: string): UserError =>
     new UserError("EXPRESSION_INVALID", `${subject} ${fault}.`, { hint: HINT });
   if (!isObject(document)) throw invalid("is not a JSON object");
@@ -92,10 +92,6 @@ export function serializeExpression(fields: Partial<Expression>): string {
   // MPFB may open the file in the system's code page, where only ASCII is safe.
   const toAscii = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return `${JSON.stringify(Object.fromEntries(sorted), null, 4).replace(/[\u007f-\uffff]/g, toAscii)}\n`;
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function clampWeight(weight: number): number {

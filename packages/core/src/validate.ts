@@ -14,6 +14,10 @@ export interface InputDescription {
   hint: string;
 }
 
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
 export function parseJson(text: string, { code, subject, hint }: InputDescription): unknown {
   try {
     return JSON.parse(text);

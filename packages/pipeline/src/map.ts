@@ -1,5 +1,5 @@
 import { FACE_UNIT_COUNT, swapFaceSides } from "@mien/core";
-import type { FaceEvent, SourceEvent } from "@mien/protocol";
+import { type FaceEvent, SourceDescriptions } from "@mien/protocol";
 import type { OperatorFunction } from "rxjs";
 import { CaptureClock } from "./clock/capture-clock.ts";
 import { mirroredPosition, mirroredRotation } from "./mirror.ts";
@@ -37,12 +37,12 @@ function toFaceSample({ source, at, frame }: FaceEvent, t: number, swapSides: bo
 /** Puts source frames on the server's clock and the performer's sides, and drops the late and the repeated. */
 export function mapSources(): OperatorFunction<PerformerEvent, Step> {
   return stage(() => {
-    const described = new Map<string, SourceEvent>();
+    const described = new SourceDescriptions();
     const faceClock = new CaptureClock();
     const bodyClock = new CaptureClock();
     return (event): Step | null => {
       if (event.type === "source") {
-        described.set(event.source, event);
+        described.set(event);
         faceClock.forget(event.source);
         bodyClock.forget(event.source);
         return null;
@@ -51,7 +51,7 @@ export function mapSources(): OperatorFunction<PerformerEvent, Step> {
       const { source, at } = event;
       const t = (event.type === "face" ? faceClock : bodyClock).time(source, event.frame.t, at);
       if (t === null) return null;
-      const description = described.get(source);
+      const description = described.use(source);
       const swapSides = description?.swapSides ?? false;
       if (event.type === "face") return toFaceSample(event, t, swapSides);
       const { frame } = event;

@@ -23,6 +23,7 @@ export * from "./settings/sources.ts";
 export * from "./settings/stage.ts";
 export * from "./settings/takes.ts";
 export * from "./show-state.ts";
+export * from "./source-descriptions.ts";
 export * from "./source-frames.ts";
 export * from "./stage-description.ts";
 export * from "./stream/index.ts";

@@ -1,4 +1,5 @@
 import type { LayerEvent, PerformanceEvent, PlaybackEvent, SettingsEvent, SourceEvent } from "./events.ts";
+import { SourceDescriptions } from "./source-descriptions.ts";
 
 type LastingEvent = SettingsEvent | SourceEvent | LayerEvent | PlaybackEvent;
 
@@ -6,6 +7,7 @@ type LastingEvent = SettingsEvent | SourceEvent | LayerEvent | PlaybackEvent;
 export class ShowState {
   // A Map keeps a changed entry in its place, as the layer stack does.
   readonly #lasting = new Map<string, LastingEvent>();
+  readonly #sources = new SourceDescriptions();
 
   apply(event: PerformanceEvent): void {
     switch (event.type) {
@@ -13,7 +15,11 @@ export class ShowState {
         this.#lasting.set(`settings\n${event.performer}`, event);
         break;
       case "source":
-        this.#lasting.set(`source\n${event.source}`, event);
+        this.#sources.set(event);
+        break;
+      case "face":
+      case "body":
+        this.#sources.use(event.source);
         break;
       case "layer":
         this.#lasting.set(`layer\n${event.performer}\n${event.layer.name}`, event);
@@ -26,6 +32,7 @@ export class ShowState {
         else this.#lasting.delete(`playback\n${event.performer}`);
         break;
       case "leave":
+        this.#sources.removeOf(event.performer);
         for (const [key, { performer }] of this.#lasting) if (performer === event.performer) this.#lasting.delete(key);
         break;
     }
@@ -33,6 +40,6 @@ export class ShowState {
 
   /** The lasting events with their own times, so that a fade that began before a new run carries on in it. */
   events(): LastingEvent[] {
-    return [...this.#lasting.values()];
+    return [...this.#lasting.values(), ...this.#sources.list()];
   }
 }

@@ -6,7 +6,7 @@ const coordinate = z.number().min(-1e6).max(1e6);
 
 export const faceWeightsSchema = z.partialRecord(z.enum(FACE_UNITS), fraction);
 
-export const faceCalibrationSchema = z.strictObject({
+const faceCalibrationSchema = z.strictObject({
   /** Each unit's value at rest. */
   neutral: faceWeightsSchema.default({}),
   /** The value that counts as 1. */
@@ -18,7 +18,7 @@ export const faceCalibrationSchema = z.strictObject({
 export type FaceCalibration = z.infer<typeof faceCalibrationSchema>;
 
 /** What is left out comes from the next wider part. */
-export const tuningSchema = z
+const tuningSchema = z
   .strictObject({
     gain: z.number().min(0).max(4),
     /** The output's lowest and highest value. */

@@ -9,13 +9,13 @@ import { sourceSettingsSchema } from "./sources.ts";
 import { stageSettingsSchema } from "./stage.ts";
 import { takeSettingsSchema } from "./takes.ts";
 
-export const SETTINGS_VERSION = 1;
+const SETTINGS_VERSION = 1;
 export const MAX_SETTINGS_BYTES = 4 * 2 ** 20;
 const MAX_CUES = 256;
 
 const credit = z.string().max(500).default("");
 
-export const savedLayerSchema = layerOptionsSchema.extend({
+const savedLayerSchema = layerOptionsSchema.extend({
   performer: performerNameSchema,
   kind: z.enum(["expression", "pose"]),
   asset: z.string(),

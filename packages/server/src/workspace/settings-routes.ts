@@ -1,11 +1,9 @@
+import { isObject } from "@mien/core";
 import type { Status } from "@mien/protocol";
 import { Hono } from "hono";
 import * as z from "zod";
 import type { Feature, ServerContext } from "../context.ts";
 import { readJson } from "../http/requests.ts";
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** JSON Merge Patch (RFC 7396): objects merge, null removes a key, and anything else replaces. */
 function mergePatch(target: unknown, patch: unknown): unknown {
