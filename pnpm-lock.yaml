@@ -149,6 +149,9 @@ importers:
       '@fontsource-variable/inter':
         specifier: 6.0.1
         version: 6.0.1
+      '@mien/blend':
+        specifier: workspace:*
+        version: link:../../packages/blend
       '@mien/client':
         specifier: workspace:*
         version: link:../../packages/client

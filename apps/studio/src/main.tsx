@@ -1,12 +1,11 @@
-import { connect } from "@mien/client";
-import { castOf, Stage } from "@mien/stage";
+import "./ui/theme.ts";
+import { render } from "preact";
+import { listenForCueKeys } from "./cues/keys.ts";
+import { followServer } from "./server/live.ts";
+import { App } from "./shell/app.tsx";
+import { listenForShortcuts } from "./shell/shortcuts.ts";
 
-const url = `../api/preview/stream${location.search}`;
-document.body.style.cssText = "margin:0;height:100vh";
-const stage = new Stage(document.body, { orbit: true });
-const stream = connect(url, { delay: 0 });
-stream.on("stage", (description) => void stage.setCast(castOf(description, url)));
-stage.start(
-  (name, time) => stream.sample(name, time),
-  Number(new URLSearchParams(location.search).get("fps")) || undefined,
-);
+followServer();
+listenForShortcuts();
+listenForCueKeys();
+render(<App />, document.body);

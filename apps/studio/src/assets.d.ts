@@ -1,0 +1,6 @@
+declare module "*.css";
+
+declare module "*?worker&url" {
+  const url: string;
+  export default url;
+}

@@ -1,0 +1,108 @@
+import { CAPTURE_APPS, type CaptureApp } from "@mien/protocol";
+import { ChevronRight } from "lucide-preact";
+import type { VNode } from "preact";
+import { remembered } from "../remembered.ts";
+import { call } from "../server/api.ts";
+import { hasLiveSource, view } from "../server/state.ts";
+import { AddForm } from "../ui/add-form.tsx";
+import { Button } from "../ui/button.tsx";
+import { CopyField } from "../ui/copy.tsx";
+import { Section } from "../ui/layout.tsx";
+import { Note } from "../ui/note.tsx";
+import { LocalOnlyNote, PhoneLink } from "../ui/qr-code.tsx";
+import { spell } from "../words.ts";
+
+const chosenApp = remembered("app", "");
+
+const addresses = view((status) => status.addresses.map(({ address }) => address));
+const listeners = view((status) => status.listeners.filter(({ transport }) => transport === "udp"));
+const silence = view(({ diagnoses }) => diagnoses.find(({ code }) => code === "NO_PACKETS") ?? null);
+
+function AppList(): VNode {
+  return (
+    <ul class="rows">
+      {CAPTURE_APPS.map(({ id, name, captures }) => (
+        <li key={id}>
+          <button type="button" class="row-main" onClick={() => (chosenApp.value = id)}>
+            <span class="two-lines">
+              <strong>{name}</strong>
+              <small>{spell(captures)}</small>
+            </span>
+            <ChevronRight size={16} aria-hidden />
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function AppSteps({ app }: { app: CaptureApp }): VNode {
+  const [address = location.hostname, ...others] = addresses.value;
+  const listener = listeners.value.find(({ dialect }) => dialect === app.dialect);
+  const port = listener?.port ?? 0;
+  return (
+    <>
+      <LocalOnlyNote />
+      {listener?.problem && <Note tone="error" problem={listener.problem} />}
+      {app.pairing === "enter" && (
+        <div class="target">
+          <CopyField label="Address" value={address} look="large" />
+          <CopyField label="Port" value={String(port)} look="large" />
+        </div>
+      )}
+      <ol class="steps">
+        {app.steps({ address, port }).map((step) => (
+          <li key={step}>{step}</li>
+        ))}
+      </ol>
+      {app.pairing === "scan" && <PhoneLink door="ingest" label="Sender link" />}
+      {app.pairing === "ask" && (
+        <AddForm
+          label="The phone's address"
+          placeholder="The phone's address, like 192.168.1.20"
+          action="Connect"
+          onSubmit={(phone) => call("POST", "/phones", { phone })}
+        />
+      )}
+      {silence.value && (
+        <details class="listening">
+          <summary>
+            <span class="dot accent pulsing" />
+            <span class="grow">Listening for your phone</span>
+            <span class="link">Nothing happens?</span>
+          </summary>
+          <p class="muted">
+            {silence.value.message} {silence.value.hint}
+          </p>
+          {others.length > 0 && <p class="muted">This computer is also at {others.join(", ")}.</p>}
+        </details>
+      )}
+    </>
+  );
+}
+
+/** Asks which app the phone has, and then shows that app's steps alone. */
+export function AppGuide(): VNode {
+  const app = CAPTURE_APPS.find(({ id }) => id === chosenApp.value);
+  if (!app) {
+    const isFirst = !hasLiveSource.value;
+    return (
+      <Section
+        title={isFirst ? "Which app is on your iPhone?" : "Add another phone"}
+        hint={isFirst ? "If you have none, Live Link Face is free on the App Store." : undefined}
+      >
+        <AppList />
+      </Section>
+    );
+  }
+  const change = (
+    <Button look="ghost small" onClick={() => (chosenApp.value = "")}>
+      Change app
+    </Button>
+  );
+  return (
+    <Section title={`Set up ${app.name}`} actions={change}>
+      <AppSteps app={app} />
+    </Section>
+  );
+}

@@ -1,0 +1,48 @@
+import "./connect.css";
+import type { VNode } from "preact";
+import { hasLiveSource, isRaw, performerSettings, tracking, view } from "../server/state.ts";
+import { goTo } from "../shell/navigation.ts";
+import { Button } from "../ui/button.tsx";
+import { Panel, Section } from "../ui/layout.tsx";
+import { Note } from "../ui/note.tsx";
+import { AppGuide } from "./app-guide.tsx";
+import { AskedPhones } from "./asked-phones.tsx";
+import { DemoSection } from "./demo-section.tsx";
+import { SourceCard } from "./source-card.tsx";
+
+const sources = view((status) =>
+  status.sources
+    .toSorted((a, b) => Number(b.state === "waiting") - Number(a.state === "waiting"))
+    .map((source) => ({ source, diagnosis: status.diagnoses.find((found) => found.source === source.id) })),
+);
+
+function Sources(): VNode | null {
+  if (sources.value.length === 0) return null;
+  const needsCalibration =
+    hasLiveSource.value && tracking.value.face === "live" && !performerSettings.value.face.calibration && !isRaw.value;
+  return (
+    <Section title="Sources">
+      {sources.value.map((props) => (
+        <SourceCard key={props.source.id} {...props} />
+      ))}
+      {needsCalibration && (
+        <Note tone="success" problem={{ message: "You are live.", hint: "Calibrate next, so that your blinks close." }}>
+          <Button look="primary small" onClick={() => goTo("Face")}>
+            Go to calibration
+          </Button>
+        </Note>
+      )}
+    </Section>
+  );
+}
+
+export function ConnectPanel(): VNode {
+  return (
+    <Panel title="Connect">
+      <Sources />
+      <AppGuide />
+      <AskedPhones />
+      {!hasLiveSource.value && !isRaw.value && <DemoSection />}
+    </Panel>
+  );
+}

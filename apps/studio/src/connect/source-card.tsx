@@ -1,0 +1,110 @@
+import { DIALECT_NAMES, type SourceDiagnosis, type SourceState, type SourceStatus } from "@mien/protocol";
+import { Trash2 } from "lucide-preact";
+import type { VNode } from "preact";
+import { call, route } from "../server/api.ts";
+import { patchSettings } from "../server/changes.ts";
+import { performerNames, settings } from "../server/state.ts";
+import { Button } from "../ui/button.tsx";
+import { named, Select } from "../ui/choice.tsx";
+import { Errors } from "../ui/errors.tsx";
+import { Figures } from "../ui/figures.tsx";
+import { Field } from "../ui/inputs.tsx";
+import { Note } from "../ui/note.tsx";
+import { Switch } from "../ui/switch.tsx";
+import { offerUndo } from "../ui/toasts.tsx";
+import { freeName, percent, spell } from "../words.ts";
+
+const TONES: Record<SourceState, string> = {
+  live: "success",
+  standby: "accent",
+  waiting: "warning",
+  silent: "",
+  ignored: "",
+};
+
+const accept = (id: string): Promise<unknown> => call("POST", route`/sources/${id}/accept`);
+
+async function forget({ id, name }: SourceStatus): Promise<void> {
+  const entry = settings.value.sources.known.filter((known) => known.id === id);
+  await call("DELETE", route`/sources/${id}`);
+  offerUndo(`Forgot ${name}`, () => {
+    const others = settings.value.sources.known.filter((known) => known.id !== id);
+    return patchSettings({ sources: { known: [...others, ...entry] } });
+  });
+}
+
+export function AdmitButtons({ id }: { id: string }): VNode {
+  return (
+    <>
+      <Button look="primary" onClick={() => accept(id)}>
+        Accept
+      </Button>
+      <Button onClick={() => call("POST", route`/sources/${id}/ignore`)}>Ignore</Button>
+    </>
+  );
+}
+
+function Signal({ source: { rate, jitterMs, loss, tracking } }: { source: SourceStatus }): VNode {
+  const tracked = (["face", "body"] as const).filter((part) => tracking[part] === "live").join(", ");
+  const figures = {
+    Rate: `${Math.round(rate)} fps`,
+    Jitter: `${jitterMs.toFixed(1)} ms`,
+    Loss: loss === null ? "–" : percent(loss),
+    Tracks: spell(tracked || "nothing"),
+  };
+  return <Figures figures={figures} />;
+}
+
+function Assignment({ source }: { source: SourceStatus }): VNode {
+  const change = (patch: object): Promise<unknown> => call("PATCH", route`/sources/${source.id}`, patch);
+  const names = [...new Set([...performerNames.value, source.performer])];
+  return (
+    <>
+      <Field label="Performer">
+        <Select
+          label="Performer of this source"
+          value={source.performer}
+          options={[...named(names), [freeName("guest", names), "A new performer"]]}
+          onChange={(performer) => change({ performer })}
+        />
+        {source.state === "standby" && (
+          <Button onClick={() => change({ performer: source.performer })}>Take over</Button>
+        )}
+      </Field>
+      <Switch label="Swap left and right" checked={source.swapSides} onChange={(swapSides) => change({ swapSides })} />
+    </>
+  );
+}
+
+export function SourceCard({ source, diagnosis }: { source: SourceStatus; diagnosis?: SourceDiagnosis }): VNode {
+  const { id, name, state, dialect, address, lastProblem } = source;
+  const origin = [name === DIALECT_NAMES[dialect] ? null : DIALECT_NAMES[dialect], address ?? "Not heard yet"];
+  const isAdmitted = state !== "waiting" && state !== "ignored";
+  return (
+    <article class={`card stack source ${state}`} aria-label={name}>
+      <Errors>
+        <header class="row">
+          <span class="two-lines">
+            <strong>{name}</strong>
+            <small>{origin.filter(Boolean).join(" · ")}</small>
+          </span>
+          <span class={`tag ${TONES[state]}`}>{spell(state)}</span>
+          {(state === "silent" || state === "ignored") && (
+            <Button icon={Trash2} label={`Forget ${name}`} look="ghost small" onClick={() => forget(source)} />
+          )}
+        </header>
+        {(state === "live" || state === "standby") && <Signal source={source} />}
+        {isAdmitted && diagnosis && <Note tone="warning" problem={diagnosis} />}
+        {diagnosis?.code === "UNREADABLE_PACKETS" && <p class="muted">{lastProblem?.message}</p>}
+        {isAdmitted && <Assignment source={source} />}
+        {state === "waiting" && (
+          <div class="row">
+            <span class="muted grow">Is this your phone?</span>
+            <AdmitButtons id={id} />
+          </div>
+        )}
+        {state === "ignored" && <Button onClick={() => accept(id)}>Accept after all</Button>}
+      </Errors>
+    </article>
+  );
+}

@@ -1,0 +1,59 @@
+import { quote, UserError } from "@mien/core";
+import type { Cue } from "@mien/protocol";
+import { signal } from "@preact/signals";
+import type { Entry, Kind } from "../expressions/library.ts";
+import { call, route } from "../server/api.ts";
+import { patchSettings } from "../server/changes.ts";
+import { performerName, settings, view } from "../server/state.ts";
+import { goTo } from "../shell/navigation.ts";
+import { offerUndo } from "../ui/toasts.tsx";
+import { freeName } from "../words.ts";
+
+const FIRST_KEYS = [..."1234567890"].map((digit) => `Digit${digit}`);
+const MAX_NAME_LENGTH = 56;
+
+export const cueStates = view(({ cues }) => cues);
+
+/** The name of the cue that is open in the editor. */
+export const editedCue = signal<string | null>(null);
+
+export function findCue(name: string): Cue | undefined {
+  const { cues } = settings.value;
+  return Object.hasOwn(cues, name) ? cues[name] : undefined;
+}
+
+/** Turns the cue off first, so it suits a change of what the cue is. */
+export function defineCue(name: string, cue: Partial<Cue>): Promise<unknown> {
+  return call("PUT", route`/cues/${name}`, cue);
+}
+
+export function adjustCue(name: string, change: Partial<Record<keyof Cue, unknown>>): Promise<unknown> {
+  return patchSettings({ cues: { [name]: change } });
+}
+
+/** Makes a cue on the first free number key, and opens it. */
+export async function addCue(kind: Kind, { name: asset, label }: Entry): Promise<void> {
+  const { cues } = settings.value;
+  const plain = label.replace(/[\p{Cc}/]/gu, " ").replace(/^[\s_.]+/, "");
+  const name = freeName([...plain].slice(0, MAX_NAME_LENGTH).join("").trim() || "cue", Object.keys(cues));
+  const key = FIRST_KEYS.find((code) => Object.values(cues).every((cue) => cue.key !== code)) ?? null;
+  await defineCue(name, { kind, asset, key, performer: performerName.value });
+  editedCue.value = name;
+  goTo("Cues");
+}
+
+export async function renameCue(name: string, cue: Cue, newName: string): Promise<void> {
+  if (newName === name || newName === "") return;
+  if (findCue(newName)) {
+    throw new UserError("CUE_EXISTS", `There is a cue ${quote(newName)} already.`, { hint: "Pick another name." });
+  }
+  await defineCue(newName, cue);
+  if (editedCue.value === name) editedCue.value = newName;
+  await call("DELETE", route`/cues/${name}`);
+}
+
+export async function deleteCue(name: string): Promise<void> {
+  const cue = await call<Cue>("DELETE", route`/cues/${name}`);
+  editedCue.value = null;
+  offerUndo(`Deleted the cue ${name}`, () => defineCue(name, cue));
+}

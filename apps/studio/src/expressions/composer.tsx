@@ -1,0 +1,127 @@
+import { faceFromWeights, UserError } from "@mien/core";
+import { Download, Trash2, Zap } from "lucide-preact";
+import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import { addCue } from "../cues/cues.ts";
+import { remembered } from "../remembered.ts";
+import { Button } from "../ui/button.tsx";
+import { Chips } from "../ui/choice.tsx";
+import { TextField } from "../ui/inputs.tsx";
+import { Fold, Panel } from "../ui/layout.tsx";
+import { Note } from "../ui/note.tsx";
+import { announce, offerUndo } from "../ui/toasts.tsx";
+import { tryOut } from "../viewport/scene.ts";
+import { CreditFields } from "./credit-fields.tsx";
+import { type Draft, draft as openDraft, revise } from "./draft.ts";
+import {
+  deleteEntry,
+  downloadEntry,
+  type Entry,
+  findEntry,
+  overwrite,
+  readTags,
+  saveNew,
+  shownKind,
+} from "./library.ts";
+import { UnitSliders } from "./unit-sliders.tsx";
+
+const AIDS = [
+  ["symmetry", "Symmetry"],
+  ["live", "Over my live face"],
+] as const;
+
+const aids = remembered<(typeof AIDS)[number][0][]>("composer-aids", ["symmetry"]);
+
+function leave(draft: Draft): void {
+  openDraft.value = null;
+  if (draft.isChanged) offerUndo("Discarded your changes", () => (openDraft.value = draft));
+}
+
+async function save({ expression }: Draft, file: string | null): Promise<void> {
+  if (expression.name.trim() === "") {
+    throw new UserError("NAME_MISSING", "The expression has no name.", { hint: "Type one at the top." });
+  }
+  const entry = await (file === null ? saveNew("expression", expression) : overwrite("expression", file, expression));
+  openDraft.value = null;
+  shownKind.value = "expression";
+  announce(`Saved ${entry.label}`, { label: "Make a cue", run: () => addCue("expression", entry) });
+}
+
+function FileActions({ entry }: { entry: Entry }): VNode {
+  const remove = async (): Promise<void> => {
+    await deleteEntry("expression", entry);
+    openDraft.value = null;
+  };
+  return (
+    <>
+      <Button icon={Zap} label="Make a cue of it" look="ghost" onClick={() => addCue("expression", entry)} />
+      <Button
+        icon={Download}
+        label="Download the saved file"
+        look="ghost"
+        onClick={() => downloadEntry("expression", entry.name)}
+      />
+      {!entry.builtIn && <Button icon={Trash2} label="Delete" look="ghost" onClick={remove} />}
+    </>
+  );
+}
+
+export function Composer({ draft }: { draft: Draft }): VNode {
+  const { expression, file } = draft;
+  const entry = file === null ? undefined : findEntry("expression", file);
+  const overLive = aids.value.includes("live");
+  useEffect(() => {
+    tryOut.value = { face: faceFromWeights(expression.face_units), overLive };
+  }, [expression.face_units, overLive]);
+  useEffect(() => () => (tryOut.value = null), []);
+
+  const footer = (
+    <>
+      {file !== null && (
+        <Button look="wide" onClick={() => save(draft, null)}>
+          Save as a copy
+        </Button>
+      )}
+      <Button look="wide primary" onClick={() => save(draft, file)}>
+        Save
+      </Button>
+    </>
+  );
+  return (
+    <Panel
+      title={file === null ? "New expression" : "Edit expression"}
+      actions={entry && <FileActions entry={entry} />}
+      onBack={() => leave(draft)}
+      footer={footer}
+    >
+      <div class="stack">
+        {entry?.warnings.map((message) => (
+          <Note key={message} tone="warning" problem={{ message }} />
+        ))}
+        <TextField eager label="Name" value={expression.name} onChange={(name) => revise({ name })} />
+        <TextField
+          label="Tags"
+          placeholder="happy, subtle"
+          value={expression.tags.join(", ")}
+          onChange={(text) => revise({ tags: readTags(text) })}
+        />
+        <Fold title="Description and credits">
+          <TextField
+            eager
+            multiline
+            label="Description"
+            value={expression.description}
+            onChange={(description) => revise({ description })}
+          />
+          <CreditFields eager credits={expression} onChange={revise} />
+        </Fold>
+        <Chips label="Aids" options={AIDS} chosen={aids.value} onChange={(next) => (aids.value = next)} />
+      </div>
+      <UnitSliders
+        units={expression.face_units}
+        symmetry={aids.value.includes("symmetry")}
+        onChange={(change) => revise({ face_units: { ...openDraft.value?.expression.face_units, ...change } })}
+      />
+    </Panel>
+  );
+}

@@ -1,0 +1,31 @@
+import type { ActiveLayer, LayerOptions } from "@mien/protocol";
+import { call, route } from "../server/api.ts";
+import { ownRoute } from "../server/changes.ts";
+import { layers } from "../server/state.ts";
+import type { Entry, Kind } from "./library.ts";
+
+const SEGMENTS = { expression: "layers", pose: "poses", mix: "mixes" } as const;
+
+const pathOf = (kind: Kind, asset: string): string => ownRoute(route`/${SEGMENTS[kind]}/${asset}`);
+
+/** A mix is on while all of its expressions are. */
+export function isApplied(kind: Kind, { name, content }: Entry): boolean {
+  const has = (wanted: Kind, file: string): boolean =>
+    layers.value.some((layer) => layer.kind === wanted && [layer.asset, `${layer.asset}.json`].includes(file));
+  return "layers" in content ? content.layers.every(({ asset }) => has("expression", asset)) : has(kind, name);
+}
+
+export function toggleLayer(kind: Kind, entry: Entry): Promise<unknown> {
+  return call(isApplied(kind, entry) ? "DELETE" : "PUT", pathOf(kind, entry.name));
+}
+
+export function putLayer(
+  { kind, asset, weight, mode, fade, mask }: ActiveLayer,
+  change: Partial<LayerOptions> = {},
+): Promise<unknown> {
+  return call("PUT", pathOf(kind, asset), { weight, mode, fade, mask, ...change });
+}
+
+export function releaseLayer({ kind, asset }: ActiveLayer): Promise<unknown> {
+  return call("DELETE", pathOf(kind, asset));
+}

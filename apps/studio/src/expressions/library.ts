@@ -1,0 +1,75 @@
+import { type Expression, type Pose, toFileName } from "@mien/core";
+import type { Cue, LibraryEntry, LibraryListing, Mix } from "@mien/protocol";
+import { computed, type ReadonlySignal } from "@preact/signals";
+import { remembered } from "../remembered.ts";
+import { call, download, route } from "../server/api.ts";
+import { discard } from "../server/changes.ts";
+import { type Fetched, fetched, revisions } from "../server/fetched.ts";
+import { freeName } from "../words.ts";
+
+export type Kind = Cue["kind"];
+export type Content = Expression | Pose | Mix;
+export type Entry = LibraryEntry<Content>;
+
+const FOLDERS = { expression: "expressions", pose: "poses", mix: "mixes" } as const;
+
+export const KIND_OPTIONS = [
+  ["expression", "Faces"],
+  ["pose", "Poses"],
+  ["mix", "Mixes"],
+] as const;
+
+interface Library {
+  listing: ReadonlySignal<Fetched<LibraryListing<Content>>>;
+  byName: ReadonlySignal<Map<string, Entry>>;
+}
+
+function open(kind: Kind): Library {
+  const listing = fetched<LibraryListing<Content>>(() => `/${FOLDERS[kind]}`, revisions[FOLDERS[kind]]);
+  return { listing, byName: computed(() => new Map(listing.value.data?.entries.map((entry) => [entry.name, entry]))) };
+}
+
+export const libraries: Record<Kind, Library> = {
+  expression: open("expression"),
+  pose: open("pose"),
+  mix: open("mix"),
+};
+
+export const shownKind = remembered<Kind>("library", "expression");
+
+export function findEntry(kind: Kind, asset: string): Entry | undefined {
+  return libraries[kind].byName.value.get(asset.replace(/\.json$/i, ""));
+}
+
+const pathOf = (kind: Kind, name: string): string => route`/${FOLDERS[kind]}/${name}`;
+
+export function overwrite(kind: Kind, name: string, content: Content): Promise<Entry> {
+  return call("PUT", `${pathOf(kind, name)}?overwrite=true`, content);
+}
+
+/** Gives a function that saves new files, each under a name that replaces nothing, not even a built-in one. */
+export async function fileMaker(kind: Kind): Promise<(title: string, content: Content | Blob) => Promise<Entry>> {
+  const { entries, skipped } = await call<LibraryListing<Content>>("GET", `/${FOLDERS[kind]}`);
+  const taken = [...entries, ...skipped].map(({ name }) => name);
+  return (title, content) => {
+    const name = freeName(toFileName(title.replace(/\.json$/i, "")), taken);
+    taken.push(name);
+    return call("PUT", pathOf(kind, name), content);
+  };
+}
+
+export async function saveNew(kind: Kind, content: Content): Promise<Entry> {
+  return (await fileMaker(kind))(content.name, content);
+}
+
+export function downloadEntry(kind: Kind, name: string): Promise<void> {
+  return download(`${pathOf(kind, name)}?download`, `${name}.json`);
+}
+
+export function deleteEntry(kind: Kind, { name, label }: Entry): Promise<void> {
+  return discard(pathOf(kind, name), label);
+}
+
+export function readTags(text: string): string[] {
+  return [...new Set(text.split(",").flatMap((tag) => tag.trim() || []))];
+}

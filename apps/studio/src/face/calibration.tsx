@@ -1,0 +1,85 @@
+import { CALIBRATION_STEPS, type RangeResult } from "@mien/protocol";
+import { RotateCcw } from "lucide-preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { call, route } from "../server/api.ts";
+import { ownRoute, patchPerformer } from "../server/changes.ts";
+import { hasLiveSource, performerName, performerSettings, received } from "../server/state.ts";
+import { goTo } from "../shell/navigation.ts";
+import { Button } from "../ui/button.tsx";
+import { Section } from "../ui/layout.tsx";
+import { Note } from "../ui/note.tsx";
+import { announce, offerUndo } from "../ui/toasts.tsx";
+import { afterCountdown } from "../viewport/countdown.ts";
+
+const READY_SECONDS = 2;
+
+const SWAPPED = { message: "Left and right are swapped.", hint: "Your left wink closed the right eye." };
+
+function capture<Result>(kind: "neutral" | "range"): Promise<Result> {
+  const path = ownRoute(`/face/${kind}`);
+  return afterCountdown(CALIBRATION_STEPS[0].prompt, READY_SECONDS, () => call<Result>("POST", path));
+}
+
+async function clear(part: "face" | "body"): Promise<void> {
+  const [name, { calibration }] = [performerName.value, performerSettings.value[part]];
+  await call("DELETE", ownRoute(`/${part}/calibration`));
+  offerUndo(`Cleared the ${part} calibration`, () => patchPerformer({ [part]: { calibration } }, name));
+}
+
+/** Says whether a part is calibrated, with the way to clear that. */
+export function CalibrationState({ part }: { part: "face" | "body" }): VNode {
+  if (!performerSettings.value[part].calibration) return <span class="tag">Not calibrated</span>;
+  return (
+    <>
+      <span class="tag success">Calibrated</span>
+      <Button icon={RotateCcw} label="Clear the calibration" look="ghost small" onClick={() => clear(part)} />
+    </>
+  );
+}
+
+export function Calibration(): VNode {
+  const [swappedSource, setSwappedSource] = useState<string | null>(null);
+  const captureNeutral = async (): Promise<void> => {
+    await capture("neutral");
+    announce("Saved your resting face");
+  };
+  const captureRange = async (): Promise<void> => {
+    const { sides, source } = await capture<RangeResult>("range");
+    setSwappedSource(sides === "swapped" ? source : null);
+    announce("Saved your range");
+  };
+  const swap = async (id: string): Promise<void> => {
+    const swapSides = !received.status.value?.sources.find((source) => source.id === id)?.swapSides;
+    await call("PATCH", route`/sources/${id}`, { swapSides });
+    setSwappedSource(null);
+  };
+  const isCalibrated = performerSettings.value.face.calibration !== null;
+
+  return (
+    <Section title="Calibration" actions={<CalibrationState part="face" />}>
+      {hasLiveSource.value ? (
+        <div class="row">
+          <Button look={isCalibrated ? "wide" : "wide primary"} onClick={captureNeutral}>
+            Resting face <small>2 s</small>
+          </Button>
+          <Button look="wide" onClick={captureRange}>
+            Guided range <small>30 s</small>
+          </Button>
+        </div>
+      ) : (
+        <div class="row">
+          <p class="muted grow">Fits the avatar to your own face.</p>
+          <Button onClick={() => goTo("Connect")}>Connect a phone</Button>
+        </div>
+      )}
+      {swappedSource && (
+        <Note tone="warning" problem={SWAPPED} onDismiss={() => setSwappedSource(null)}>
+          <Button look="primary small" onClick={() => swap(swappedSource)}>
+            Swap them back
+          </Button>
+        </Note>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,31 @@
+import { FACE_PARTS, FACE_UNITS, type FacePart, type FaceUnit, isFaceUnit, partHolds, UNIT } from "@mien/core";
+import { resolveTuning } from "@mien/pipeline";
+import type { Tuning } from "@mien/protocol";
+import { computed } from "@preact/signals";
+import { remembered } from "../remembered.ts";
+import { performerSettings } from "../server/state.ts";
+
+/** The stages that meters and plots show, in the order of the pipeline. */
+export const STAGES = ["source", "calibrated", "final"] as const;
+
+/** A region is plotted by the unit in it that is easiest to move. */
+const TELLING_UNITS: FaceUnit[] = ["jawOpen", "browInnerUp", "eyeBlinkLeft", "eyeLookOutLeft", "mouthSmileLeft"];
+
+export const tunedPart = remembered<FacePart>("tuned-part", "jawOpen");
+
+export const plottedUnit = computed(
+  (): FaceUnit => [...TELLING_UNITS, ...FACE_UNITS].find((unit) => partHolds(tunedPart.value, unit)) ?? "jawOpen",
+);
+
+export const faceTuning = computed(() => performerSettings.value.face.tuning);
+
+export function isTuned(part: FacePart): boolean {
+  return Object.keys(faceTuning.value[part] ?? {}).length > 0;
+}
+
+/** The chosen part's tuning, with what it takes from wider parts, but without what narrower ones change. */
+export const partTuning = computed((): Required<Tuning> => {
+  const part = tunedPart.value;
+  const wider = FACE_PARTS.slice(0, FACE_PARTS.indexOf(part) + 1).map((one) => [one, faceTuning.value[one]]);
+  return resolveTuning(isFaceUnit(part) ? faceTuning.value : Object.fromEntries(wider))[UNIT[plottedUnit.value]];
+});

@@ -1,0 +1,63 @@
+import type { Problem } from "@mien/core";
+import type { Topic } from "@mien/protocol";
+import { effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { call, problemOf } from "./api.ts";
+import { latestOnly } from "./latest-only.ts";
+
+export interface Fetched<T> {
+  /** Null until the first answer. */
+  data: T | null;
+  problem: Problem | null;
+}
+
+/** Each counts up when the server says that its list has changed. */
+export const revisions: Record<Topic, Signal<number>> = {
+  expressions: signal(0),
+  poses: signal(0),
+  mixes: signal(0),
+  avatars: signal(0),
+  takes: signal(0),
+  links: signal(0),
+};
+
+/** The answer to a GET, fetched while something shows it, and again when its path or `changesWith` changes. */
+export function fetched<T>(
+  pathOf: () => string | null,
+  changesWith: ReadonlySignal<unknown>,
+): ReadonlySignal<Fetched<T>> {
+  const inTurn = latestOnly();
+  let subject: string | undefined;
+  let stop = (): void => {};
+
+  const refresh = (): void => {
+    void changesWith.value;
+    const path = pathOf();
+    const asked = path?.replace(/\?.*/, "");
+    // Another query on the same thing keeps the old answer up meanwhile; another thing does not.
+    if (subject !== asked) state.value = { data: null, problem: null };
+    subject = asked;
+    if (path === null) return;
+    void inTurn(async () => {
+      const answer = await call<T>("GET", path).then(
+        (data) => ({ data, problem: null }),
+        (error) => ({ data: state.peek().data, problem: problemOf(error) }),
+      );
+      if (subject === asked) state.value = answer;
+    });
+  };
+
+  const state: Signal<Fetched<T>> = signal(
+    { data: null, problem: null },
+    {
+      // Not at once: the first watcher is in the middle of reading this signal.
+      watched() {
+        const starting = setTimeout(() => {
+          stop = effect(refresh);
+        });
+        stop = () => clearTimeout(starting);
+      },
+      unwatched: () => stop(),
+    },
+  );
+  return state;
+}

@@ -1,0 +1,55 @@
+import { Eye } from "lucide-preact";
+import type { VNode } from "preact";
+import { link } from "../server/live.ts";
+import { chosenPerformer, performerName, performerNames, view, viewers } from "../server/state.ts";
+import { RecordControls } from "../takes/record-controls.tsx";
+import { named, Select } from "../ui/choice.tsx";
+import { count } from "../words.ts";
+import { goTo } from "./navigation.ts";
+
+const connection = view(({ sources, diagnoses }): { tone: string; text: string; detail?: string } => {
+  const live = sources.filter(({ state, performer }) => state === "live" && performer === performerName.value);
+  if (live.length === 0) {
+    const isWaiting = sources.some(({ state }) => state === "waiting");
+    return isWaiting ? { tone: "warning", text: "A phone is waiting" } : { tone: "", text: "No phone" };
+  }
+  const isTroubled = diagnoses.some(({ source }) => live.some(({ id }) => id === source));
+  const text = live.length === 1 ? live[0].name : count(live.length, "source");
+  return { tone: isTroubled ? "warning" : "success", text, detail: `${Math.round(live[0].rate)} fps` };
+});
+
+function ConnectionPill(): VNode {
+  const { tone, text, detail } = link.value === "lost" ? { tone: "error", text: "Offline" } : connection.value;
+  return (
+    <button type="button" class="button ghost connection" title="Open Connect" onClick={() => goTo("Connect")}>
+      <span class={`dot ${tone}`} />
+      <span class="clipped">{text}</span>
+      {detail && <span class="figure roomy">{detail}</span>}
+    </button>
+  );
+}
+
+export function TopBar(): VNode {
+  return (
+    <header class="top-bar">
+      <span class="brand">
+        <span class="logo" />
+        <span class="roomy">Mien</span>
+      </span>
+      {performerNames.value.length > 1 && (
+        <Select
+          label="Performer"
+          value={performerName.value}
+          options={named(performerNames.value)}
+          onChange={(name) => (chosenPerformer.value = name)}
+        />
+      )}
+      <ConnectionPill />
+      <span class="row muted roomy audience">
+        <Eye size={15} aria-hidden />
+        {count(viewers.value, "viewer")}
+      </span>
+      <RecordControls />
+    </header>
+  );
+}

@@ -1,0 +1,44 @@
+import { toFileName } from "@mien/core";
+import type { AvatarEntry, WornAvatar } from "@mien/protocol";
+import type { AvatarMapping, AvatarReport } from "@mien/retarget";
+import { computed } from "@preact/signals";
+import { remembered } from "../remembered.ts";
+import { call, route } from "../server/api.ts";
+import { ownRoute } from "../server/changes.ts";
+import { fetched, revisions } from "../server/fetched.ts";
+import { wornAvatar } from "../server/state.ts";
+import { freeName } from "../words.ts";
+
+export interface Outfit extends WornAvatar {
+  report: AvatarReport;
+  mapping: AvatarMapping | null;
+}
+
+export const AVATAR_FILE = /\.(glb|gltf|vrm)$/i;
+
+export const stageTab = remembered<"avatar" | "output" | "setup">("stage-tab", "avatar");
+
+export const avatarList = fetched<{ avatars: AvatarEntry[] }>(() => "/avatars", revisions.avatars);
+
+export const outfit = fetched<Outfit>(
+  () => ownRoute("/avatar"),
+  computed(() => `${revisions.avatars.value} ${wornAvatar.value.hash}`),
+);
+
+/** Null is the built-in character. */
+export function wear(avatar: string | null, path = ownRoute("/avatar")): Promise<unknown> {
+  return call("PUT", path, { avatar });
+}
+
+/** Stores the file under a name that replaces nothing, and wears it. */
+export async function addAvatar(file: File): Promise<void> {
+  const { avatars } = await call<{ avatars: AvatarEntry[] }>("GET", "/avatars");
+  const [, stem, ending] = file.name.match(/^(.*?)(\.[^.]*)?$/s) ?? [];
+  const name = freeName(
+    toFileName(stem),
+    avatars.map((avatar) => avatar.name),
+    ending,
+  );
+  await call("PUT", route`/avatars/${name}`, file);
+  await wear(name);
+}

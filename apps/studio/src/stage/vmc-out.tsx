@@ -1,0 +1,83 @@
+import type { VmcOutput } from "@mien/protocol";
+import { Trash2 } from "lucide-preact";
+import type { VNode } from "preact";
+import { patchSettings } from "../server/changes.ts";
+import { performerName, performerNames, settings, view } from "../server/state.ts";
+import { AddForm } from "../ui/add-form.tsx";
+import { Button } from "../ui/button.tsx";
+import { named, Select } from "../ui/choice.tsx";
+import { Field } from "../ui/inputs.tsx";
+import { Fold, Section } from "../ui/layout.tsx";
+import { Note } from "../ui/note.tsx";
+import { Slider } from "../ui/slider.tsx";
+import { Switch } from "../ui/switch.tsx";
+import { offerUndo } from "../ui/toasts.tsx";
+
+const FACES = [
+  ["PascalCase", "52 units, as EyeBlinkLeft"],
+  ["camelCase", "52 units, as eyeBlinkLeft"],
+  ["presets", "VRM presets only"],
+] as const;
+
+const statuses = view(({ vmcOut }) => vmcOut.map(({ problem, frames }) => ({ problem, isSending: frames > 0 })));
+
+const outputs = (): VmcOutput[] => settings.value.sources.vmcOut;
+const save = (vmcOut: Partial<VmcOutput>[]): Promise<unknown> => patchSettings({ sources: { vmcOut } });
+
+function Output({ output, index }: { output: VmcOutput; index: number }): VNode {
+  const change = (fields: Partial<VmcOutput>): Promise<unknown> =>
+    save(outputs().with(index, { ...output, ...fields }));
+  const remove = async (): Promise<void> => {
+    await save(outputs().toSpliced(index, 1));
+    offerUndo(`Stopped sending to ${output.to}`, () => save([...outputs(), output]));
+  };
+  const { problem, isSending } = statuses.value[index] ?? {};
+  return (
+    <article class="card stack" aria-label={output.to}>
+      <header class="row">
+        <strong class="clipped grow">{output.to}</strong>
+        {isSending && !problem && <span class="tag success">Sending</span>}
+        <Button icon={Trash2} label={`Stop sending to ${output.to}`} look="ghost small" onClick={remove} />
+      </header>
+      {problem && <Note tone="warning" problem={problem} />}
+      <Field label="Face">
+        <Select label="Face names" value={output.face} options={FACES} onChange={(face) => change({ face })} />
+      </Field>
+      <Fold title="More">
+        <Field label="Performer">
+          <Select
+            label="Performer to send"
+            value={output.performer}
+            options={named(performerNames.value)}
+            onChange={(performer) => change({ performer })}
+          />
+        </Field>
+        <Slider
+          label="Eye turn"
+          max={45}
+          step={1}
+          format={(degrees) => `${degrees}°`}
+          value={output.eyeDegrees}
+          onChange={(eyeDegrees) => change({ eyeDegrees })}
+        />
+        <Switch label="Send OSC bundles" checked={output.bundles} onChange={(bundles) => change({ bundles })} />
+      </Fold>
+    </article>
+  );
+}
+
+export function VmcOut(): VNode {
+  return (
+    <Section title="VMC out" hint="Sends face and body on to Warudo, VSeeFace, Unity or Blender.">
+      {outputs().map((output, index) => (
+        <Output key={`${index} ${output.to}`} output={output} index={index} />
+      ))}
+      <AddForm
+        label="VMC receiver"
+        placeholder="Like 127.0.0.1:39539"
+        action="Add"
+        onSubmit={(to) => save([...outputs(), { to, performer: performerName.value }])}
+      />
+    </Section>
+  );
+}

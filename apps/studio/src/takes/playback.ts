@@ -1,0 +1,68 @@
+import type { PlaybackChange, PlaybackStatus, TakeDetails } from "@mien/protocol";
+import { computed, effect, signal } from "@preact/signals";
+import { fps } from "../address.ts";
+import { call } from "../server/api.ts";
+import { ownRoute } from "../server/changes.ts";
+import { latestOnly } from "../server/latest-only.ts";
+import { playback, view } from "../server/state.ts";
+import { chosenTake, trackOf } from "./takes.ts";
+
+/** The playback of the take that is open. */
+export const ownPlayback = computed(() => (playback.value?.take === chosenTake.value ? playback.value : null));
+
+/** Its controls alone, which do not change as it plays. */
+export const transport = view(() => {
+  const { paused = true, loop = false, speed = 1, live = [] } = ownPlayback.value ?? {};
+  return { paused, loop, speed, live };
+});
+
+/** Seconds into the open take. It moves every frame, so only the smallest of components may read it. */
+export const playhead = signal(0);
+
+const inTurn = latestOnly();
+let seeksUnderWay = 0;
+let wanted: PlaybackChange = {};
+
+/** Changes the take's playback, which starts, paused at the playhead, if it has not yet. */
+export function control(take: TakeDetails, change: PlaybackChange): Promise<void> {
+  wanted = { ...wanted, ...change };
+  return inTurn(() => {
+    const [track, changes] = [trackOf(take), wanted];
+    wanted = {};
+    const path = ownRoute("/playback");
+    if (ownPlayback.value?.track === track) return call<PlaybackStatus>("PATCH", path, changes);
+    return call("PUT", path, { take: take.name, track, ...transport.value, t: playhead.value, ...changes });
+  });
+}
+
+export async function seek(take: TakeDetails, seconds: number): Promise<void> {
+  playhead.value = Math.min(Math.max(seconds, 0), take.duration);
+  seeksUnderWay++;
+  await control(take, { t: playhead.value, paused: true }).finally(() => seeksUnderWay--);
+}
+
+export function togglePlaying(take: TakeDetails): Promise<void> {
+  const from = take.edits.trim?.from ?? 0;
+  const paused = !transport.value.paused;
+  return control(take, !paused && playhead.value < from ? { paused, t: from } : { paused });
+}
+
+export function stopPlayback(): Promise<unknown> {
+  return call("DELETE", ownRoute("/playback"));
+}
+
+/** Moves the playhead smoothly between the server's reports, until the function that it returns is called. */
+export function followPlayback(): () => void {
+  return effect(() => {
+    const status = ownPlayback.value;
+    if (!status || seeksUnderWay > 0) return;
+    const reportedAt = performance.now();
+    playhead.value = status.t;
+    if (status.paused) return;
+    const advance = (): void => {
+      playhead.value = Math.min(status.t + (status.speed * (performance.now() - reportedAt)) / 1000, status.until);
+    };
+    const timer = setInterval(advance, 1000 / Math.min(fps, 60));
+    return () => clearInterval(timer);
+  });
+}

@@ -1,0 +1,47 @@
+import type { SavedTake } from "@mien/protocol";
+import { signal } from "@preact/signals";
+import { remembered } from "../remembered.ts";
+import { call } from "../server/api.ts";
+import { demoMode, hasLiveSource, playback, view } from "../server/state.ts";
+import { goTo } from "../shell/navigation.ts";
+import { announce } from "../ui/toasts.tsx";
+import { stopPlayback } from "./playback.ts";
+import { chosenTake } from "./takes.ts";
+
+export const recordingState = view(({ recording }) => recording.state);
+export const countIn = remembered("count-in", "3");
+
+/** Set when recording was asked for while the stage shows only the demo, which a take would not get. */
+export const isAskingAboutDemo = signal(false);
+
+function announceTake(verb: string, name: string): void {
+  const open = (): void => {
+    chosenTake.value = name;
+    goTo("Takes");
+  };
+  announce(`${verb} ${name}`, { label: "Open", run: open });
+}
+
+export async function startRecording(): Promise<void> {
+  // A take that was only being looked at must not end up in the new one. One under live parts is meant to.
+  if (playback.value?.live.length === 0) await stopPlayback();
+  await call("POST", "/record/start", { countIn: Number(countIn.value) });
+}
+
+export async function toggleRecording(): Promise<void> {
+  if (recordingState.value !== "idle") {
+    const { name } = await call<{ name: string | null }>("POST", "/record/stop");
+    if (name !== null) announceTake("Recorded", name);
+  } else if (demoMode.value === "studio" && !hasLiveSource.value && !playback.value?.live.length) {
+    isAskingAboutDemo.value = true;
+  } else await startRecording();
+}
+
+export async function addMarker(): Promise<void> {
+  await call("POST", "/record/marker");
+  announce("Marked");
+}
+
+export async function keepLastMinute(): Promise<void> {
+  announceTake("Kept", (await call<SavedTake>("POST", "/record/keep")).name);
+}

@@ -1,0 +1,104 @@
+import type { SavedTake, Span, TakeCue, TakeDetails } from "@mien/protocol";
+import { Plus, X } from "lucide-preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Entry, Kind } from "../expressions/library.ts";
+import { Picker } from "../expressions/picker.tsx";
+import { call } from "../server/api.ts";
+import { Button } from "../ui/button.tsx";
+import { Segmented } from "../ui/choice.tsx";
+import { Dialog, DialogButton } from "../ui/dialog.tsx";
+import { NumberInput } from "../ui/inputs.tsx";
+import { Switch } from "../ui/switch.tsx";
+import { announce } from "../ui/toasts.tsx";
+import { clock } from "../words.ts";
+import { ownPlayback, playhead, stopPlayback } from "./playback.ts";
+import { chosenTake, takeRoute, trackOf } from "./takes.ts";
+
+const BASES = [
+  ["current", "Today's settings"],
+  ["recorded", "As recorded"],
+  ["raw", "Raw"],
+] as const;
+
+const NEW_CUE_SECONDS = 2;
+
+type AddedCue = Span & { kind: Kind; asset: string; performer: string };
+
+export function RetuneDialog({ take, onClose }: { take: TakeDetails; onClose(): void }): VNode {
+  const [basis, setBasis] = useState<(typeof BASES)[number][0]>("current");
+  const [removed, setRemoved] = useState<TakeCue[]>([]);
+  const [added, setAdded] = useState<AddedCue[]>([]);
+
+  const add = (kind: Kind, { name, content }: Entry): void => {
+    const place = { from: playhead.value, until: playhead.value + NEW_CUE_SECONDS, performer: trackOf(take) };
+    const layers =
+      "layers" in content
+        ? content.layers.map((layer) => ({ ...layer, kind: "expression" as const }))
+        : [{ kind, asset: name }];
+    setAdded([...added, ...layers.map((layer) => ({ ...layer, ...place }))]);
+  };
+  const retune = async (): Promise<void> => {
+    const tuning = basis === "raw" ? { raw: true } : { settings: basis, ...(basis === "current" && { raw: false }) };
+    const request = { ...tuning, removeCues: removed, addCues: added };
+    const { name } = await call<SavedTake>("POST", takeRoute(take.name, "/retune"), request);
+    if (ownPlayback.value) await stopPlayback();
+    announce(`Saved ${name}`);
+    chosenTake.value = name;
+    onClose();
+  };
+  const footer = (
+    <>
+      <DialogButton
+        icon={Plus}
+        dialog={(close) => <Picker title="What should the cue show?" onPick={add} onClose={close} />}
+      >
+        Add a cue
+      </DialogButton>
+      <Button look="primary" onClick={retune}>
+        Make the new take
+      </Button>
+    </>
+  );
+
+  return (
+    <Dialog title={`Retune ${take.name}`} footer={footer} onClose={onClose}>
+      <p class="muted">Runs the capture again with other calibration, tuning or cues. The original stays as it is.</p>
+      <Segmented label="Calibration and tuning" value={basis} options={BASES} onChange={setBasis} />
+      {take.cues.length + added.length > 0 && <h3>Cues</h3>}
+      {take.cues.map((cue) => (
+        <Switch
+          key={`${cue.performer} ${cue.name} ${cue.from}`}
+          label={cue.name}
+          hint={`${clock(cue.from, 2)} to ${clock(cue.until, 2)}`}
+          checked={!removed.includes(cue)}
+          onChange={(isKept) => setRemoved(isKept ? removed.filter((other) => other !== cue) : [...removed, cue])}
+        />
+      ))}
+      {added.map((cue, index) => (
+        <div key={index} class="row">
+          <span class="clipped grow">{cue.asset}</span>
+          <NumberInput
+            label="From"
+            unit="s"
+            value={cue.from}
+            onChange={(from) => setAdded(added.with(index, { ...cue, from }))}
+          />
+          to
+          <NumberInput
+            label="Until"
+            unit="s"
+            value={cue.until}
+            onChange={(until) => setAdded(added.with(index, { ...cue, until }))}
+          />
+          <Button
+            icon={X}
+            label={`Remove ${cue.asset}`}
+            look="ghost"
+            onClick={() => setAdded(added.toSpliced(index, 1))}
+          />
+        </div>
+      ))}
+    </Dialog>
+  );
+}

@@ -1,0 +1,95 @@
+import type { SavedSnapshot, SnapshotRequest, TakeDetails } from "@mien/protocol";
+import { Camera, Sparkles } from "lucide-preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { Card } from "../expressions/card.tsx";
+import { call } from "../server/api.ts";
+import { Button } from "../ui/button.tsx";
+import { Chips, Segmented } from "../ui/choice.tsx";
+import { Field, NumberInput } from "../ui/inputs.tsx";
+import { Fold, Section } from "../ui/layout.tsx";
+import { LongList } from "../ui/long-list.tsx";
+import { BODY_PART_OPTIONS, FACE_PART_OPTIONS, type Part } from "../ui/parts.ts";
+import { Switch } from "../ui/switch.tsx";
+import { announce } from "../ui/toasts.tsx";
+import { count } from "../words.ts";
+import { playhead, seek } from "./playback.ts";
+import { trackOf } from "./takes.ts";
+
+const KINDS = [
+  ["expression", "Face"],
+  ["pose", "Body pose"],
+] as const;
+
+type Options = Pick<SnapshotRequest, "kind" | "blinks" | "gaze"> & { parts: Part[]; auto: number; every: number };
+
+const DEFAULTS: Options = { kind: "expression", blinks: false, gaze: false, parts: [], auto: 6, every: 1 };
+
+export function SnapshotSection({ take }: { take: TakeDetails }): VNode {
+  const [{ auto, every, parts, ...options }, setOptions] = useState(DEFAULTS);
+  const [saved, setSaved] = useState<SavedSnapshot[]>([]);
+  const change = (next: Partial<Options>): void => setOptions((current) => ({ ...current, ...next }));
+  const save = async (moments: Pick<SnapshotRequest, "at" | "auto" | "every">): Promise<void> => {
+    const request = {
+      ...options,
+      ...moments,
+      take: take.name,
+      performer: trackOf(take),
+      ...(parts.length > 0 && { parts }),
+    };
+    const { snapshots } = await call<{ snapshots: SavedSnapshot[] }>("POST", "/snapshots", request);
+    setSaved((earlier) => [...snapshots, ...earlier]);
+    announce(`Saved ${count(snapshots.length, options.kind)} to the library`);
+  };
+  const isFace = options.kind === "expression";
+
+  return (
+    <Section title="Snapshots">
+      <div class="row">
+        <Button icon={Camera} look="wide" onClick={() => save({ at: playhead.value })}>
+          Snapshot here
+        </Button>
+        <Button icon={Sparkles} look="wide" onClick={() => save({ auto })}>
+          Find the best {auto}
+        </Button>
+      </div>
+      <Fold title="Options">
+        <Segmented
+          label="Snapshot of"
+          value={options.kind}
+          options={KINDS}
+          onChange={(kind) => change({ kind, parts: [] })}
+        />
+        <Chips
+          label="Only these parts"
+          options={isFace ? FACE_PART_OPTIONS : BODY_PART_OPTIONS}
+          chosen={parts}
+          onChange={(next) => change({ parts: next })}
+        />
+        {isFace && <Switch label="Keep blinks" checked={options.blinks} onChange={(blinks) => change({ blinks })} />}
+        {isFace && <Switch label="Keep gaze" checked={options.gaze} onChange={(gaze) => change({ gaze })} />}
+        <Field label="Find">
+          <NumberInput label="How many to find" value={auto} onChange={(next) => change({ auto: Math.round(next) })} />
+        </Field>
+        <Field label="One every">
+          <NumberInput
+            label="Seconds between snapshots"
+            unit="s"
+            value={every}
+            onChange={(next) => change({ every: next })}
+          />
+          <Button look="wide" onClick={() => save({ every })}>
+            Save a series
+          </Button>
+        </Field>
+      </Fold>
+      {saved.length > 0 && (
+        <LongList label="Saved snapshots" look="cards compact" items={saved}>
+          {({ name, t, document }) => (
+            <Card key={name} label={document.name} content={document} onClick={() => seek(take, t ?? 0)} />
+          )}
+        </LongList>
+      )}
+    </Section>
+  );
+}

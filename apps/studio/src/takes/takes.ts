@@ -1,0 +1,40 @@
+import type { Marker, TakeDetails, TakeEdits, TakeListing } from "@mien/protocol";
+import { computed } from "@preact/signals";
+import { remembered } from "../remembered.ts";
+import { call, route } from "../server/api.ts";
+import { fetched, revisions } from "../server/fetched.ts";
+import { performerName, view } from "../server/state.ts";
+
+const slate = view((_, { takes }) => takes.slate);
+
+export const takeListing = fetched<TakeListing>(
+  () => "/takes",
+  computed(() => `${revisions.takes.value} ${slate.value}`),
+);
+
+export const chosenTake = remembered<string | null>("take", null);
+
+const openEntry = computed(() => takeListing.value.data?.takes.find(({ name }) => name === chosenTake.value));
+
+/** Goes by the listing, so that a take that has been deleted is not asked for. */
+export const openTake = fetched<TakeDetails>(
+  () => (openEntry.peek()?.info ? takeRoute(chosenTake.value ?? "") : null),
+  computed(() => JSON.stringify(openEntry.value)),
+);
+
+export function takeRoute(name: string, rest = ""): string {
+  return route`/takes/${name}` + rest;
+}
+
+export function editTake(name: string, change: Partial<TakeEdits>): Promise<unknown> {
+  return call("PATCH", takeRoute(name), change);
+}
+
+export const markersOf = ({ edits, markers }: TakeDetails): Marker[] => edits.markers ?? markers;
+
+export const chosenTrack = remembered("track", "");
+
+/** Who in the take is shown, played and exported. */
+export function trackOf({ performers }: TakeDetails): string {
+  return [chosenTrack.value, performerName.value].find((name) => performers.includes(name)) ?? performers[0];
+}

@@ -1,0 +1,121 @@
+import type { Span, TakeCue, TakeDetails, TakeGap, TakeTimeline } from "@mien/protocol";
+import { Flag } from "lucide-preact";
+import type { VNode } from "preact";
+import { clock, spell } from "../../words.ts";
+import { markersOf, trackOf } from "../takes.ts";
+import { boxOf, overlaps, placeOf, ticksOf } from "./scale.ts";
+
+const GAP_NAMES: Record<TakeGap["kind"], string> = {
+  face: "Face lost",
+  body: "Body lost",
+  frames: "No frames",
+  damage: "Damaged",
+};
+
+const CURVES = ["brow", "blink", "mouth", "jaw", "body"] as const;
+const MAX_CUE_ROWS = 3;
+const PIXELS_A_TICK = 140;
+
+interface LaneProps {
+  take: TakeDetails;
+  shown: Span;
+}
+
+function Shape({ name, values, span, shown }: { name: string; values: number[]; span: Span; shown: Span }): VNode {
+  const edge = (height: (value: number) => number): string[] =>
+    values.map((value, step) => `${step + 0.5},${height(value).toFixed(3)}`);
+  // A waveform is mirrored about the middle, on a root scale so that quiet speech shows.
+  const points =
+    name === "voice"
+      ? [...edge((value) => 0.49 - Math.sqrt(value) / 2), ...edge((value) => 0.51 + Math.sqrt(value) / 2).reverse()]
+      : ["0,1", ...edge((value) => 1 - value), `${values.length},1`];
+  return (
+    <div class={`lane ${name}`} data-name={spell(name)}>
+      <svg
+        style={boxOf(span, shown)}
+        viewBox={`0 0 ${values.length} 1`}
+        preserveAspectRatio="none"
+        role="img"
+        aria-label={spell(name)}
+      >
+        <polygon points={points.join(" ")} />
+      </svg>
+    </div>
+  );
+}
+
+export function Curves({ timeline, shown }: { timeline: TakeTimeline; shown: Span }): VNode {
+  const lanes = [
+    ...CURVES.map((name) => [name, timeline.curves[name]] as const),
+    ["voice", timeline.waveform] as const,
+  ];
+  return (
+    <>
+      {lanes.map(
+        ([name, values]) => values && <Shape key={name} name={name} values={values} span={timeline} shown={shown} />,
+      )}
+    </>
+  );
+}
+
+export function Ruler({ take, shown }: LaneProps): VNode {
+  const { ticks, step } = ticksOf(shown, Math.max(innerWidth / PIXELS_A_TICK, 5));
+  return (
+    <div class="ruler">
+      {ticks.map((t) => (
+        <span key={t} class="tick" style={{ left: placeOf(t, shown) }}>
+          {clock(t, step < 1 ? 2 : 0)}
+        </span>
+      ))}
+      {markersOf(take).map(({ t, label }, index) => (
+        <span key={index} class="marker" title={label} style={{ left: placeOf(t, shown) }}>
+          <Flag size={11} aria-hidden />
+          {label}
+        </span>
+      ))}
+    </div>
+  );
+}
+
+/** Puts each cue on the first row that is free by then. */
+function stackCues(cues: TakeCue[]): TakeCue[][] {
+  const rows: TakeCue[][] = [];
+  for (const cue of cues.toSorted((a, b) => a.from - b.from)) {
+    const free = rows.find((row) => row[row.length - 1].until <= cue.from) ?? rows[MAX_CUE_ROWS - 1];
+    if (free) free.push(cue);
+    else rows.push([cue]);
+  }
+  return rows;
+}
+
+export function Cues({ take, shown }: LaneProps): VNode {
+  const rows = stackCues(take.cues.filter(({ performer }) => performer === trackOf(take)));
+  return (
+    <>
+      {rows.map((row, index) => (
+        <div key={index} class="lane cue-lane" data-name={index === 0 ? "Cues" : ""}>
+          {row
+            .filter((cue) => overlaps(cue, shown))
+            .map((cue) => (
+              <span key={`${cue.name} ${cue.from}`} class="clipped" title={cue.name} style={boxOf(cue, shown)}>
+                {cue.name.replace(/^pose:/, "")}
+              </span>
+            ))}
+        </div>
+      ))}
+    </>
+  );
+}
+
+export function Gaps({ take, shown }: LaneProps): VNode {
+  const gaps = take.gaps.filter((gap) => overlaps(gap, shown) && [null, trackOf(take)].includes(gap.performer));
+  return (
+    <>
+      {gaps.map((gap) => (
+        <span key={`${gap.kind} ${gap.from}`} class="gap clipped" title={GAP_NAMES[gap.kind]} style={boxOf(gap, shown)}>
+          {GAP_NAMES[gap.kind]}
+        </span>
+      ))}
+    </>
+  );
+}

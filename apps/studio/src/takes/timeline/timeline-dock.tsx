@@ -1,0 +1,100 @@
+import "./timeline.css";
+import type { Span, TakeDetails, TakeTimeline } from "@mien/protocol";
+import { computed, signal, useSignalEffect } from "@preact/signals";
+import { ZoomIn, ZoomOut } from "lucide-preact";
+import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import { fetched } from "../../server/fetched.ts";
+import { Button } from "../../ui/button.tsx";
+import { Dock } from "../../ui/layout.tsx";
+import { Note } from "../../ui/note.tsx";
+import { followPlayback, playhead } from "../playback.ts";
+import { hasAudio, playAudioAlong } from "../take-audio.ts";
+import { openTake, takeRoute, trackOf } from "../takes.ts";
+import { Cues, Curves, Gaps, Ruler } from "./lanes.tsx";
+import { spanAround } from "./scale.ts";
+import { Scrubber } from "./scrubber.tsx";
+import { Transport } from "./transport.tsx";
+import { Trim } from "./trim.tsx";
+
+const ZOOM_FACTOR = 3;
+const NARROWEST_SECONDS = 1;
+const MAX_STEPS = 1000;
+/** No finer than the slowest capture, so that every step holds a frame. */
+const STEPS_A_SECOND = 25;
+
+/** The part of the take that is in view; null is all of it. */
+const zoomed = signal<Span | null>(null);
+
+const timelinePath = computed(() => {
+  const take = openTake.value.data;
+  if (!take || take.duration <= 0) return null;
+  const { from, until } = zoomed.value ?? { from: 0, until: take.duration };
+  const steps = Math.min(Math.ceil((until - from) * STEPS_A_SECOND), MAX_STEPS);
+  const query = new URLSearchParams({
+    performer: trackOf(take),
+    from: `${from}`,
+    until: `${until}`,
+    steps: `${steps}`,
+  });
+  return takeRoute(take.name, `/timeline?${query}`);
+});
+const attachedAudio = computed(() => openTake.value.data?.edits.audio?.offset);
+const timeline = fetched<TakeTimeline>(() => timelinePath.value, attachedAudio);
+
+export function TimelineDock({ take }: { take: TakeDetails }): VNode {
+  const shown = zoomed.value ?? { from: 0, until: Math.max(take.duration, 0.01) };
+  const length = shown.until - shown.from;
+  const { data, problem } = timeline.value;
+  const zoom = (factor: number): void => {
+    const seconds = Math.max(length * factor, NARROWEST_SECONDS);
+    zoomed.value = seconds < 0.999 * take.duration ? spanAround(playhead.value, seconds, take.duration) : null;
+  };
+
+  useEffect(() => {
+    playhead.value = take.edits.trim?.from ?? 0;
+    const stop = followPlayback();
+    return () => {
+      stop();
+      zoomed.value = null;
+    };
+  }, []);
+  useEffect(() => (hasAudio(take) ? playAudioAlong(take.name) : undefined), [take.voice, take.edits.audio?.offset]);
+  // The view turns the page when the playhead reaches its edge.
+  useSignalEffect(() => {
+    const [t, view] = [playhead.value, zoomed.peek()];
+    if (view && (t <= view.from || t >= view.until))
+      zoomed.value = spanAround(t, view.until - view.from, take.duration);
+  });
+
+  const actions = (
+    <>
+      <Transport take={take} />
+      <Button icon={ZoomOut} label="Zoom out" look="ghost" disabled={!zoomed.value} onClick={() => zoom(ZOOM_FACTOR)} />
+      <Button
+        icon={ZoomIn}
+        label="Zoom in"
+        look="ghost"
+        disabled={length <= NARROWEST_SECONDS}
+        onClick={() => zoom(1 / ZOOM_FACTOR)}
+      />
+    </>
+  );
+  return (
+    <Dock title="Timeline" actions={actions}>
+      {problem && <Note tone="error" problem={problem} />}
+      <div class="timeline">
+        <div class="lanes">
+          <Ruler take={take} shown={shown} />
+          <Cues take={take} shown={shown} />
+          {data && <Curves timeline={data} shown={shown} />}
+        </div>
+        <div class="over-lanes">
+          <Gaps take={take} shown={shown} />
+          <Scrubber take={take} shown={shown} />
+          <Trim take={take} shown={shown} />
+        </div>
+      </div>
+    </Dock>
+  );
+}

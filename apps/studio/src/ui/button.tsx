@@ -1,0 +1,53 @@
+import { LoaderCircle, type LucideIcon } from "lucide-preact";
+import type { ComponentChildren, VNode } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { useAttempt } from "./errors.tsx";
+
+/** A quicker answer than this shows no spinner, which would only flicker. */
+const PATIENCE_MS = 250;
+
+export interface ButtonProps {
+  /** May be slow and may throw: the button waits, and the nearest `Errors` tells. */
+  onClick(): unknown;
+  icon?: LucideIcon;
+  /** Its name and tooltip, where its text is missing or says too little. */
+  label?: string;
+  /** Any of `primary`, `ghost`, `danger`, `small` and `wide`, or a class of the caller's. */
+  look?: string;
+  pressed?: boolean;
+  disabled?: boolean;
+  shortcut?: string;
+  children?: ComponentChildren;
+}
+
+export function Button({ onClick, icon, label, look = "", pressed, disabled, shortcut, children }: ButtonProps): VNode {
+  const attempt = useAttempt();
+  const isRunning = useRef(false);
+  const [isSlow, setSlow] = useState(false);
+  const click = async (): Promise<void> => {
+    if (isRunning.current) return;
+    isRunning.current = true;
+    const patience = setTimeout(setSlow, PATIENCE_MS, true);
+    await attempt(onClick);
+    clearTimeout(patience);
+    isRunning.current = false;
+    setSlow(false);
+  };
+  const Icon = isSlow ? LoaderCircle : icon;
+  return (
+    <button
+      type="button"
+      class={`button ${look} ${children === undefined ? "square" : ""}`}
+      aria-label={label}
+      title={shortcut ? `${label} (${shortcut})` : label}
+      aria-keyshortcuts={shortcut}
+      aria-pressed={pressed}
+      aria-busy={isSlow}
+      disabled={disabled}
+      onClick={click}
+    >
+      {Icon && <Icon size={16} aria-hidden />}
+      {children}
+    </button>
+  );
+}

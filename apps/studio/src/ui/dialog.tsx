@@ -1,0 +1,48 @@
+import { X } from "lucide-preact";
+import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Button, type ButtonProps } from "./button.tsx";
+import { Errors } from "./errors.tsx";
+
+interface DialogProps {
+  title: string;
+  onClose(): void;
+  footer?: ComponentChildren;
+  /** `wide`, or `aside` to leave the stage in view. */
+  look?: string;
+  children: ComponentChildren;
+}
+
+/** Open for as long as it is rendered. The browser traps the focus, closes it on Escape and gives the focus back. */
+export function Dialog({ title, onClose, footer, look = "", children }: DialogProps): VNode {
+  const element = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const dialog = element.current;
+    dialog?.showModal();
+    return () => dialog?.close();
+  }, []);
+  return (
+    <dialog ref={element} class={look} aria-label={title} onClose={onClose}>
+      <Errors>
+        <h2>{title}</h2>
+        <div class="dialog-body stack">{children}</div>
+        {footer && <footer class="row wrap">{footer}</footer>}
+        <Button icon={X} label="Close" look="ghost close" onClick={onClose} />
+      </Errors>
+    </dialog>
+  );
+}
+
+interface DialogButtonProps extends Omit<ButtonProps, "onClick"> {
+  dialog(close: () => void): VNode;
+}
+
+export function DialogButton({ dialog, ...button }: DialogButtonProps): VNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button {...button} onClick={() => setOpen(true)} />
+      {isOpen && dialog(() => setOpen(false))}
+    </>
+  );
+}

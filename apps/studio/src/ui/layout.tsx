@@ -1,0 +1,101 @@
+import { ArrowLeft, type LucideIcon } from "lucide-preact";
+import type { ComponentChildren, VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { Button } from "./button.tsx";
+import { Errors } from "./errors.tsx";
+
+interface Titled {
+  title: string;
+  /** Buttons beside the title. */
+  actions?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+interface PanelProps extends Titled {
+  onBack?(): void;
+  footer?: ComponentChildren;
+}
+
+/** The column beside the stage. */
+export function Panel({ title, actions, onBack, footer, children }: PanelProps): VNode {
+  const heading = useRef<HTMLHeadingElement>(null);
+  // The button that led here is gone, and would take the focus with it.
+  useEffect(() => {
+    if (document.activeElement === document.body) heading.current?.focus({ preventScroll: true });
+  }, []);
+  return (
+    <section class="panel" aria-label={title}>
+      <Errors>
+        <header>
+          {onBack && <Button icon={ArrowLeft} label="Back" look="ghost back" onClick={onBack} />}
+          <h1 ref={heading} tabIndex={-1}>
+            {title}
+          </h1>
+          {actions}
+        </header>
+        <div class="panel-body">{children}</div>
+      </Errors>
+      {footer && (
+        <footer>
+          <Errors>
+            <div class="row">{footer}</div>
+          </Errors>
+        </footer>
+      )}
+    </section>
+  );
+}
+
+/** The strip under the stage, for what needs width. */
+export function Dock({ title, actions, children }: Titled): VNode {
+  return (
+    <section class="dock" aria-label={title}>
+      <Errors>
+        <header>
+          <h2>{title}</h2>
+          {actions}
+        </header>
+        {children}
+      </Errors>
+    </section>
+  );
+}
+
+export function Section({ title, actions, hint, children }: Titled & { hint?: string }): VNode {
+  return (
+    <section class="section" aria-label={title}>
+      <Errors>
+        <header>
+          <h2>{title}</h2>
+          {actions}
+        </header>
+        {hint && <p class="muted">{hint}</p>}
+        {children}
+      </Errors>
+    </section>
+  );
+}
+
+/** A part that most people never need. */
+export function Fold({ title, children }: Omit<Titled, "actions">): VNode {
+  return (
+    <details class="fold">
+      <summary>{title}</summary>
+      <div class="stack">
+        <Errors>{children}</Errors>
+      </div>
+    </details>
+  );
+}
+
+/** Stands where a list will be, and leads to its first item. */
+export function Empty({ icon: Icon, title, hint, children }: Titled & { icon: LucideIcon; hint: string }): VNode {
+  return (
+    <div class="empty">
+      <Icon size={22} aria-hidden />
+      <h3>{title}</h3>
+      <p class="muted">{hint}</p>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,19 @@
+import { type BodyPart, FACE_REGIONS, type FacePart, LABAN_PARTS } from "@mien/core";
+import { spell } from "../words.ts";
+import type { Options } from "./choice.tsx";
+
+export type Part = FacePart | BodyPart;
+
+const spelled = (parts: Part[]): Options<Part> => parts.map((part) => [part, spell(part)]);
+
+/** The regions, with the eye as its lids and its gaze. */
+export const FACE_PART_OPTIONS = spelled(
+  FACE_REGIONS.flatMap((region): Part[] => (region === "eye" ? ["lids", "gaze"] : [region])),
+);
+
+export const BODY_PART_OPTIONS = spelled(LABAN_PARTS.filter((part) => part !== "WHOLE"));
+
+/** The options, and whatever else a script has chosen, so that it can be seen and taken off. */
+export function including(options: Options<Part>, chosen: readonly Part[]): Options<Part> {
+  return [...options, ...spelled(chosen.filter((part) => !options.some(([known]) => known === part)))];
+}

@@ -1,0 +1,58 @@
+import { type Connection, connect } from "@mien/client";
+import { createFrame, type Frame, type Problem } from "@mien/core";
+import { castOf, Stage } from "@mien/stage";
+import { computed, effect, signal } from "@preact/signals";
+import { fps } from "../address.ts";
+import { remembered } from "../remembered.ts";
+import { urlOf } from "../server/api.ts";
+import { performerName, view } from "../server/state.ts";
+
+/** The stage, anew whenever its cast changes; null while nobody is on it. */
+export const scene = signal<{ stage: Stage } | null>(null);
+export const sceneProblem = signal<Problem | null>(null);
+export const showsSkeleton = remembered("skeleton", false);
+
+/** A face that this page alone shows on the performer. It never reaches the server, so no viewer or take gets it. */
+export const tryOut = signal<{ face: Float32Array; overLive: boolean } | null>(null);
+
+export const stageSettings = view((_, { stage }) => stage);
+const isTryingOut = computed(() => tryOut.value !== null);
+
+const trial = createFrame();
+
+function sample(stream: Connection, name: string, time: number): Frame | null {
+  const live = stream.sample(name, time);
+  if (!tryOut.value || name !== performerName.value) return live;
+  const { face, overLive } = tryOut.value;
+  if (!overLive || !live) return { ...trial, face };
+  for (let unit = 0; unit < face.length; unit++) trial.face[unit] = Math.min(live.face[unit] + face[unit], 1);
+  return { ...live, face: trial.face };
+}
+
+/** Draws the preview stream in `container`, until the function that it returns is called. */
+export function mountScene(container: HTMLElement): () => void {
+  const url = urlOf("/preview/stream");
+  const stage = new Stage(container, {
+    orbit: true,
+    onCast() {
+      scene.value = stage.avatars.size > 0 ? { stage } : null;
+      sceneProblem.value = null;
+    },
+    onError: (error) => (sceneProblem.value = error.toJSON()),
+  });
+  // The viewers' delay is for their sake. A performer needs a mirror.
+  const stream = connect(url, { delay: 0 });
+  stream.on("stage", (description) => void stage.setCast(castOf(description, url)));
+  const stopFollowing = effect(() => {
+    stage.framing = isTryingOut.value ? "face" : stageSettings.value.framing;
+    stage.background = stageSettings.value.background;
+    stage.skeleton = showsSkeleton.value;
+  });
+  stage.floor = true;
+  stage.start((name, time) => sample(stream, name, time), fps);
+  return () => {
+    stopFollowing();
+    stream.close();
+    stage.dispose();
+  };
+}
