@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { FACE_UNITS } from "@mien/core";
 import { Vector3 } from "three";
@@ -8,6 +8,7 @@ import { beforeAll, expect, test } from "vitest";
 import { degreesBetween, directionsOf, limbDirections } from "../support/body-clips.ts";
 import { describeWith } from "../support/needs.ts";
 import { CLI, dataPath, findProgram, ROOT } from "../support/paths.ts";
+import { countingSamples, takeOf } from "../support/take-samples.ts";
 import { convertTo, fileWith, newPath } from "./files.ts";
 import { PERFORMANCE_FPS, realPerformance } from "./performance.ts";
 
@@ -31,6 +32,7 @@ const [HAND_OVER, DEBIAN_FIXES] = [
 
 const HELPERS = `
 import bpy, json, subprocess
+from mathutils import Matrix
 
 bpy.ops.wm.read_factory_settings(use_empty=True)
 scene = bpy.context.scene
@@ -94,25 +96,47 @@ measure(0)`);
     expectBody(moments, mpfbName, 0.1);
   });
 
-  test("puts the animation on a character that is already in the scene, by the manual's steps", async () => {
-    const [character, baked] = [newPath("character.glb"), newPath("scene-1.glb")];
-    const command = [process.execPath, CLI, "convert", performance.path, baked, "--avatar", character, "--fps", "24"];
+  test("puts one take and then another on a character in the scene, by the manual's steps", async () => {
+    const character = newPath("character.glb");
+    const [blend, baked] = ["scene.blend", "scene-1.glb"].map((name) => join(dirname(character), name));
+    const bake = (...flags) =>
+      JSON.stringify([process.execPath, CLI, "convert", performance.path, baked, "--avatar", character, ...flags]);
+    // Its objects are named as a second character's are, and unlike their meshes. It stands turned away from the origin.
     const moments = await inBlender(`
 bpy.ops.import_scene.gltf(filepath=${JSON.stringify(MPFB)})
-existing = set(scene.objects)
+decoys = []
+for item in list(scene.objects):
+    name = item.name
+    item.name = name + ".001"
+    item.data.name = "base"
+    decoys.append(bpy.data.objects.new(name, None))
+    scene.collection.objects.link(decoys[-1])
+[rig] = [item for item in scene.objects if item.type == "ARMATURE"]
+place = rig.matrix_world.copy()
+rig.matrix_world = Matrix.Translation((2, 1, 0)) @ Matrix.Rotation(0.6, 4, "Z") @ place
+names = lambda: {item: item.name for item in (*bpy.data.objects, *bpy.data.meshes)}
+before = names()
 bpy.ops.export_scene.gltf(filepath=${JSON.stringify(character)}, use_selection=True, export_apply=False)
-subprocess.run(${JSON.stringify(command)}, check=True)
-bpy.ops.import_scene.gltf(filepath=${JSON.stringify(baked)}, bone_heuristic="BLENDER")
+bpy.ops.wm.save_as_mainfile(filepath=${JSON.stringify(blend)})
+subprocess.run(${bake("--fps", "24", "--from", "3")}, check=True)
 ${HAND_OVER}
-assert set(scene.objects) == existing
+subprocess.run(${bake("--fps", "24", "--force")}, check=True)
+${HAND_OVER}
+assert names() == before
+assert not any(decoy.animation_data for decoy in decoys)
+rig.matrix_world = place
 measure(0)`);
     expectFace(moments);
     expectBody(moments, mpfbName, 0.1);
   });
 
-  test("imports a BVH with our bone directions", async () => {
+  test("imports a BVH with our bone directions, and a WAV of the same length", async () => {
     const { path } = await convertTo("bvh", performance.path);
+    const voice = [{ t: 0, samples: countingSamples(0, 4800) }];
+    const sound = await convertTo("wav", await takeOf({ frames: performance.frames, voice }));
     const moments = await inBlender(`
+strip = scene.sequence_editor_create().sequences.new_sound("voice", ${JSON.stringify(sound.path)}, 1, 0)
+assert strip.frame_final_end == ${performance.frames.length - 1}, strip.frame_final_end
 bpy.ops.import_anim.bvh(filepath=${JSON.stringify(path)})
 measure(1)`);
     expectBody(moments, (id) => id, 0.1);
