@@ -3,6 +3,7 @@ import {
   createBody,
   createFrame,
   DEFAULT_PERFORMER,
+  FACE_UNITS,
   type Frame,
   findFaceUnit,
   type InputDescription,
@@ -17,28 +18,41 @@ import { performerNameSchema } from "../names.ts";
 
 const MAX_COORDINATE = 10_000;
 
-const coordinate = z.number().min(-MAX_COORDINATE).max(MAX_COORDINATE);
-const position = z.tuple([coordinate, coordinate, coordinate]);
-const rotation = z
-  .tuple([coordinate, coordinate, coordinate, coordinate])
-  .refine((parts) => Math.hypot(...parts) > 1e-6, "a rotation cannot be all zeros");
+const RANGE = `numbers from -${MAX_COORDINATE} to ${MAX_COORDINATE}`;
+
+// An hour has 25 million numbers, so each list is checked in one step. A schema for each number is three times slower.
+const isCoordinate = (part: unknown): boolean => typeof part === "number" && Math.abs(part) <= MAX_COORDINATE;
+const isVector = (value: unknown, length: number): value is number[] =>
+  Array.isArray(value) && value.length === length && value.every(isCoordinate);
+const lengthOf = (q: number[]): number => Math.sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
+
+const position = z.custom<number[]>((value) => isVector(value, 3), `expected 3 ${RANGE}`);
+const rotation = z.custom<number[]>((value) => isVector(value, 4) && lengthOf(value) > 1e-6, {
+  error: ({ input }) => (isVector(input, 4) ? "a rotation cannot be all zeros" : `expected 4 ${RANGE}`),
+});
+const weights = z.custom<Record<string, unknown>>(
+  (value) => typeof value === "object" && value !== null && !Array.isArray(value),
+  "expected an object of units and their weights",
+);
 const tracking = z.enum(TRACKING_STATES);
-const bodySchema = z.object({ position: position.optional(), joints: z.partialRecord(z.enum(JOINT_IDS), rotation) });
+const joints = z.strictObject(Object.fromEntries(JOINT_IDS.map((id) => [id, rotation.optional()])));
+const bodySchema = z.object({ position: position.optional(), joints });
 
 const frameSchema = z.object({
   type: z.literal("frame"),
   performer: performerNameSchema.default(DEFAULT_PERFORMER),
   t: z.number(),
   tracking: z.object({ face: tracking.default("none"), body: tracking.default("none") }).optional(),
-  face: z.record(z.string(), z.number()).optional(),
+  face: weights.optional(),
   head: rotation.nullish(),
   headPosition: position.nullish(),
   body: bodySchema.nullish(),
 });
 
-function normalised(parts: number[]): number[] {
-  const length = Math.hypot(...parts);
-  return parts.map((part) => part / length);
+function storeNormalised(out: Float32Array, at: number, parts: number[]): Float32Array {
+  const length = lengthOf(parts);
+  for (let i = 0; i < 4; i++) out[at + i] = parts[i] / length;
+  return out;
 }
 
 function readBody({ position, joints }: z.infer<typeof bodySchema>): Body {
@@ -46,16 +60,23 @@ function readBody({ position, joints }: z.infer<typeof bodySchema>): Body {
   if (position) body.position.set(position);
   for (const [joint, id] of JOINT_IDS.entries()) {
     const rotation = joints[id];
-    if (rotation) body.rotations.set(normalised(rotation), 4 * joint);
+    if (rotation) storeNormalised(body.rotations, 4 * joint, rotation);
   }
   return body;
 }
 
-function readFace(out: Float32Array, weights: Record<string, number>, { code, subject, hint }: InputDescription): void {
+function readFace(
+  out: Float32Array,
+  weights: Record<string, unknown>,
+  { code, subject, hint }: InputDescription,
+): void {
   for (const name in weights) {
     const unit = findFaceUnit(name);
     if (unit < 0) throw new UserError(code, `${subject} names ${quote(name)}, which is not a face unit.`, { hint });
-    out[unit] = Math.min(1, Math.max(0, weights[name]));
+    const weight = weights[name];
+    if (!Number.isFinite(weight))
+      throw new UserError(code, `${subject} is wrong at face.${FACE_UNITS[unit]}: expected a number.`, { hint });
+    out[unit] = Math.min(1, Math.max(0, weight as number));
   }
 }
 
@@ -73,7 +94,7 @@ export function frameFromJson(value: unknown, subject = "The frame"): Frame {
   const frame = createFrame(json.performer, json.t);
   frame.tracking = json.tracking ?? { face: json.face ? "live" : "none", body: json.body ? "live" : "none" };
   if (json.face) readFace(frame.face, json.face, input);
-  if (json.head) frame.head = Float32Array.from(normalised(json.head));
+  if (json.head) frame.head = storeNormalised(new Float32Array(4), 0, json.head);
   if (json.headPosition) frame.headPosition = Float32Array.from(json.headPosition);
   if (json.body) frame.body = readBody(json.body);
   return frame;

@@ -52,7 +52,7 @@ test.each([
   [{ face: { jawOpn: 1 } }, /^Line 3 names "jawOpn", which is not a face unit/],
   [{ head: [0, 0, 0, 0] }, /at head: a rotation cannot be all zeros/],
   [{ body: { joints: { tail: [0, 0, 0, 1] } } }, /tail/],
-  [{ headPosition: [1e300, 0, 0] }, /at headPosition.0/],
+  [{ headPosition: [1e300, 0, 0] }, /at headPosition: expected 3 numbers from -10000 to 10000/],
   [{ performer: "../main" }, /at performer/],
 ])("%j is refused with its place", (change, message) => {
   expect(() => frameFromJson({ ...EXAMPLE, ...change }, "Line 3")).toThrow(message);
