@@ -1,10 +1,13 @@
 import { readFileSync } from "node:fs";
 import { frameFromJson } from "@mien/protocol";
+import { Quaternion } from "three";
 import { expect, test } from "vitest";
 import { degreesBetween, limbDirections } from "../support/body-clips.ts";
 import { describeWith } from "../support/needs.ts";
 import { dataPath } from "../support/paths.ts";
 import { convertTo, fileWith, framesOf, jsonFrames, jsonlFile } from "./files.ts";
+
+const rotation = (parts) => new Quaternion(...parts).normalize();
 
 function timingOf(path) {
   const [, count, frameTime, rows] = /Frames: (\d+)\nFrame Time: (\S+)\n(.*)/s.exec(readFileSync(path, "utf8"));
@@ -17,6 +20,7 @@ test("a BVH has the input's own rate, or the nearest whole one if its frames are
   const timing = async (frames, options) => timingOf((await convertTo("bvh", jsonlFile(frames), options)).path);
   expect(await timing(standing(30000 / 1001))).toEqual([61, 29.97]);
   expect(await timing(standing(59.9).filter((_, index) => index % 7 !== 3))).toEqual([121, 60]);
+  expect(await timing(standing(59.98))).toEqual([121, 59.98]);
   expect(await timing(standing(60), { fps: 23.976 })).toEqual([49, 23.976]);
 });
 
@@ -41,6 +45,18 @@ describeWith(["data"], "a real BVH", () => {
       expect([...is.position]).toEqual([...was.position].map((metres) => expect.closeTo(metres, 2)));
     }
     expect(Math.abs(after.at(-1).body.position[2] - after[10].body.position[2])).toBeGreaterThan(2);
+  });
+
+  test("keeps every frame of a fast dance through JSONL and back, though its frame time is rounded", async () => {
+    const before = await framesOf(dataPath("body", "cmu-05_06-dance.bvh"));
+    const after = await framesOf((await convertTo("bvh", jsonlFile(before))).path);
+    expect(after.map(({ t }) => t)).toEqual(before.map(({ t }) => t));
+    const turns = after.flatMap(({ body }, index) =>
+      Object.entries(body.joints).map(([id, parts]) =>
+        rotation(parts).angleTo(rotation(before[index].body.joints[id])),
+      ),
+    );
+    expect(Math.max(...turns)).toBeLessThan(1e-3);
   });
 
   test("with a damaged frame is refused by its line", async () => {

@@ -7,7 +7,7 @@ import { describe, expect, test } from "vitest";
 import { describeWith } from "../support/needs.ts";
 import { CLI } from "../support/paths.ts";
 import { runMien } from "../support/server.ts";
-import { fileWith, jsonFrames, jsonLines, jsonlFile, linesOf, newPath } from "./files.ts";
+import { convertTo, fileWith, jsonFrames, jsonLines, jsonlFile, linesOf, newPath } from "./files.ts";
 
 const FRAMES = jsonFrames(120, 10, (t) => ({ face: { jawOpen: t / 120 } }));
 
@@ -33,6 +33,11 @@ describe("mien convert", () => {
     const output = newPath("out.glb");
     expect((await runMien(["convert", jsonlFile(FRAMES), output])).code).toBe(0);
     expect(readFileSync(output, "latin1")).toMatch(/^glTF.*"shoulder_left".*"animations"/s);
+  });
+
+  test("says when an avatar has no effect", async () => {
+    const { warnings } = await convertTo("jsonl", jsonlFile(FRAMES), { avatar: "any.glb" });
+    expect(warnings).toEqual([expect.stringContaining("--avatar has no effect")]);
   });
 
   test("replaces a file only under --force, and never its input", async () => {

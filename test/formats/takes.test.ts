@@ -6,7 +6,7 @@ import { layerOptionsSchema, performerSettingsSchema, VOICE_RATE } from "@mien/p
 import { openTake, summarizeTake, writeEdits, writeTake } from "@mien/takes";
 import { from, lastValueFrom, toArray } from "rxjs";
 import { describe, expect, test } from "vitest";
-import { convertTo, fileWith, framesOf, jsonFrames, jsonlFile, newPath } from "./files.ts";
+import { convertTo, fileWith, framesOf, jsonFrames, jsonlFile, linesOf, newPath } from "./files.ts";
 
 const performer = "main";
 
@@ -52,6 +52,17 @@ async function audioOf(path, options) {
     last: wav.readInt16LE(wav.length - 2),
   };
 }
+
+test("a CSV keeps its timecode through a take, and through a part of that", async () => {
+  const csv = fileWith("face.csv", "Timecode,jawOpen\n23:59:59:30.250,0\n00:00:00:30.250,0.5\n00:00:01:30.250,1\n");
+  const part = await convertTo("mcap", (await convertTo("mcap", csv)).path, { from: 1 });
+  const [, ...rows] = linesOf((await convertTo("csv", part.path)).path);
+  expect(rows.map((row) => row.split(",")[0])).toEqual(["00:00:00:30.250", "00:00:01:30.250"]);
+});
+
+test("a file with no frames says just that", async () => {
+  await expect(summariseMotion(jsonlFile([]))).rejects.toThrow(/motion.jsonl has no frames\.$/);
+});
 
 describe("converting a take", () => {
   test("gives what was seen; --raw drops the tuning and --no-cues the layers", async () => {

@@ -6,6 +6,7 @@ import { DAY } from "../csv/timecode.ts";
 import { type Input, readLines, type Warn, withProgress } from "../input/input.ts";
 import { holdsFrames, readJsonlFrames, readJsonlMessages } from "../jsonl/read-jsonl.ts";
 import { firstOf } from "../peek.ts";
+import { rateOfFrameTime } from "../timing/frame-rate.ts";
 import { framesToEvents } from "./frames-to-events.ts";
 import { type Motion, WHOLE } from "./motion.ts";
 import { performCapture } from "./perform-capture.ts";
@@ -43,10 +44,18 @@ export async function openCsv(input: Input, warn: Warn): Promise<Capture> {
 
 export async function openBvh(input: Input, warn: Warn): Promise<Capture> {
   return captureOf(async function* ({ onProgress } = {}) {
-    const { skeleton, frames, warnings } = await readBvh(textsOf(withProgress(input, onProgress)), input.name);
+    const { skeleton, frames, frameTime, warnings } = await readBvh(
+      textsOf(withProgress(input, onProgress)),
+      input.name,
+    );
     const source = "body";
     yield { type: "source", at: 0, performer, source, name: basename(input.name), swapSides: false, skeleton };
-    for await (const frame of frames) yield { type: "body", at: frame.t ?? 0, performer, source, frame };
+    const fps = rateOfFrameTime(frameTime);
+    let count = 0;
+    for await (const frame of frames) {
+      frame.t = count++ / fps;
+      yield { type: "body", at: frame.t, performer, source, frame };
+    }
     warnings.forEach(warn);
   });
 }

@@ -2,6 +2,7 @@ import { median, quote, UserError } from "@mien/core";
 
 const MIN_FPS = 0.01;
 const MAX_FPS = 1000;
+const NTSC_RATES = [24, 30, 48, 60, 120].map((rate) => (rate * 1000) / 1001);
 /** How many frames are enough to measure a rate by. */
 export const RATE_SAMPLE = 600;
 
@@ -17,8 +18,15 @@ export function exactFrameRate(fps: number, written = String(fps)): number {
       hint: "Give frames a second, such as 30, 23.976 or 24000/1001.",
     });
   }
-  const ntscRates = [24, 30, 48, 60, 120].map((rate) => (rate * 1000) / 1001);
-  return ntscRates.find((rate) => Math.abs(rate - fps) < 0.005) ?? fps;
+  return NTSC_RATES.find((rate) => Math.abs(rate - fps) < 0.005) ?? fps;
+}
+
+/** Files round a frame's length: 0.008333 s stands for 120 a second, and 0.041708 s for 24000/1001. */
+export function rateOfFrameTime(seconds: number): number {
+  const whole = Math.round(1 / seconds);
+  const misfit = (rate: number): number => Math.abs(rate * seconds - 1);
+  const [nearest] = [whole, ...NTSC_RATES].sort((a, b) => misfit(a) - misfit(b));
+  return misfit(nearest) < 3e-4 ? nearest : 1 / seconds;
 }
 
 /** The usual rate of frames at these times, which dropped frames do not lower. NaN for fewer than two. */
@@ -35,9 +43,9 @@ const EVEN_WITHIN = 2e-5;
 /** A rate that suits frames at these times: their own if they are evenly spaced, or else the nearest whole one. */
 export function steadyFrameRate(times: number[]): number {
   const measured = measureFrameRate(times) || USUAL_RATE;
-  const isEven = times.every((t, index) => Math.abs(t - times[0] - index / measured) < EVEN_WITHIN);
+  const isEvenAt = (rate: number): boolean =>
+    times.every((t, index) => Math.abs(t - times[0] - index / rate) < EVEN_WITHIN);
   const whole = Math.max(1, Math.round(measured));
-  // BVH files round their frame time, and 0.0083333 s stands for 120 a second.
-  const rate = isEven && Math.abs(measured - whole) > whole * 5e-4 ? measured : whole;
+  const rate = [whole, measured].find(isEvenAt) ?? whole;
   return exactFrameRate(Math.min(MAX_FPS, Math.max(MIN_FPS, rate)));
 }
