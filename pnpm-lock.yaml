@@ -77,18 +77,9 @@ importers:
       '@mien/formats':
         specifier: workspace:*
         version: link:../../packages/formats
-      '@mien/ingest':
-        specifier: workspace:*
-        version: link:../../packages/ingest
-      '@mien/pipeline':
-        specifier: workspace:*
-        version: link:../../packages/pipeline
       '@mien/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
-      '@mien/retarget':
-        specifier: workspace:*
-        version: link:../../packages/retarget
       '@mien/server':
         specifier: workspace:*
         version: link:../../packages/server
@@ -98,15 +89,9 @@ importers:
       commander:
         specifier: 14.0.3
         version: 14.0.3
-      msgpackr:
-        specifier: 'catalog:'
-        version: 2.1.6
       open:
         specifier: 10.2.0
         version: 10.2.0
-      rxjs:
-        specifier: 'catalog:'
-        version: 7.8.2
       uqr:
         specifier: 'catalog:'
         version: 0.1.3
@@ -372,9 +357,6 @@ importers:
       '@mien/core':
         specifier: workspace:*
         version: link:../core
-      three:
-        specifier: 'catalog:'
-        version: 0.188.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -432,9 +414,6 @@ importers:
       hono:
         specifier: 4.13.28
         version: 4.13.28
-      osc-min:
-        specifier: 'catalog:'
-        version: 2.1.2
       p-limit:
         specifier: 6.2.0
         version: 6.2.0
