@@ -14,8 +14,10 @@ export class Fade {
   /** The places of the values that move, which are usually few. */
   readonly #moving: Int32Array;
   #movingCount = 0;
-  /** For each that moves: its start, its distance, and its first speed as a distance covered over the whole duration. */
-  readonly #curves: Float64Array;
+  /** For each that moves, side by side: its start and its distance. */
+  readonly #ways: Float64Array;
+  /** For each that moves, its first speed as a distance covered over the whole duration. Null for a start from rest. */
+  #pushes: Float64Array | null = null;
   #target: Float32Array;
   #start = 0;
   #duration = 0;
@@ -23,7 +25,7 @@ export class Fade {
   constructor(size: number) {
     this.values = new Float32Array(size);
     this.#moving = new Int32Array(size);
-    this.#curves = new Float64Array(3 * size);
+    this.#ways = new Float64Array(2 * size);
     this.#target = new Float32Array(size);
   }
 
@@ -33,20 +35,21 @@ export class Fade {
     const x = this.#progress(at);
     const stretch = x < 1 ? duration / this.#duration : 0;
     const { values } = this;
-    const curves = this.#curves;
+    const ways = this.#ways;
     const speeds = new Float64Array(values.length);
     for (let k = 0; k < this.#movingCount; k++) {
-      speeds[this.#moving[k]] = (curves[3 * k + 1] * 6 * x + curves[3 * k + 2] * (1 - 3 * x)) * (1 - x) * stretch;
+      speeds[this.#moving[k]] = (ways[2 * k + 1] * 6 * x + (this.#pushes?.[k] ?? 0) * (1 - 3 * x)) * (1 - x) * stretch;
     }
     this.#movingCount = 0;
+    this.#pushes = stretch > 0 ? new Float64Array(values.length) : null;
     for (let i = 0; i < target.length; i++) {
       const distance = target[i] - values[i];
       if (distance === 0) continue;
       const k = this.#movingCount++;
       this.#moving[k] = i;
-      curves[3 * k] = values[i];
-      curves[3 * k + 1] = distance;
-      curves[3 * k + 2] = distance * Math.min(Math.max(speeds[i] / distance, 0), STEEPEST_START);
+      ways[2 * k] = values[i];
+      ways[2 * k + 1] = distance;
+      if (this.#pushes) this.#pushes[k] = distance * Math.min(Math.max(speeds[i] / distance, 0), STEEPEST_START);
     }
     this.#target = target;
     this.#start = at;
@@ -65,12 +68,13 @@ export class Fade {
       return;
     }
     const moving = this.#moving;
-    const curves = this.#curves;
+    const count = this.#movingCount;
+    const ways = this.#ways;
     const covered = ease(x, 0, 1);
+    for (let k = 0; k < count; k++) values[moving[k]] = ways[2 * k] + ways[2 * k + 1] * covered;
+    const pushes = this.#pushes;
     const pushed = x * (1 - x) * (1 - x);
-    for (let k = 0, at = 0, count = this.#movingCount; k < count; k++, at += 3) {
-      values[moving[k]] = curves[at] + curves[at + 1] * covered + curves[at + 2] * pushed;
-    }
+    if (pushes) for (let k = 0; k < count; k++) values[moving[k]] += pushes[k] * pushed;
   }
 
   #progress(now: number): number {
