@@ -8,7 +8,7 @@ const { metafile } = await build({
   entryPoints: {
     cli: "apps/cli/src/main.ts",
     server: "apps/library/src/server.ts",
-    "take-worker": "packages/server/src/takes/worker/main.ts",
+    "job-worker": "packages/server/src/worker/main.ts",
   },
   outdir: "dist",
   // Each subcommand loads only its own chunks, which keeps start-up short.

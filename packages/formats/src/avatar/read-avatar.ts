@@ -20,6 +20,8 @@ const MAX_MAPPING_BYTES = 2 ** 20;
 export interface AvatarFile {
   /** One GLB or VRM that needs no other file: the file's own bytes, unless it had side files. */
   glb: Uint8Array;
+  /** Whether `glb` had to be put together. */
+  isPacked: boolean;
   mapping: AvatarMapping | null;
   /** Its nodes are in the order of the GLB's. */
   model: ModelData;
@@ -60,5 +62,5 @@ export async function readAvatar(
   }
   const glb = await packGltf(bytes, folder ?? null, subject);
   const model = await readModel(glb, subject);
-  return { glb, mapping, model, ...inspectModel(model, mapping ?? {}) };
+  return { glb, isPacked: glb !== bytes, mapping, model, ...inspectModel(model, mapping ?? {}) };
 }

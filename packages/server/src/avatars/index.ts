@@ -1,18 +1,18 @@
-import { stat } from "node:fs/promises";
+import { stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { quote, UserError } from "@mien/core";
 import { explainFileError, listFiles, resolveInside, unlessMissing, writeAtomically } from "@mien/files";
-import { AVATAR_FILE, MAX_AVATAR_BYTES, mappingPathOf, readAvatar } from "@mien/formats";
+import { AVATAR_FILE, MAX_AVATAR_BYTES, mappingPathOf } from "@mien/formats";
 import type { AvatarEntry, Discarded } from "@mien/protocol";
-import { readMapping } from "@mien/retarget";
+import { type AvatarReport, readMapping } from "@mien/retarget";
 import { type Context, Hono } from "hono";
 import { merge } from "rxjs";
 import * as z from "zod";
 import type { Feature, ServerContext } from "../context.ts";
-import { attachment, readBody, readJson, wantsOverwrite } from "../http/requests.ts";
+import { attachment, readJson, streamBody, wantsOverwrite } from "../http/requests.ts";
 import { requirePerformer } from "../performers.ts";
 import { watchFile, watchFolder } from "../workspace/watch.ts";
-import { describeOutfit } from "./on-stage.ts";
+import { describeOutfit } from "./outfit.ts";
 
 export function startAvatars(context: ServerContext): Feature {
   const { workspace, options, stage, bulletin } = context;
@@ -25,7 +25,11 @@ export function startAvatars(context: ServerContext): Feature {
     changed().catch(bulletin.fail),
   );
   const routes = new Hono().route("/", storeRoutes(context, changed)).route("/", wearingRoutes(context, changed));
-  return { routes, close: () => watching.unsubscribe() };
+  const close = (): Promise<void> => {
+    watching.unsubscribe();
+    return stage.worker.close();
+  };
+  return { routes, close };
 }
 
 function storeRoutes({ workspace, settings, stage }: ServerContext, changed: () => Promise<void>): Hono {
@@ -55,9 +59,12 @@ function storeRoutes({ workspace, settings, stage }: ServerContext, changed: () 
     .put("/avatars/:name{.+}", async (request) => {
       const name = request.req.param("name");
       const path = pathOf(name, "new");
-      const bytes = await readBody(request, MAX_AVATAR_BYTES);
-      const { report } = await readAvatar(bytes, { subject: basename(path) });
-      await writeAtomically(path, bytes, { overwrite: wantsOverwrite(request) });
+      let report: AvatarReport | undefined;
+      const receive = async (temporary: string): Promise<void> => {
+        await writeFile(temporary, streamBody(request, MAX_AVATAR_BYTES));
+        report = await stage.worker.run("checkUploadedAvatar", temporary, basename(path));
+      };
+      await writeAtomically(path, receive, { overwrite: wantsOverwrite(request) });
       await changed();
       return request.json({ name, report });
     })

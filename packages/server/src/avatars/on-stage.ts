@@ -1,31 +1,16 @@
-import { createHash } from "node:crypto";
-import { stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { DEFAULT_PERFORMER } from "@mien/core";
 import { resolveInside } from "@mien/files";
-import { type AvatarFile, mappingPathOf, readAvatarFile } from "@mien/formats";
-import type { StageDescription, WornAvatar } from "@mien/protocol";
+import type { StageDescription } from "@mien/protocol";
 import pLimit from "p-limit";
 import { type Observable, ReplaySubject } from "rxjs";
 import { toProblem } from "../bulletin.ts";
 import type { ServerContext } from "../context.ts";
+import { JobWorker } from "../worker/job-worker.ts";
+import { inspectAvatar } from "./inspect-avatar.ts";
+import { type Choice, loadOutfit, type Outfit } from "./outfit.ts";
 
 type Surroundings = Pick<ServerContext, "options" | "workspace" | "settings" | "bulletin">;
-
-interface Choice extends Pick<WornAvatar, "name" | "origin"> {
-  path: string;
-}
-
-export interface Outfit extends Choice, Pick<AvatarFile, "glb" | "mapping" | "report"> {
-  hash: string;
-  /** Of the file and its mapping, to tell when either has changed. */
-  version: string;
-}
-
-async function versionOf(path: string): Promise<string> {
-  const stats = await Promise.all([path, mappingPathOf(path)].map((file) => stat(file).catch(() => null)));
-  return [path, ...stats.map((file) => `${file?.size} ${file?.ctimeMs}`)].join("\n");
-}
 
 /** The avatars that performers wear now, and what viewers are told of them. A broken file changes nothing on stage. */
 export class OnStage {
@@ -37,25 +22,33 @@ export class OnStage {
   #outfits = new Map<string, Outfit>();
   /** `--avatar`, until another is picked. */
   #option: string | null;
+  /** Until the show starts there is nothing to hold up, and no need to wait for the worker. */
+  #isLive = false;
 
+  /** Reads avatars apart from the show. */
+  readonly worker: JobWorker;
   /** Emits now, and on every change. */
   readonly description: Observable<StageDescription> = this.#description;
 
   private constructor(context: Surroundings, builtIn: Outfit) {
     this.#context = context;
     this.#builtIn = builtIn;
+    this.worker = new JobWorker(context.options.assets);
     this.#option = context.options.avatar ? resolve(context.options.avatar) : null;
   }
 
   static async open(context: Surroundings): Promise<OnStage> {
     const { options, settings, bulletin } = context;
-    const builtIn = await load(
+    const builtIn = await loadOutfit(
       { name: "character.glb", origin: "built-in", path: join(options.assets, "character.glb") },
       [],
+      inspectAvatar,
     );
     const stage = new OnStage(context, builtIn);
-    if (options.avatar) stage.#outfits.set(DEFAULT_PERFORMER, await load(stage.#choiceOf(DEFAULT_PERFORMER), []));
+    if (options.avatar)
+      stage.#outfits.set(DEFAULT_PERFORMER, await stage.#load(stage.#choiceOf(DEFAULT_PERFORMER), []));
     await stage.refresh();
+    stage.#isLive = true;
     settings
       .select((current) => [
         current.stage,
@@ -81,7 +74,7 @@ export class OnStage {
   /** Puts on an avatar from the workspace, or with null the built-in one. Throws if it cannot be read. */
   async wear(performer: string, name: string | null): Promise<void> {
     await this.#inTurn(async () => {
-      const outfit = await load(this.#named(name), this.#known());
+      const outfit = await this.#load(this.#named(name), this.#known());
       this.#context.settings.update((draft) => {
         draft.performers[performer].avatar = name;
       });
@@ -109,7 +102,7 @@ export class OnStage {
 
   async #loadOrKeep(performer: string, known: Outfit[]): Promise<Outfit> {
     try {
-      return await load(this.#choiceOf(performer), known);
+      return await this.#load(this.#choiceOf(performer), known);
     } catch (error) {
       const problem = toProblem(error);
       const kept = this.outfit(performer);
@@ -118,6 +111,10 @@ export class OnStage {
       this.#reported.add(message);
       return kept;
     }
+  }
+
+  #load(choice: Choice, known: Outfit[]): Promise<Outfit> {
+    return loadOutfit(choice, known, this.#isLive ? (path) => this.worker.run("inspectAvatar", path) : inspectAvatar);
   }
 
   #known(): Outfit[] {
@@ -134,25 +131,4 @@ export class OnStage {
     if (name === null) return this.#builtIn;
     return { name, origin: "workspace", path: resolveInside(this.#context.workspace.folder("avatars"), name) };
   }
-}
-
-async function load({ name, origin, path }: Choice, known: Outfit[]): Promise<Outfit> {
-  const version = await versionOf(path);
-  const same = known.find((outfit) => outfit.version === version);
-  if (same) return { ...same, name, origin };
-  const { glb, mapping, report } = await readAvatarFile(path);
-  return {
-    name,
-    origin,
-    path,
-    version,
-    glb,
-    mapping,
-    report,
-    hash: createHash("sha256").update(glb).digest("hex").slice(0, 32),
-  };
-}
-
-export function describeOutfit({ name, origin, hash, report }: Outfit): WornAvatar {
-  return { name, origin, hash, faceUnits: report.faceUnits, joints: report.joints };
 }

@@ -1,7 +1,7 @@
 import { createFrame, type FaceUnit, faceToWeights, type Problem, UNIT } from "@mien/core";
 import type { PerformedFrame } from "@mien/pipeline";
 import type { FaceStages, PerformerStatus, ShowStatus } from "@mien/protocol";
-import { describeOutfit } from "../avatars/on-stage.ts";
+import { describeOutfit } from "../avatars/outfit.ts";
 import type { Feature, ServerContext } from "../context.ts";
 import type { LayerStack } from "../layers/layer-stack.ts";
 

@@ -5,8 +5,8 @@ import { Hono } from "hono";
 import * as z from "zod";
 import type { ServerContext } from "../context.ts";
 import { readQuery } from "../http/requests.ts";
+import type { JobWorker } from "../worker/job-worker.ts";
 import type { Shelf } from "./shelf.ts";
-import type { TakeWorker } from "./worker/take-worker.ts";
 
 const MAX_STEPS = 10_000;
 
@@ -20,7 +20,7 @@ const timelineQuerySchema = z.object({
   steps: z.coerce.number().int().min(1).max(MAX_STEPS).default(1000),
 });
 
-export function browseRoutes({ settings }: ServerContext, shelf: Shelf, worker: TakeWorker): Hono {
+export function browseRoutes({ settings }: ServerContext, shelf: Shelf, worker: JobWorker): Hono {
   return new Hono()
     .get("/takes", async (request) => {
       const [takes, next] = await Promise.all([shelf.list(), shelf.next(settings.current.takes)]);

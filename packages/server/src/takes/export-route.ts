@@ -8,9 +8,9 @@ import pLimit from "p-limit";
 import * as z from "zod";
 import type { ServerContext } from "../context.ts";
 import { attachment, readQuery } from "../http/requests.ts";
+import type { JobWorker } from "../worker/job-worker.ts";
 import { secondsInQuery } from "./browse-routes.ts";
 import { type Shelf, withoutExtension } from "./shelf.ts";
-import type { TakeWorker } from "./worker/take-worker.ts";
 
 const exportQuerySchema = z.object({
   format: z.enum(OUTPUT_FORMATS),
@@ -22,7 +22,7 @@ const exportQuerySchema = z.object({
   cues: z.stringbool().optional(),
 });
 
-export function exportRoute(context: ServerContext, shelf: Shelf, worker: TakeWorker): Hono {
+export function exportRoute(context: ServerContext, shelf: Shelf, worker: JobWorker): Hono {
   // Each needs room on the disk for all of its file.
   const inTurn = pLimit(1);
   return new Hono().get("/takes/:name/export", async (request) => {

@@ -1,6 +1,7 @@
 import type { TakesStatus } from "@mien/protocol";
 import { Hono } from "hono";
 import type { Feature, ServerContext } from "../context.ts";
+import { JobWorker } from "../worker/job-worker.ts";
 import { audioRoute } from "./audio-route.ts";
 import { browseRoutes } from "./browse-routes.ts";
 import { editRoutes } from "./edit-routes.ts";
@@ -13,10 +14,9 @@ import { Shelf } from "./shelf.ts";
 import { snapshotRoute } from "./snapshot-route.ts";
 import { Tape } from "./tape.ts";
 import { Microphone } from "./voice.ts";
-import { TakeWorker } from "./worker/take-worker.ts";
 
 export async function startTakes(context: ServerContext): Promise<Feature<TakesStatus>> {
-  const worker = new TakeWorker(context.options.assets);
+  const worker = new JobWorker(context.options.assets);
   const shelf = new Shelf(context.workspace.folder("takes"), worker);
   const tape = new Tape(context.show);
   const recorder = new Recorder(context, tape, shelf);

@@ -6,10 +6,10 @@ import { Hono } from "hono";
 import type { ServerContext } from "../context.ts";
 import { readJson } from "../http/requests.ts";
 import { loadLayer } from "../layers/load-layer.ts";
+import type { JobWorker } from "../worker/job-worker.ts";
 import { type Shelf, withoutExtension } from "./shelf.ts";
-import type { TakeWorker } from "./worker/take-worker.ts";
 
-export function retuneRoute(context: ServerContext, shelf: Shelf, worker: TakeWorker): Hono {
+export function retuneRoute(context: ServerContext, shelf: Shelf, worker: JobWorker): Hono {
   return new Hono().post("/takes/:name/retune", async (request) => {
     const original = withoutExtension(request.req.param("name"));
     const take = await shelf.open(original);

@@ -7,7 +7,7 @@ import type { SavedTake, TakeEntry, TakeSummary } from "@mien/protocol";
 import { companionsOf, NO_EDITS, openTake, type Take } from "@mien/takes";
 import pLimit from "p-limit";
 import { toProblem } from "../bulletin.ts";
-import type { TakeWorker } from "./worker/take-worker.ts";
+import type { JobWorker } from "../worker/job-worker.ts";
 
 const READS_AT_ONCE = 16;
 const SUMMARIES_KEPT = 32;
@@ -32,7 +32,7 @@ export class Shelf {
 
   constructor(
     readonly folder: string,
-    private readonly worker: TakeWorker,
+    private readonly worker: JobWorker,
   ) {}
 
   pathOf(name: string): string {

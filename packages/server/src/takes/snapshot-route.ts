@@ -8,14 +8,14 @@ import type { ServerContext } from "../context.ts";
 import { readJson } from "../http/requests.ts";
 import { libraryName } from "../library/library.ts";
 import { requirePerformer } from "../performers.ts";
+import type { JobWorker } from "../worker/job-worker.ts";
 import { RecentFrames } from "./recent-frames.ts";
 import { type Shelf, withoutExtension } from "./shelf.ts";
-import type { TakeWorker } from "./worker/take-worker.ts";
 
 /** Automatic names stay in a folder of their own, where a `smile` cannot take the place of the one that cues use. */
 const FOLDER = "snapshots";
 
-export function snapshotRoute(context: ServerContext, shelf: Shelf, worker: TakeWorker): Hono {
+export function snapshotRoute(context: ServerContext, shelf: Shelf, worker: JobWorker): Hono {
   const { settings, workspace, bulletin } = context;
   const recent = new RecentFrames(context.show);
 

@@ -14,10 +14,10 @@ interface Running {
 }
 
 /**
- * Runs long work on takes in a second process, which it starts when needed. There the work's turns, garbage and disk
+ * Runs long work on takes and avatars in a second process, which it starts when needed. There the work's turns, garbage and disk
  * waits cannot delay a live frame, and running out of memory cannot end the show.
  */
-export class TakeWorker {
+export class JobWorker {
   #running: Running | null = null;
   #idle: NodeJS.Timeout | undefined;
   #orders = 0;
@@ -60,7 +60,7 @@ export class TakeWorker {
   }
 
   #start(): Running {
-    const child = fork(join(this.assets, "take-worker.js"), {
+    const child = fork(join(this.assets, "job-worker.js"), {
       serialization: "advanced",
       execArgv: [],
       stdio: ["ignore", "ignore", "inherit", "ipc"],
@@ -87,7 +87,7 @@ export class TakeWorker {
 }
 
 function stopped(cause: string): UserError {
-  return new UserError("WORK_STOPPED", `The work on the take stopped: ${cause}.`, {
-    hint: "The take is unharmed. Try again.",
+  return new UserError("WORK_STOPPED", `The work on the file stopped: ${cause}.`, {
+    hint: "The file is unharmed. Try again.",
   });
 }

@@ -1,6 +1,7 @@
-import { writeAtomically } from "@mien/files";
-import { type ConvertOptions, convert, motionFrames, openMotion } from "@mien/formats";
+import { readBytes, writeAtomically } from "@mien/files";
+import { type ConvertOptions, convert, MAX_AVATAR_BYTES, motionFrames, openMotion, readAvatar } from "@mien/formats";
 import type { Span, TakeSummary, TakeTimeline } from "@mien/protocol";
+import type { AvatarReport } from "@mien/retarget";
 import {
   type Moments,
   openTake,
@@ -14,9 +15,17 @@ import {
   timelineOf,
   writeTake,
 } from "@mien/takes";
+import { inspectAvatar } from "../avatars/inspect-avatar.ts";
 
-/** Everything that goes through a whole take. Each job takes and gives plain data, as it runs in another process. */
+/** Everything that goes through a whole take or avatar. Each job takes and gives plain data, as it runs in another process. */
 export const JOBS = {
+  inspectAvatar,
+
+  /** An upload comes alone, so it may use no file that lies beside it. */
+  async checkUploadedAvatar(path: string, subject: string): Promise<AvatarReport> {
+    return (await readAvatar(await readBytes(path, MAX_AVATAR_BYTES), { subject })).report;
+  },
+
   async summarize(path: string): Promise<TakeSummary> {
     return summarizeTake(await openTake(path));
   },

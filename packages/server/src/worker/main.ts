@@ -1,4 +1,4 @@
-// The process that TakeWorker starts, built as dist/take-worker.js.
+// The process that JobWorker starts, built as dist/job-worker.js.
 import { UserError } from "@mien/core";
 import { JOBS } from "./jobs.ts";
 import type { Order, Outcome } from "./messages.ts";

@@ -1,0 +1,54 @@
+import { createHash } from "node:crypto";
+import { stat } from "node:fs/promises";
+import { setImmediate } from "node:timers/promises";
+import { readBytes } from "@mien/files";
+import { type AvatarFile, MAX_AVATAR_BYTES, mappingPathOf } from "@mien/formats";
+import type { WornAvatar } from "@mien/protocol";
+import type { InspectedAvatar } from "./inspect-avatar.ts";
+
+/** About a millisecond of hashing, after which live frames get their turn. */
+const BYTES_A_TURN = 2 ** 20;
+
+export interface Choice extends Pick<WornAvatar, "name" | "origin"> {
+  path: string;
+}
+
+export interface Outfit extends Choice, Pick<AvatarFile, "glb" | "mapping" | "report"> {
+  hash: string;
+  /** Of the file and its mapping, to tell when either has changed. */
+  version: string;
+}
+
+async function versionOf(path: string): Promise<string> {
+  const stats = await Promise.all([path, mappingPathOf(path)].map((file) => stat(file).catch(() => null)));
+  return [path, ...stats.map((file) => `${file?.size} ${file?.ctimeMs}`)].join("\n");
+}
+
+/** Reads an avatar, unless it is among those known and has not changed. */
+export async function loadOutfit(
+  { name, origin, path }: Choice,
+  known: Outfit[],
+  inspect: (path: string) => Promise<InspectedAvatar>,
+): Promise<Outfit> {
+  const version = await versionOf(path);
+  const same = known.find((outfit) => outfit.version === version);
+  if (same) return { ...same, name, origin };
+  const { packed, mapping, report } = await inspect(path);
+  const glb = packed ?? (await readBytes(path, MAX_AVATAR_BYTES));
+  // A file that was saved again meanwhile is not the one that was inspected.
+  if (version !== (await versionOf(path))) return loadOutfit({ name, origin, path }, known, inspect);
+  return { name, origin, path, version, glb, mapping, report, hash: await hashOf(glb) };
+}
+
+async function hashOf(bytes: Uint8Array): Promise<string> {
+  const hash = createHash("sha256");
+  for (let start = 0; start < bytes.length; start += BYTES_A_TURN) {
+    hash.update(bytes.subarray(start, start + BYTES_A_TURN));
+    await setImmediate();
+  }
+  return hash.digest("hex").slice(0, 32);
+}
+
+export function describeOutfit({ name, origin, hash, report }: Outfit): WornAvatar {
+  return { name, origin, hash, faceUnits: report.faceUnits, joints: report.joints };
+}
