@@ -185,13 +185,12 @@ importers:
       '@mien/retarget':
         specifier: workspace:*
         version: link:../retarget
-      three:
-        specifier: 'catalog:'
-        version: 0.188.0
-    devDependencies:
       '@pixiv/three-vrm':
         specifier: 'catalog:'
         version: 3.5.5(three@0.188.0)
+      three:
+        specifier: 'catalog:'
+        version: 0.188.0
 
   packages/blend:
     dependencies:
@@ -210,21 +209,19 @@ importers:
       '@gltf-transform/core':
         specifier: 'catalog:'
         version: 4.5.1
-      '@gltf-transform/extensions':
-        specifier: 'catalog:'
-        version: 4.5.1
       '@mien/core':
         specifier: workspace:*
         version: link:../core
-      '@types/delaunator':
-        specifier: 5.0.3
-        version: 5.0.3
       delaunator:
         specifier: 5.0.1
         version: 5.0.1
       three:
         specifier: 'catalog:'
         version: 0.188.0
+    devDependencies:
+      '@types/delaunator':
+        specifier: 5.0.3
+        version: 5.0.3
 
   packages/client:
     dependencies:
@@ -234,9 +231,6 @@ importers:
       '@mien/protocol':
         specifier: workspace:*
         version: link:../protocol
-      three:
-        specifier: 'catalog:'
-        version: 0.188.0
 
   packages/core:
     dependencies:
@@ -282,12 +276,6 @@ importers:
       '@mien/takes':
         specifier: workspace:*
         version: link:../takes
-      '@types/draco3dgltf':
-        specifier: 1.4.3
-        version: 1.4.3
-      '@types/yauzl':
-        specifier: 3.4.0
-        version: 3.4.0
       csv-parse:
         specifier: 7.0.3
         version: 7.0.3
@@ -306,6 +294,13 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@types/draco3dgltf':
+        specifier: 1.4.3
+        version: 1.4.3
+      '@types/yauzl':
+        specifier: 3.4.0
+        version: 3.4.0
 
   packages/ingest:
     dependencies:
