@@ -1,5 +1,5 @@
 import { UserError } from "@mien/core";
-import { describeMotion, summariseMotion } from "@mien/formats";
+import { describeMotion, summarizeMotion } from "@mien/formats";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { convertTo, fileWith, framesOf, jsonFrames, jsonLines, jsonlFile, linesOf } from "./files.ts";
@@ -100,7 +100,7 @@ describe("a JSONL of ingest messages", () => {
 
   test("is summarised with its length, rate and gaps", async () => {
     const messages = Array.from({ length: 121 }, (_, n) => ({ ...face(n / 30), tracked: n < 90 || n >= 105 }));
-    const summary = await summariseMotion(jsonlFile(messages.filter((_, n) => n <= 30 || n >= 60)));
+    const summary = await summarizeMotion(jsonlFile(messages.filter((_, n) => n <= 30 || n >= 60)));
     expect(describeMotion(summary)).toEqual([
       "Length: 4.000 s, 92 frames at 30 fps",
       "Holds: face",

@@ -1,5 +1,5 @@
 import { UNIT } from "@mien/core";
-import { summariseMotion } from "@mien/formats";
+import { summarizeMotion } from "@mien/formats";
 import { expect, test } from "vitest";
 import { faceCapturePath, loadFaceCapture } from "../support/face-captures.ts";
 import { describeWith } from "../support/needs.ts";
@@ -71,12 +71,12 @@ describeWith(["data"], "real Live Link Face takes", () => {
   });
 
   test("a summary gives the rate that the phone ran at, and what the take holds", async () => {
-    expect(await summariseMotion(faceCapturePath("range-of-motion-30fps"))).toMatchObject({
+    expect(await summarizeMotion(faceCapturePath("range-of-motion-30fps"))).toMatchObject({
       fps: expect.closeTo(30, 1),
       holds: ["face"],
       gaps: [],
       warnings: [],
     });
-    expect((await summariseMotion(faceCapturePath("speech-with-head"))).holds).toEqual(["face", "head"]);
+    expect((await summarizeMotion(faceCapturePath("speech-with-head"))).holds).toEqual(["face", "head"]);
   });
 });

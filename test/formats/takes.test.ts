@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { faceFromWeights } from "@mien/core";
-import { summariseMotion } from "@mien/formats";
+import { summarizeMotion } from "@mien/formats";
 import { perform } from "@mien/pipeline";
 import { layerOptionsSchema, performerSettingsSchema, VOICE_RATE } from "@mien/protocol";
 import { openTake, summarizeTake, writeEdits, writeTake } from "@mien/takes";
@@ -61,7 +61,7 @@ test("a CSV keeps its timecode through a take, and through a part of that", asyn
 });
 
 test("a file with no frames says just that", async () => {
-  await expect(summariseMotion(jsonlFile([]))).rejects.toThrow(/motion.jsonl has no frames\.$/);
+  await expect(summarizeMotion(jsonlFile([]))).rejects.toThrow(/motion.jsonl has no frames\.$/);
 });
 
 describe("converting a take", () => {
@@ -83,7 +83,7 @@ describe("converting a take", () => {
     expect(await ends({})).toEqual([1.5, 3]);
     expect(await ends({ from: 0 })).toEqual([0, 3]);
     expect(await ends({ until: 2 })).toEqual([1.5, 2]);
-    expect(await summariseMotion(take)).toMatchObject({ seconds: expect.closeTo(4, 6), trim: { from: 1.5, until: 3 } });
+    expect(await summarizeMotion(take)).toMatchObject({ seconds: expect.closeTo(4, 6), trim: { from: 1.5, until: 3 } });
   });
 
   test("to WAV gives the audio of just those frames", async () => {

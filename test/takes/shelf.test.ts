@@ -1,6 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { describeWith } from "../support/needs.ts";
+import { dataPath } from "../support/paths.ts";
 import { startTestServer } from "../support/server.ts";
 import { watchMessages } from "../support/stream-client.ts";
 import {
@@ -149,6 +151,16 @@ describe("a kept take", () => {
     expect(existsSync(join(server.dir, "expressions", "snapshots", name))).toBe(false);
     const { entries, skipped } = await server.call("GET", "/expressions");
     expect([entries.filter(({ builtIn }) => !builtIn).length, skipped]).toEqual([4, []]);
+  });
+});
+
+describeWith(["data"], "the export of a performer who wears a perfect-sync VRM", () => {
+  test("is a VRMA of that model's own expressions", async () => {
+    const dressed = await startTestServer({ avatar: dataPath("avatars", "vrm1-perfect-sync-assembled.vrm") });
+    onTestFinished(() => dressed.close());
+    const content = performed(timesOf(0.2).map((t) => faceEvent(t, { cheekPuff: t })));
+    await takeOf(content, { path: join(dressed.dir, "takes", "puff.mcap") });
+    expect(String(await dressed.call("GET", "/takes/puff/export?format=vrma"))).toMatch(/"custom":\{.*"cheekPuff"/i);
   });
 });
 

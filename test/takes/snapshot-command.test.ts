@@ -53,7 +53,7 @@ describeWith(["data"], "mien snapshot on real captures", () => {
 
 test("mien snapshot saves a moment of a take, and says in one line when there is no such moment", async () => {
   const take = await takeOf({ frames: timesOf(20).map((t) => clockFrame(t)) });
-  const { names, texts } = await snapshot(take, "--at", "17");
+  const { names, texts } = await snapshot(take, "--at", "0:17");
   expect([names, JSON.parse(texts[0]).face_units]).toEqual([["mouth-open.json"], { jawOpen: expect.closeTo(0.7, 2) }]);
   expect(await snapshot(take, "--at", "99")).toMatchObject({
     code: 1,

@@ -7,7 +7,7 @@ import type { Take } from "./take.ts";
 /** Three frames at 30 fps. Phones skip one now and then, which is no gap. */
 const LONGEST_STEP = 0.11;
 
-/** Reads a take through, and reports what is really in it. */
+/** Reads a take through, and reports what is really in it, whatever its edits. */
 export async function summarizeTake(take: Take): Promise<TakeSummary> {
   const { duration } = take.info;
   const order = new CaptureOrder({}, take.lateness);
@@ -48,7 +48,7 @@ export async function summarizeTake(take: Take): Promise<TakeSummary> {
     gaps: [...damage, ...gaps.gaps.filter((gap) => !isExplained(gap))].sort((a, b) => a.from - b.from),
     sources: sources.heard(),
     cues: spans.cues.map((cue) => ({ ...cue, until: Math.max(cue.from, Math.min(cue.until, duration)) })),
-    markers: take.edits.markers ?? markers,
+    markers,
     warnings,
   };
 }

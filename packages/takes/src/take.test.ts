@@ -72,6 +72,36 @@ describe("a whole take", () => {
     expect(JSON.stringify((await collect(take.frames())).map(plainFrame))).toBe(JSON.stringify(frames.map(plainFrame)));
   });
 
+  const bodyEvent = (source, rotations, index) => {
+    const frame = { t: index / 60, tracked: true, anchor: null, rotations: Float32Array.from(rotations) };
+    return { type: "body", at: index / 60, performer: "main", source, frame };
+  };
+
+  test("gives back each sender's joints exactly, whichever of them moved", async () => {
+    const joint = fc.constantFrom([0, 0, 0, 1], [0, 0, 0, 1], [-0, 0, 0, 1], [0, 0, 0.6, 0.8], [0, 0, 0.6, -0.8]);
+    const joints = fc
+      .constantFrom(9, 9, 9, 3)
+      .chain((length) => fc.array(joint, { minLength: length, maxLength: length }));
+    await fc.assert(
+      fc.asyncProperty(
+        fc.array(fc.tuple(fc.constantFrom("a", "b"), joints), { maxLength: 80, size: "max" }),
+        async (bodies) => {
+          const events = bodies.map(([source, rotations], index) => bodyEvent(source, rotations.flat(), index));
+          const read = [];
+          for await (const block of (await openTake(await takeOf({ events }))).blocks()) read.push(...block.events);
+          expect(read).toEqual(events);
+        },
+      ),
+      { numRuns: 20 },
+    );
+  });
+
+  test("spends next to nothing on joints that keep still", () => {
+    const still = Array(91 * 4).fill(0.5);
+    const events = timesOf(0.2).map((t, index) => bodyEvent("phone", still.with(0, t), index));
+    expect(packBlock(1, { events, frames: [] }).events.length).toBeLessThan(2 * 4 * still.length);
+  });
+
   test("is an indexed file to the MCAP library's own reader", async () => {
     const { reader, messages } = await messagesOf(bytes);
     expect(reader.header.profile).toBe("mien.take");

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { type Frame, quote, UserError } from "@mien/core";
+import { type Frame, UserError } from "@mien/core";
 import type { Marker, PerformanceEvent, TakeEdits, TakeInfo } from "@mien/protocol";
 import { type FrameRange, inCaptureOrder } from "./capture-order.ts";
 import { NO_EDITS, readEdits } from "./edits.ts";
@@ -13,6 +13,7 @@ import {
   TAKE_VERSION,
   versionSchema,
 } from "./format/messages.ts";
+import { noSuchPerformer } from "./no-performer.ts";
 
 const ROUNDING = 1e-6;
 /** More than lies between the last block of a sound take and its index. */
@@ -82,9 +83,7 @@ export class Take {
     if (performers.length === 0) {
       throw new UserError("TAKE_EMPTY", `${this.path} has no frames.`, { hint: "Pick another take." });
     }
-    throw new UserError("PERFORMER_NOT_FOUND", `${this.path} has no performer named ${quote(found)}.`, {
-      hint: `Name one of ${performers.map(quote).join(", ")}.`,
-    });
+    throw noSuchPerformer(this.path, found, performers);
   }
 }
 

@@ -49,7 +49,7 @@ export async function inspectFile(path: string, findings: Findings): Promise<voi
     }
     findings.kind = motionKind === "take" ? "take" : "capture";
     const summary = await withProgressBar(`Reading ${basename(path)}`, (onProgress) =>
-      formats.summariseMotion(path, { onProgress }),
+      formats.summarizeMotion(path, { onProgress }),
     );
     const { kind: format, warnings, ...facts } = summary;
     Object.assign(findings, { lines: formats.describeMotion(summary), warnings, facts: { format, ...facts } });

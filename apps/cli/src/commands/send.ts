@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { parseCount } from "../options.ts";
+import { withProgressBar } from "../progress.ts";
 import { printWarning } from "../terminal.ts";
 
 interface SendFlags {
@@ -22,7 +23,7 @@ export function addSendCommand(program: Command): void {
 }
 
 async function send(file: string, { to, performer, loop, repeat }: SendFlags): Promise<void> {
-  const [{ parseIngestUrl }, { openScript }, { play }] = await Promise.all([
+  const [{ parseIngestUrl }, { openScript, secondsOf }, { play }] = await Promise.all([
     import("../send/ingest-url.ts"),
     import("../send/script.ts"),
     import("../send/play.ts"),
@@ -31,7 +32,17 @@ async function send(file: string, { to, performer, loop, repeat }: SendFlags): P
   const script = await openScript(file, performer);
   const known = new Set(script.warnings);
   for (const warning of known) printWarning(warning);
-  const { frames, seconds } = await play(script, url, loop ? Infinity : repeat);
+  // Only the bar needs the length, so it is measured while the playing begins.
+  const measuring = new AbortController();
+  let length = Infinity;
+  if (process.stderr.isTTY && !loop) {
+    secondsOf(script, measuring.signal).then((seconds) => {
+      length = seconds * repeat;
+    });
+  }
+  const { frames, seconds } = await withProgressBar("Sending", (onProgress) =>
+    play(script, url, loop ? Infinity : repeat, (played) => onProgress(played / length)),
+  ).finally(() => measuring.abort());
   for (const warning of script.warnings) if (!known.has(warning)) printWarning(warning);
   console.log(`Sent ${frames} frames in ${seconds.toFixed(1)} s.`);
 }

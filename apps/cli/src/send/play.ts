@@ -15,7 +15,12 @@ export interface Played {
 }
 
 /** Plays a script in real time, with a connection for each of its sources. */
-export async function play(script: Script, url: URL, passes: number): Promise<Played> {
+export async function play(
+  script: Script,
+  url: URL,
+  passes: number,
+  onPlayed: (seconds: number) => void,
+): Promise<Played> {
   const failure = new AbortController();
   const { signal } = failure;
   const senders = new Map<string, Sender>();
@@ -64,6 +69,7 @@ export async function play(script: Script, url: URL, passes: number): Promise<Pl
         sender.send({ type: event.type, frame } as IngestReading);
         played.frames++;
         played.seconds = Math.max(played.seconds, event.at + shift);
+        onPlayed(played.seconds);
       }
       if (shift === undefined) {
         throw new UserError("MOTION_EMPTY", "The file has no captured frames to send.", {

@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import { DEMO_SECONDS, demoFrame } from "@mien/character";
-import { type Frame, quote, UserError, validate } from "@mien/core";
+import { type Frame, validate } from "@mien/core";
 import { everyonesFrames, framesToEvents, type Motion, openMotion } from "@mien/formats";
 import { type PerformanceEvent, performerNameSchema } from "@mien/protocol";
+import { noSuchPerformer } from "@mien/takes";
 
 const DEMO_FPS = 60;
 
@@ -23,13 +24,23 @@ export async function openScript(file: string, performer: string | undefined): P
   const motion = await openMotion(file);
   const hasSeveral = motion.performers.length > 1;
   if (hasSeveral && performer !== undefined && !motion.performers.includes(performer)) {
-    throw new UserError("PERFORMER_NOT_FOUND", `${file} has no performer called ${quote(performer)}.`, {
-      hint: `It holds ${motion.performers.map(quote).join(", ")}.`,
-    });
+    throw noSuchPerformer(file, performer, motion.performers);
   }
   const events = (): AsyncIterable<PerformanceEvent> =>
     motion.take ? framesToEvents(capturedFrames(motion), basename(file)) : motion.events();
   return { events: () => castAs(events(), performer, hasSeveral), warnings: motion.warnings };
+}
+
+/** Reads a script through for its length. A fault in it is left for the playing to report. */
+export async function secondsOf(script: Script, signal: AbortSignal): Promise<number> {
+  let seconds = 0;
+  try {
+    for await (const { at } of script.events()) {
+      if (signal.aborted) break;
+      seconds = Math.max(seconds, at);
+    }
+  } catch {}
+  return seconds;
 }
 
 function* demoFrames(): Generator<Frame> {

@@ -3,6 +3,7 @@ import { messageOf, UserError } from "@mien/core";
 import { errorCode } from "@mien/files";
 import { type IngestReading, writeIngestMessage } from "@mien/protocol";
 import { WebSocket } from "ws";
+import { plain } from "../terminal.ts";
 import { describeUrl, URL_HINT } from "./ingest-url.ts";
 
 const TIMEOUT_MS = 10_000;
@@ -93,5 +94,5 @@ export class Sender {
 
 /** A server's words, made safe for a terminal. */
 function printable(text: unknown): string {
-  return typeof text === "string" ? text.slice(0, 400).replace(/\p{Cc}+/gu, " ") : "";
+  return typeof text === "string" ? plain(text.slice(0, 400)) : "";
 }

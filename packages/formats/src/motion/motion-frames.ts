@@ -1,6 +1,8 @@
 import { DEFAULT_PERFORMER, type Frame, quote, UserError } from "@mien/core";
+import type { Span } from "@mien/protocol";
+import { noSuchPerformer } from "@mien/takes";
 import { clip } from "../timing/clip.ts";
-import type { Motion, MotionOptions, Span } from "./motion.ts";
+import type { Motion, MotionOptions } from "./motion.ts";
 
 /** Float32 times, as glTF has, no longer tell frames apart much past this. */
 const MAX_MOTION_SECONDS = 24 * 3600;
@@ -59,9 +61,7 @@ function tooLong({ path }: Motion, t: number): UserError {
 function nothingIn({ path }: Motion, performers: string[], latest: number, options: MotionOptions): UserError {
   const { performer, from = 0 } = options;
   if (performer !== undefined && performers.length > 0 && !performers.includes(performer)) {
-    return new UserError("PERFORMER_NOT_FOUND", `${path} has no performer called ${quote(performer)}.`, {
-      hint: `It holds ${performers.map(quote).join(", ")}.`,
-    });
+    return noSuchPerformer(path, performer, performers);
   }
   if (latest > -Infinity && latest < from) {
     return new UserError("SPAN_INVALID", `${path} ends at ${latest.toFixed(3)} s, before --from ${from}.`, {

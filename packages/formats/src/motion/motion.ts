@@ -1,15 +1,9 @@
 import type { Frame } from "@mien/core";
-import type { PerformanceEvent } from "@mien/protocol";
+import type { PerformanceEvent, Span } from "@mien/protocol";
 import type { Take } from "@mien/takes";
 import type { OnProgress } from "../input/input.ts";
 
 export type MotionKind = "take" | "csv" | "jsonl" | "bvh";
-
-/** A stretch of a file, in seconds from its start. */
-export interface Span {
-  from: number;
-  until: number;
-}
 
 export const WHOLE: Span = { from: -Infinity, until: Infinity };
 

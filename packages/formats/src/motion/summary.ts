@@ -1,9 +1,9 @@
 import { countOf, quote } from "@mien/core";
-import type { TakeGap, TakeSource } from "@mien/protocol";
+import type { Span, TakeGap, TakeSource } from "@mien/protocol";
 import { GapFinder, summarizeTake } from "@mien/takes";
 import { measureFrameRate, RATE_SAMPLE } from "../timing/frame-rate.ts";
 import { Contents, type MotionPart } from "./contents.ts";
-import { type MotionKind, type Reading, type Span, WHOLE } from "./motion.ts";
+import { type MotionKind, type Reading, WHOLE } from "./motion.ts";
 import { everyonesFrames } from "./motion-frames.ts";
 import { openMotion } from "./open-motion.ts";
 
@@ -27,7 +27,7 @@ export interface MotionSummary {
 }
 
 /** Reads a motion file through, whatever its trim, and reports what is really in it. */
-export async function summariseMotion(path: string, { onProgress }: Reading = {}): Promise<MotionSummary> {
+export async function summarizeMotion(path: string, { onProgress }: Reading = {}): Promise<MotionSummary> {
   const motion = await openMotion(path);
   const contents = new Contents();
   const finder = new GapFinder();

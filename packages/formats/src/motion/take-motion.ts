@@ -1,7 +1,8 @@
 import type { Frame } from "@mien/core";
+import type { Span } from "@mien/protocol";
 import { openTake, retunedFrames, type Take } from "@mien/takes";
 import { CLIP_MARGIN } from "../timing/clip.ts";
-import { type Motion, type MotionOptions, type Span, WHOLE } from "./motion.ts";
+import { type Motion, type MotionOptions, WHOLE } from "./motion.ts";
 
 const SURVEYED_SECONDS = 5;
 

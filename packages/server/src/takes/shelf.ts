@@ -69,14 +69,14 @@ export class Shelf {
     return entries.reverse().sort((a, b) => dateOf(b) - dateOf(a));
   }
 
-  /** Reading an hour through takes a moment, so a summary is kept until its take or its markers change. */
+  /** Reading an hour through takes a moment, so a summary is kept until its take changes. */
   async summarize(take: Take): Promise<TakeSummary> {
     const { path, info, edits, warnings } = take;
-    const key = JSON.stringify([path, info.bytes, (await stat(path)).mtimeMs, edits.markers, warnings]);
+    const key = JSON.stringify([path, info.bytes, (await stat(path)).mtimeMs, warnings]);
     const summary = this.#summaries.get(key) ?? (await this.worker.run("summarize", path));
     this.#summaries.set(key, summary);
     for (const oldest of [...this.#summaries.keys()].slice(0, -SUMMARIES_KEPT)) this.#summaries.delete(oldest);
-    return summary;
+    return { ...summary, markers: edits.markers ?? summary.markers };
   }
 
   /** Takes are named SLATE-001 and so on. A name that was asked for is used bare at first, and numbered after that. */

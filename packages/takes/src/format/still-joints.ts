@@ -1,11 +1,15 @@
 import { expect } from "./table.ts";
 
+/** Far above what a table of real bodies comes to. It bounds the memory that a false one can claim. */
+const MAX_RESTORED_FLOATS = 2 ** 25;
+
 /**
  * ARKit sends 91 joints and moves about 14. Within one table, a body therefore keeps only the joints that differ from
  * its sender's body before, and a bit for each joint that says which those are.
  */
 export class StillJoints {
   readonly #previous = new Map<string, Float32Array>();
+  #restored = 0;
 
   /** Without `marks`, `moved` is all of them. */
   leaveOut(source: string, rotations: Float32Array): { moved: Float32Array; marks: Uint8Array | null } {
@@ -31,6 +35,8 @@ export class StillJoints {
     if (marks !== null) {
       const before = this.#previous.get(source);
       expect(before !== undefined && marks instanceof Uint8Array);
+      this.#restored += before.length;
+      expect(this.#restored <= MAX_RESTORED_FLOATS);
       rotations = floatsFor(before.length);
       rotations.set(before);
       let used = 0;
