@@ -3,7 +3,7 @@ import { ChevronRight } from "lucide-preact";
 import type { VNode } from "preact";
 import { remembered } from "../remembered.ts";
 import { call } from "../server/api.ts";
-import { hasLiveSource, view } from "../server/state.ts";
+import { view } from "../server/state.ts";
 import { AddForm } from "../ui/add-form.tsx";
 import { Button } from "../ui/button.tsx";
 import { CopyField } from "../ui/copy.tsx";
@@ -85,12 +85,8 @@ function AppSteps({ app }: { app: CaptureApp }): VNode {
 export function AppGuide(): VNode {
   const app = CAPTURE_APPS.find(({ id }) => id === chosenApp.value);
   if (!app) {
-    const isFirst = !hasLiveSource.value;
     return (
-      <Section
-        title={isFirst ? "Which app is on your iPhone?" : "Add another phone"}
-        hint={isFirst ? "If you have none, Live Link Face is free on the App Store." : undefined}
-      >
+      <Section title="Which app is on your iPhone?" hint="If you have none, Live Link Face is free on the App Store.">
         <AppList />
       </Section>
     );

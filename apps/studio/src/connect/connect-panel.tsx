@@ -1,5 +1,7 @@
 import "./connect.css";
+import { Plus } from "lucide-preact";
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import { hasLiveSource, isRaw, performerSettings, tracking, view } from "../server/state.ts";
 import { goTo } from "../shell/navigation.ts";
 import { Button } from "../ui/button.tsx";
@@ -15,6 +17,8 @@ const sources = view((status) =>
     .toSorted((a, b) => Number(b.state === "waiting") - Number(a.state === "waiting"))
     .map((source) => ({ source, diagnosis: status.diagnoses.find((found) => found.source === source.id) })),
 );
+
+const liveCount = view((status) => status.sources.filter(({ state }) => state === "live").length);
 
 function Sources(): VNode | null {
   if (sources.value.length === 0) return null;
@@ -36,11 +40,22 @@ function Sources(): VNode | null {
   );
 }
 
+/** The steps fold away as soon as they have worked. */
+function AddPhone(): VNode {
+  const [isWanted, setWanted] = useState(liveCount.value === 0);
+  if (isWanted) return <AppGuide />;
+  return (
+    <Button icon={Plus} onClick={() => setWanted(true)}>
+      Add another phone
+    </Button>
+  );
+}
+
 export function ConnectPanel(): VNode {
   return (
     <Panel title="Connect">
       <Sources />
-      <AppGuide />
+      <AddPhone key={liveCount.value} />
       <AskedPhones />
       {!hasLiveSource.value && !isRaw.value && <DemoSection />}
     </Panel>

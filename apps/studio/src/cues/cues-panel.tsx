@@ -21,7 +21,7 @@ function CueRow({ state }: { state: CueState }): VNode | null {
   if (!cue) return null;
   const entry = findEntry(cue.kind, cue.asset);
   const isMissing = !entry && libraries[cue.kind].listing.value.data !== null;
-  const facts = [cue.behaviour === "timed" ? inSeconds(cue.duration) : spell(cue.behaviour), cue.group];
+  const facts = [cue.behaviour === "timed" ? `Timed, ${inSeconds(cue.duration)}` : spell(cue.behaviour), cue.group];
   return (
     <li>
       <CueButton cue={state} look="row-main">
@@ -30,6 +30,7 @@ function CueRow({ state }: { state: CueState }): VNode | null {
           <strong>{state.name}</strong>
           <small>{facts.filter(Boolean).join(" · ")}</small>
         </span>
+        {state.on && <span class="tag accent">On</span>}
         {isMissing && <span class="tag error">File missing</span>}
         {cue.trigger && <ScanFace size={16} role="img" aria-label="Has a face trigger" />}
         {cue.key && <kbd>{keyName(cue.key)}</kbd>}

@@ -22,6 +22,22 @@ function frameOf(look: Look): Frame {
   return { ...createFrame(), body };
 }
 
+/** The stage's framings leave room to move in. A thumbnail takes this share of one, starting this far down. */
+function cropOf(look: Look): { share: number; top: number } {
+  if ("face" in look) return { share: 0.62, top: 0.28 };
+  return look.joints.knee_left || look.joints.knee_right ? { share: 1, top: 0 } : { share: 0.68, top: 0.02 };
+}
+
+function drawStill(stage: Stage, performer: string, look: Look): HTMLCanvasElement | null {
+  const { share, top } = cropOf(look);
+  const size = Math.round(STILL_SIZE / share);
+  const whole = stage.still(frameOf(look), { performer, framing: "face" in look ? "face" : "full", size });
+  if (!whole) return null;
+  const still = Object.assign(document.createElement("canvas"), { width: STILL_SIZE, height: STILL_SIZE });
+  still.getContext("2d")?.drawImage(whole, Math.round((STILL_SIZE - size) / 2), Math.round(-top * size));
+  return still;
+}
+
 /** Draws pictures of one avatar a few at a time, and keeps the latest. */
 class Stills {
   readonly #kept = new Map<string, HTMLCanvasElement>();
@@ -37,12 +53,7 @@ class Stills {
   request(look: Look, show: (still: HTMLCanvasElement) => void): () => void {
     const key = JSON.stringify(look);
     const draw = (): void => {
-      const options = {
-        performer: this.performer,
-        framing: "face" in look ? "face" : "full",
-        size: STILL_SIZE,
-      } as const;
-      const still = this.#kept.get(key) ?? this.stage.still(frameOf(look), options);
+      const still = this.#kept.get(key) ?? drawStill(this.stage, this.performer, look);
       if (!still) return;
       this.#kept.set(key, still);
       if (this.#kept.size > MAX_KEPT) this.#kept.delete([...this.#kept.keys()][0]);

@@ -6,7 +6,7 @@ import { useRef } from "preact/hooks";
 import { received } from "../server/state.ts";
 import { Button } from "../ui/button.tsx";
 import { spell } from "../words.ts";
-import { faceTuning, isTuned, STAGES, tunedPart } from "./tuning.ts";
+import { faceTuning, isTuned, STAGES, startTuning, tunedPart } from "./tuning.ts";
 import { UnitGrid } from "./unit-grid.tsx";
 
 function Meter({ unit }: { unit: FaceUnit }): VNode {
@@ -31,7 +31,7 @@ function Meter({ unit }: { unit: FaceUnit }): VNode {
       title={unit}
       aria-label={`Tune ${unit}`}
       aria-pressed={tunedPart.value === unit}
-      onClick={() => (tunedPart.value = unit)}
+      onClick={() => startTuning(unit)}
     >
       <span ref={bars} class="bars">
         {STAGES.map((stage) => (
@@ -50,7 +50,7 @@ function RegionButton({ region }: { region: FaceRegion }): VNode {
       label={`Tune the ${region} region`}
       look={`ghost small region-button ${isTuned(region) ? "tuned" : ""}`}
       pressed={tunedPart.value === region}
-      onClick={() => (tunedPart.value = region)}
+      onClick={() => startTuning(region)}
     >
       {spell(region)}
     </Button>

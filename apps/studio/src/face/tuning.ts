@@ -13,6 +13,12 @@ const TELLING_UNITS: FaceUnit[] = ["jawOpen", "browInnerUp", "eyeBlinkLeft", "ey
 
 export const tunedPart = remembered<FacePart>("tuned-part", "jawOpen");
 
+export function startTuning(part: FacePart): void {
+  tunedPart.value = part;
+  // On a phone the controls lie below all the meters.
+  document.querySelector(".tuning")?.scrollIntoView({ block: "nearest" });
+}
+
 export const plottedUnit = computed(
   (): FaceUnit => [...TELLING_UNITS, ...FACE_UNITS].find((unit) => partHolds(tunedPart.value, unit)) ?? "jawOpen",
 );

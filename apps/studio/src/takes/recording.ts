@@ -1,15 +1,13 @@
 import type { SavedTake } from "@mien/protocol";
 import { signal } from "@preact/signals";
-import { remembered } from "../remembered.ts";
 import { call } from "../server/api.ts";
-import { demoMode, hasLiveSource, playback, view } from "../server/state.ts";
+import { demoMode, hasLiveSource, playback, settings, view } from "../server/state.ts";
 import { goTo } from "../shell/navigation.ts";
 import { announce } from "../ui/toasts.tsx";
 import { stopPlayback } from "./playback.ts";
 import { chosenTake } from "./takes.ts";
 
 export const recordingState = view(({ recording }) => recording.state);
-export const countIn = remembered("count-in", "3");
 
 /** Set when recording was asked for while the stage shows only the demo, which a take would not get. */
 export const isAskingAboutDemo = signal(false);
@@ -25,7 +23,7 @@ function announceTake(verb: string, name: string): void {
 export async function startRecording(): Promise<void> {
   // A take that was only being looked at must not end up in the new one. One under live parts is meant to.
   if (playback.value?.live.length === 0) await stopPlayback();
-  await call("POST", "/record/start", { countIn: Number(countIn.value) });
+  await call("POST", "/record/start", { countIn: settings.value.takes.countIn });
 }
 
 export async function toggleRecording(): Promise<void> {

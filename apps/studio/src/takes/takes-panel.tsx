@@ -1,38 +1,45 @@
 import "./takes.css";
 import type { VNode } from "preact";
 import { patchSettings } from "../server/changes.ts";
-import { settings } from "../server/state.ts";
+import { settings, view } from "../server/state.ts";
 import { Segmented } from "../ui/choice.tsx";
 import { Field, TextField } from "../ui/inputs.tsx";
 import { Panel, Section } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
 import { Switch } from "../ui/switch.tsx";
 import { microphone, toggleMicrophone } from "./microphone.ts";
-import { countIn } from "./recording.ts";
 import { TakeList } from "./take-list.tsx";
 import { TakePanel } from "./take-panel.tsx";
 import { openTake, takeListing } from "./takes.ts";
 
 const COUNT_INS = ["0", "3", "5", "10"].map((seconds) => [seconds, seconds === "0" ? "None" : `${seconds} s`] as const);
 
+const isHeard = view(({ recording }) => recording.voice);
+
 function NextTake(): VNode {
+  const { slate, countIn } = settings.value.takes;
   return (
     <Section title="Next take" actions={<span class="muted clipped">{takeListing.value.data?.next}</span>}>
       <TextField
         label="Slate"
-        value={settings.value.takes.slate}
-        onChange={(slate) => patchSettings({ takes: { slate: slate.trim() || null } })}
+        value={slate}
+        onChange={(text) => patchSettings({ takes: { slate: text.trim() || null } })}
       />
       <Field label="Count-in">
         <Segmented
           label="Count-in"
           look="grow"
-          value={countIn.value}
+          value={String(countIn)}
           options={COUNT_INS}
-          onChange={(next) => (countIn.value = next)}
+          onChange={(next) => patchSettings({ takes: { countIn: Number(next) } })}
         />
       </Field>
-      <Switch label="Record my voice" checked={microphone.value !== null} onChange={toggleMicrophone} />
+      <Switch
+        label="Record my voice"
+        hint={isHeard.value && !microphone.value ? "Another page sends its microphone now." : undefined}
+        checked={microphone.value !== null}
+        onChange={toggleMicrophone}
+      />
     </Section>
   );
 }

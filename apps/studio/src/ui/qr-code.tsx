@@ -16,7 +16,7 @@ function QrCode({ text, label }: { text: string; label: string }): VNode {
 
 export function LocalOnlyNote(): VNode | null {
   if (!phoneLinks.value?.isLocal) return null;
-  const hint = "Join the phone's network, and start Mien without --host.";
+  const hint = "Start Mien without --host, on the same network as the phone.";
   return <Note tone="warning" problem={{ message: "No phone can reach Mien at this address.", hint }} />;
 }
 

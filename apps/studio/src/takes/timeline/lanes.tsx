@@ -112,7 +112,12 @@ export function Gaps({ take, shown }: LaneProps): VNode {
   return (
     <>
       {gaps.map((gap) => (
-        <span key={`${gap.kind} ${gap.from}`} class="gap clipped" title={GAP_NAMES[gap.kind]} style={boxOf(gap, shown)}>
+        <span
+          key={`${gap.kind} ${gap.from}`}
+          class={`gap clipped ${gap.kind}`}
+          title={GAP_NAMES[gap.kind]}
+          style={boxOf(gap, shown)}
+        >
           {GAP_NAMES[gap.kind]}
         </span>
       ))}

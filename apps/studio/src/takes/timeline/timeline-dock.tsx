@@ -70,6 +70,7 @@ export function TimelineDock({ take }: { take: TakeDetails }): VNode {
   const actions = (
     <>
       <Transport take={take} />
+      <span class="divider roomy" />
       <Button icon={ZoomOut} label="Zoom out" look="ghost" disabled={!zoomed.value} onClick={() => zoom(ZOOM_FACTOR)} />
       <Button
         icon={ZoomIn}

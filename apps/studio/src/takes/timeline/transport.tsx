@@ -43,6 +43,7 @@ export function Transport({ take }: { take: TakeDetails }): VNode {
         <Select label="Track" value={trackOf(take)} options={named(take.performers)} onChange={showTrack} />
       )}
       <span class="grow" />
+      <small class="roomy">Trim</small>
       <Button icon={ArrowLeftToLine} label="Start the trim here" look="ghost" onClick={() => trimAt("from")} />
       <Button icon={ArrowRightToLine} label="End the trim here" look="ghost" onClick={() => trimAt("until")} />
       <Button

@@ -1,0 +1,77 @@
+import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { launchBrowser, watchErrors } from "../support/browser.ts";
+import { startTestServer } from "../support/server.ts";
+
+const FAKE_MICROPHONE = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"];
+const LAPTOP = { width: 1000, height: 640 };
+export const PHONE = { width: 390, height: 844 };
+
+/** One browser for a suite. Gives the function that opens a page in it, with storage of its own. */
+export function useBrowser() {
+  let browser;
+  beforeAll(async () => {
+    browser = await launchBrowser(FAKE_MICROPHONE);
+  });
+  afterAll(() => browser.close());
+
+  return async (link, { viewport = LAPTOP, prepare } = {}) => {
+    const page = await browser.newPage({
+      viewport,
+      reducedMotion: "reduce",
+      permissions: ["clipboard-read", "clipboard-write"],
+    });
+    onTestFinished(() => page.context().close());
+    page.setDefaultTimeout(60_000);
+    const errors = watchErrors(page);
+    await prepare?.(page);
+    const url = new URL(link);
+    // Software WebGL eats a core.
+    url.searchParams.set("fps", "1");
+    await page.goto(url.href);
+    return { page, errors, ...controlsOf(page) };
+  };
+}
+
+/** Finds everything by role and name, as a screen reader would. */
+function controlsOf(page) {
+  const find = (role, name, within = page) => within.getByRole(role, { name, exact: true });
+  return {
+    find,
+    click: (name, within) => find("button", name, within).click(),
+    goTo: (panel) => find("button", panel, page.getByRole("navigation")).click(),
+    choose: (group, option) => find("radio", option, find("radiogroup", group)).click(),
+    see: (text) => page.getByText(text).first().waitFor(),
+    async type(name, text) {
+      const field = page.getByLabel(name, { exact: true }).and(page.locator("input, textarea"));
+      await field.fill(text);
+      await field.blur();
+    },
+    async download(name) {
+      const [download] = await Promise.all([page.waitForEvent("download"), find("button", name).click()]);
+      return { name: download.suggestedFilename(), path: await download.path() };
+    },
+    async upload(name, files) {
+      const [chooser] = await Promise.all([page.waitForEvent("filechooser"), find("button", name).click()]);
+      await chooser.setFiles(files);
+    },
+  };
+}
+
+export async function startServer(options) {
+  const server = await startTestServer(options);
+  onTestFinished(() => server.close());
+  return server;
+}
+
+export const fileOf = (name, content) => ({
+  name,
+  mimeType: "application/octet-stream",
+  buffer: Buffer.isBuffer(content) ? content : Buffer.from(JSON.stringify(content)),
+});
+
+/** Polls the server for part of an answer. */
+export const expectAnswer = (server, path, pick = (answer) => answer) =>
+  expect.poll(async () => pick(await server.call("GET", path)));
+
+export const expectLayers = (server) =>
+  expectAnswer(server, "/performers/main/layers", ({ layers }) => layers.map(({ asset }) => asset));
