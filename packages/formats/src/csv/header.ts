@@ -43,7 +43,8 @@ export function readHeader(cells: string[], warn: Warn): Header | null {
   const names = cells.map((cell) => cell.trim());
   const plainNames = names.map(plain);
   const labelled = names
-    .map((name, column) => ({ name, column, unit: findFaceUnit(name.slice(name.lastIndexOf(".") + 1)) }))
+    .map((name) => name.slice(name.lastIndexOf(".") + 1))
+    .map((name, column) => ({ name, column, unit: findFaceUnit(name) }))
     .filter(({ unit }) => unit >= 0);
   const timeName = [...TIME_COLUMNS.keys()].find((name) => plainNames.includes(name));
   const frameNumber = plainNames.findIndex((name) => /^frame(number|index|id)?$/.test(name));

@@ -17,7 +17,9 @@ export interface AppColumns {
   nineAngles: boolean;
 }
 
-/** Tells whose labels a header's shapes carry, though columns may have been deleted, added, moved or put in capitals. */
+const isInWords = ({ name }: { name: string }): boolean => /[^a-z]/i.test(name);
+
+/** Tells whose labels a header's shapes carry, though columns may have been deleted, added, moved or respelt. */
 export function findLabels(shapes: { name: string; unit: number }[], has: AppColumns): readonly number[] {
   const inOrderOf = (labels: number[]): boolean =>
     shapes.every(({ unit }, index) => index === 0 || labels.indexOf(unit) > labels.indexOf(shapes[index - 1].unit));
@@ -27,14 +29,14 @@ export function findLabels(shapes: { name: string; unit: number }[], has: AppCol
   const isPascalCase = shapes.every(({ name }) => /^[A-Z][a-z]+[A-Z]/.test(name));
   const marks = Number(has.count) + Number(has.nineAngles);
 
-  // The app has no spelling such as jaw_left.
-  if (inDoubt.some(({ name }) => /[^a-z]/i.test(name))) return TRUE_LABELS;
+  // Four names that stand out, as jaw_left does among the app's, were typed on purpose.
+  if (inDoubt.some(isInWords) && !shapes.every(isInWords)) return TRUE_LABELS;
   if (inOrderOf(APP_LABELS) && (marks > 0 || (isWhole && has.timecode && !isCamelCase))) return APP_LABELS;
   if (marks > 0 && !isPascalCase && inOrderOf(RAW_LABELS)) return RAW_LABELS;
   // Programs that imitate the app's whole header put its four wrong names right.
   if (marks === 0 || (isWhole && inOrderOf(TRUE_LABELS))) return TRUE_LABELS;
   if (marks === 2 && !isCamelCase) return APP_LABELS;
-  if (inDoubt.length === 0 || (marks === 1 && isCamelCase)) return TRUE_LABELS;
+  if (inDoubt.length === 0 || (marks === 1 && (isCamelCase || inDoubt.some(isInWords)))) return TRUE_LABELS;
   throw new RowFault(
     "the header is only partly the app's, so it is not clear which side its JawLeft and MouthLeft mean",
     "Head those columns jaw_left, jaw_right, mouth_left and mouth_right, by the performer's own side. The app " +

@@ -112,6 +112,7 @@ describe("a CSV that went through a spreadsheet or an editor", () => {
     ["returns alone", csv(all, ",", "\r")],
     ["no final line break", CLEAN.trimEnd()],
     ["capitals", CLEAN.toUpperCase()],
+    ["headings in words", CLEAN.replace(/([a-z])([A-Z])/g, "$1 $2")],
     ["spaces after the commas", csv(all, ", ")],
     ["blank rows", csv([HEADER, [], ROWS[0], Array(63).fill(""), ROWS[1], ROWS[2], [" "]])],
     ["title rows", `sep=,\nScene 4, "the jaw,,\n\n${CLEAN}`],
