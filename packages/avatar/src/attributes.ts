@@ -1,13 +1,20 @@
-import type { BufferAttribute, BufferGeometry, InterleavedBufferAttribute } from "three";
+import { type BufferAttribute, type BufferGeometry, type InterleavedBufferAttribute, MathUtils } from "three";
 
 /** An attribute's values side by side, with any interleaving and quantisation undone. */
 export function toNumbers(attribute: BufferAttribute | InterleavedBufferAttribute | undefined): ArrayLike<number> {
   if (!attribute) return [];
   const { array, count, itemSize, normalized } = attribute;
-  if (!normalized && !("isInterleavedBufferAttribute" in attribute)) return array;
+  const isInterleaved = "isInterleavedBufferAttribute" in attribute;
+  if (!normalized && !isInterleaved) return array;
+  // `getComponent` does the same, and takes many times as long over a face's morphs.
+  const stride = isInterleaved ? attribute.data.stride : itemSize;
+  const offset = isInterleaved ? attribute.offset : 0;
+  const scale = normalized ? MathUtils.denormalize(1, array as Int16Array) : 1;
   const numbers = new Float32Array(count * itemSize);
-  for (let item = 0; item < count; item++) {
-    for (let axis = 0; axis < itemSize; axis++) numbers[item * itemSize + axis] = attribute.getComponent(item, axis);
+  for (let axis = 0; axis < itemSize; axis++) {
+    for (let to = axis, from = offset + axis; to < numbers.length; to += itemSize, from += stride) {
+      numbers[to] = array[from] * scale;
+    }
   }
   return numbers;
 }

@@ -36,46 +36,56 @@ export function measureMesh({ node, name, morphs, primitives }: MeshData): Model
     vertices += positions.length / 3;
   }
   const noise = NOISE * box.getSize(point).length();
+  const carried =
+    morphs.length > 0 ? primitives.map((primitive) => ({ ...primitive, carriers: carriersOf(primitive) })) : [];
   return {
     node,
     name,
     vertices,
     bounds: { min: box.min.toArray(), max: box.max.toArray() },
-    morphs: morphs.map((morph, index) => ({ ...morph, ...measureMorph(primitives, index, noise) })),
+    morphs: morphs.map((morph, index) => ({ ...morph, ...measureMorph(carried, index, noise) })),
   };
 }
 
 function measureMorph(
-  primitives: PrimitiveData[],
+  primitives: (PrimitiveData & { carriers: Int32Array })[],
   morph: number,
   noise: number,
 ): Pick<ModelMorph, "centre" | "carriers"> {
   const centre = new Vector3();
-  const point = new Vector3();
   const borne = new Map<number, number>();
-  let total = 0;
-  for (const primitive of primitives) {
-    const { positions } = primitive;
-    const deltas = primitive.deltas(morph);
-    for (let i = 0; i < deltas.length; i += 3) {
-      const distance = Math.abs(deltas[i]) + Math.abs(deltas[i + 1]) + Math.abs(deltas[i + 2]);
-      if (!(distance > noise)) continue;
-      total += distance;
-      centre.addScaledVector(point.fromArray(positions, i), distance);
-      const node = carrierOf(primitive, i / 3);
-      borne.set(node, (borne.get(node) ?? 0) + distance);
+  for (const { positions, deltas: readDeltas, carriers } of primitives) {
+    const deltas = readDeltas(morph);
+    // Neighbours mostly share a carrier, so the map is touched once for each run of them.
+    for (let vertex = 0, count = deltas.length / 3; vertex < count; ) {
+      const carrier = carriers[vertex];
+      let moved = 0;
+      do {
+        const i = 3 * vertex;
+        const distance = Math.abs(deltas[i]) + Math.abs(deltas[i + 1]) + Math.abs(deltas[i + 2]);
+        if (!(distance > noise)) continue;
+        moved += distance;
+        centre.x += positions[i] * distance;
+        centre.y += positions[i + 1] * distance;
+        centre.z += positions[i + 2] * distance;
+      } while (++vertex < count && carriers[vertex] === carrier);
+      if (moved > 0) borne.set(carrier, (borne.get(carrier) ?? 0) + moved);
     }
   }
+  const total = [...borne.values()].reduce((sum, moved) => sum + moved, 0);
   return {
     centre: total > 0 ? centre.divideScalar(total).toArray() : null,
     carriers: [...borne].flatMap(([node, distance]) => (distance > CARRIER_SHARE * total ? node : [])),
   };
 }
 
-/** The node that most moves a vertex. */
-function carrierOf({ node, skin }: PrimitiveData, vertex: number): number {
-  if (!skin) return node;
-  let heaviest = 4 * vertex;
-  for (let i = heaviest + 1; i < 4 * vertex + 4; i++) if (skin.weights[i] > skin.weights[heaviest]) heaviest = i;
-  return skin.joints[skin.indices[heaviest]] ?? node;
+/** The node that most moves each vertex. */
+function carriersOf({ node, positions, skin }: PrimitiveData): Int32Array {
+  const carriers = new Int32Array(positions.length / 3).fill(node);
+  for (let vertex = 0; skin && vertex < carriers.length; vertex++) {
+    let heaviest = 4 * vertex;
+    for (let i = heaviest + 1; i < 4 * vertex + 4; i++) if (skin.weights[i] > skin.weights[heaviest]) heaviest = i;
+    carriers[vertex] = skin.joints[skin.indices[heaviest]] ?? node;
+  }
+  return carriers;
 }

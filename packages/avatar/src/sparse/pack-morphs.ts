@@ -91,7 +91,7 @@ export function packMorphs(geometries: BufferGeometry[]): PackedMorphs | null {
 
 interface MoveList {
   morph: number;
-  vertices: number[];
+  vertices: Uint32Array;
   largestMove: number;
   largestNormal: number;
 }
@@ -100,20 +100,29 @@ function listMoves(geometry: BufferGeometry): MoveList[] {
   // The primitives of a VRM mesh each hold all its vertices and draw a few.
   const isDrawn = new Uint8Array(geometry.attributes.position.count).fill(geometry.index ? 0 : 1);
   for (const vertex of geometry.index?.array ?? []) isDrawn[vertex] = 1;
+  const moved = new Uint32Array(isDrawn.length);
 
   return (geometry.morphAttributes.position ?? []).flatMap((_, morph) => {
     const positions = readDeltas(geometry, "position", morph);
     const normals = readDeltas(geometry, "normal", morph);
-    const list: MoveList = { morph, vertices: [], largestMove: 0, largestNormal: 0 };
+    const hasNormals = normals.length > 0;
+    let count = 0;
+    let largestMove = 0;
+    let largestNormal = 0;
     for (let vertex = 0; vertex < isDrawn.length; vertex++) {
-      const move = largestAt(positions, 3 * vertex);
-      const normal = largestAt(normals, 3 * vertex);
-      if (!isDrawn[vertex] || !(move > 0 || normal > NORMAL_NOISE)) continue;
-      list.vertices.push(vertex);
-      if (move > list.largestMove) list.largestMove = move;
-      if (normal > list.largestNormal) list.largestNormal = normal;
+      if (!isDrawn[vertex]) continue;
+      const i = 3 * vertex;
+      // Most are untouched, and this test costs far less than finding the largest.
+      const isStill = !(positions[i] || positions[i + 1] || positions[i + 2]);
+      if (isStill && !(hasNormals && (normals[i] || normals[i + 1] || normals[i + 2]))) continue;
+      const move = largestAt(positions, i);
+      const normal = largestAt(normals, i);
+      if (!(move > 0 || normal > NORMAL_NOISE)) continue;
+      moved[count++] = vertex;
+      if (move > largestMove) largestMove = move;
+      if (normal > largestNormal) largestNormal = normal;
     }
-    return list.vertices.length > 0 ? list : [];
+    return count > 0 ? { morph, vertices: moved.slice(0, count), largestMove, largestNormal } : [];
   });
 }
 

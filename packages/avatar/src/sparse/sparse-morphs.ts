@@ -11,6 +11,9 @@ import { canPatch, isPatched, patchMaterial, RANGE_ATTRIBUTE } from "./patch-mat
 
 type Undo = () => void;
 
+/** The count of weights is compiled into a shader. Rounded up to this, the parts of a face share one. */
+const WEIGHTS_STEP = 64;
+
 /**
  * three.js stores every morph for every vertex and walks them all, though a face unit moves few vertices and often
  * none. This draws the same picture from a short list for each vertex. Gives the way back.
@@ -49,7 +52,7 @@ function convertGroup(meshes: Mesh[]): Undo {
   };
 
   const { slots } = packed;
-  const weights = new Float32Array(4 * Math.max(1, Math.ceil(slots.length / 4)));
+  const weights = new Float32Array(WEIGHTS_STEP * Math.max(1, Math.ceil(slots.length / WEIGHTS_STEP)));
   const readWeights = (): Float32Array => {
     for (let slot = 0; slot < slots.length; slot++) {
       weights[slot] = meshes[slots[slot].geometry].morphTargetInfluences?.[slots[slot].morph] ?? 0;

@@ -1,6 +1,7 @@
 import { type Accessor, GLB_BUFFER, type GLTF, Logger, NodeIO, type Primitive } from "@gltf-transform/core";
 import { EXTMeshoptCompression, KHRDracoMeshCompression } from "@gltf-transform/extensions";
 import { type ModelMesh, measureMesh, type PrimitiveData } from "@mien/retarget";
+import { MathUtils } from "three";
 import type { Gltf } from "./gltf-schema.ts";
 
 let draco: Promise<unknown> | undefined;
@@ -70,9 +71,8 @@ function toNumbers(accessor: Accessor | null | undefined): ArrayLike<number> {
   const array = accessor?.getArray();
   if (!accessor || !array) return [];
   if (!accessor.getNormalized()) return array;
-  const isSigned = array instanceof Int8Array || array instanceof Int16Array;
-  const largest = 2 ** (8 * array.BYTES_PER_ELEMENT - Number(isSigned)) - 1;
+  const scale = MathUtils.denormalize(1, array as Int16Array);
   const numbers = new Float32Array(array);
-  for (let i = 0; i < numbers.length; i++) numbers[i] /= largest;
+  for (let i = 0; i < numbers.length; i++) numbers[i] *= scale;
   return numbers;
 }
