@@ -1,4 +1,4 @@
-import { JOINT, JOINT_COUNT } from "@mien/core";
+import { FACE_UNITS, JOINT, JOINT_COUNT } from "@mien/core";
 import { describe, expect, test } from "vitest";
 import { canonicalModel, meshWith, puppet } from "./models.ts";
 
@@ -9,10 +9,17 @@ describe("morph names", () => {
   // biome-ignore format: one list
   const spellings = [
     "eyeBlinkLeft", "eyeBlink_L", "!ex-eyeBlinkLeft", "EyeBlinkLeft", "blendShape1.eyeBlinkLeft", "AK_09_EyeBlinkLeft",
-    "A14_Eye_Blink_Left", "Eye_Blink_L", "eyeBlink.L",
+    "A14_Eye_Blink_Left", "Eye_Blink_L", "eyeBlink.L", "eyeBlinkLeft.001",
   ];
   test.each(spellings)("%s is the left blink", (name) => {
     expect(withMorphs([name, "eyeBlinkRight"]).show({ face: { eyeBlinkLeft: 0.7 } })).toEqual({ [name]: 0.7 });
+  });
+
+  test("a prefix of the modeller's own is seen through on a whole set, and not on a few correctives", () => {
+    const figure = withMorphs(["fix_jawOpen", ...FACE_UNITS.map((unit) => `Face_BS_${unit}`)]);
+    expect(figure.report.faceUnits).toBe(52);
+    expect(figure.show({ face: { jawOpen: 0.5 } })).toEqual({ Face_BS_jawOpen: 0.5 });
+    expect(withMorphs(["fix_jawOpen", "fix_eyeBlinkLeft"]).report.faceUnits).toBe(0);
   });
 
   test("morphs that are no face unit are not touched", () => {

@@ -22,8 +22,8 @@ export function adviseOn(model: ModelData, rig: Rig, report: AvatarReport, mappi
 function* adviseOnUnits(model: ModelData, report: AvatarReport, mapping: AvatarMapping): Generator<AvatarWarning> {
   const missing = report.missingUnits.filter((unit) => mapping.face?.[unit] !== null);
   const morphs = model.meshes.flatMap((mesh) => mesh.morphs);
+  const unnamed = morphs.length > 0 && morphs.every(({ name }) => /^\d*$/.test(name));
   if (report.faceUnits === 0 && missing.length > 0) {
-    const unnamed = morphs.length > 0 && morphs.every(({ name }) => /^\d*$/.test(name));
     yield {
       code: "AVATAR_NO_FACE",
       message: `The face cannot move: the model has ${unnamed ? "morphs without names" : "no ARKit shapes, VRM presets, visemes, or eye or jaw bones"}.`,
@@ -49,7 +49,9 @@ function* adviseOnUnits(model: ModelData, report: AvatarReport, mapping: AvatarM
     yield {
       code: "AVATAR_MISSING_UNITS",
       message: `Nothing shows ${absent.length} of the ${FACE_UNITS.length} face units: ${list(absent)}.`,
-      hint: `Add shape keys with those names, or give the units existing morphs ${IN_MAPPING}.`,
+      hint: unnamed
+        ? `Its morphs have lost their names. Export it again with them, or give the units morphs by number ${IN_MAPPING}.`
+        : `Add shape keys with those names, or give the units existing morphs ${IN_MAPPING}.`,
     };
   }
 

@@ -2,7 +2,7 @@ import { FACE_UNITS, type FaceUnit, partHolds, quote, UNIT } from "@mien/core";
 import { type AvatarMapping, findNamed } from "../mapping.ts";
 import type { ModelData, MorphShare } from "../model.ts";
 import type { FaceMethod, Warn } from "../report.ts";
-import { plainMorphName, unitOfMorph } from "./morph-names.ts";
+import { findOwnPrefix, plainMorphName, unitBehind, unitOfMorph } from "./morph-names.ts";
 import { expressionShape, morphShape, type Shape } from "./shapes.ts";
 import { BLINK, LOOKS, MOODS, type StandIn, VOWELS, WINKS } from "./stand-ins.ts";
 
@@ -22,7 +22,8 @@ export const GAZE_UNITS = FACE_UNITS.filter((unit) => partHolds("gaze", unit));
  * named for it, else a stand-in. `hasEyeBones` says that stand-ins for gaze are not needed.
  */
 export function findFace(model: ModelData, mapping: AvatarMapping, hasEyeBones: boolean, warn: Warn): FaceDriver[] {
-  const drivers = FACE_UNITS.flatMap((unit) => driveUnit(model, unit, mapping, warn));
+  const prefix = findOwnPrefix(model.meshes.flatMap(({ morphs }) => morphs.map(({ name }) => name)));
+  const drivers = FACE_UNITS.flatMap((unit) => driveUnit(model, unit, mapping, prefix, warn));
   const isSettled = (unit: FaceUnit): boolean =>
     mapping.face?.[unit] === null || drivers.some(({ units }) => units.includes(unit));
   const standIn = (wanted: StandIn): FaceDriver[] => (wanted.units.some(isSettled) ? [] : driveStandIn(model, wanted));
@@ -43,7 +44,13 @@ export function findFace(model: ModelData, mapping: AvatarMapping, hasEyeBones: 
   return drivers;
 }
 
-function driveUnit(model: ModelData, unit: FaceUnit, mapping: AvatarMapping, warn: Warn): FaceDriver[] {
+function driveUnit(
+  model: ModelData,
+  unit: FaceUnit,
+  mapping: AvatarMapping,
+  prefix: string | null,
+  warn: Warn,
+): FaceDriver[] {
   const place = UNIT[unit];
   const drive = (shape: Shape, method: FaceMethod, gain: number): FaceDriver => ({
     ...shape,
@@ -58,7 +65,9 @@ function driveUnit(model: ModelData, unit: FaceUnit, mapping: AvatarMapping, war
   if (mapped === undefined) {
     const isUnit = ({ name }: { name: string }): boolean => unitOfMorph(name) === place;
     const shape =
-      expressionShape(model, expressions.find(isUnit)) ?? morphShape(model, (morphs) => morphs.findIndex(isUnit));
+      expressionShape(model, expressions.find(isUnit)) ??
+      morphShape(model, (morphs) => morphs.findIndex(isUnit)) ??
+      (prefix && morphShape(model, (morphs) => morphs.findIndex(({ name }) => unitBehind(prefix, name) === place)));
     return shape ? [drive(shape, "arkit", 1)] : [];
   }
 
