@@ -14,8 +14,8 @@ export { THREE };
 
 export const urlOf = (name) => new URL(`/avatars/${name}`, location.href).href;
 
-export function toFrame({ face = {}, head = null, body = null, t = 0 } = {}) {
-  return { ...createFrame("main", t), face: faceFromWeights(face), head, body };
+export function toFrame({ face = {}, head = null, headPosition = null, body = null, t = 0 } = {}) {
+  return { ...createFrame("main", t), face: faceFromWeights(face), head, headPosition, body };
 }
 
 export function loadModel(name) {

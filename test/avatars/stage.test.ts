@@ -121,6 +121,25 @@ describeWith(["data", "chromium"], "the stage", () => {
     expect(settled).toBeLessThan(trailing / 2);
   });
 
+  test("spring bones are at rest when the picture comes back after a pause", async () => {
+    await open(32, 32, "vrm0-godette.vrm");
+    const flung = await page.evaluate(() => {
+      const avatar = set.stage.avatars.get("main");
+      const lock = avatar.object.getObjectByName("FrontHair_L");
+      const rest = lock.quaternion.clone();
+      avatar.update(mien.toFrame({ head: [0, 0.6, 0, 0.8] }), 5);
+      return lock.quaternion.angleTo(rest);
+    });
+    expect(flung).toBeLessThan(0.01);
+  });
+
+  test("a lean moves the head across the picture, to the performer's own left", async () => {
+    await open(160, 90, "vrm1-godette-converted.vrm");
+    const upright = coverage(await picture("lean-none", {}));
+    const leaning = coverage(await picture("lean-left", { headPosition: [0.15, 0, 0] }));
+    expect(leaning.right - upright.right).toBeGreaterThan(0.025);
+  });
+
   test("a VRM whose face is painted blinks by its textures", async () => {
     await open(200, 200, "vrm1-isbinary-overrides.vrm");
     await frameAs("full");

@@ -100,6 +100,12 @@ describeWith(["data", "chromium"], "the viewer page, on the real server", () => 
       expect(share).toBeLessThan(0.7);
       expect(top).toBeGreaterThan(0.02);
 
+      // Drawing in software is slow, so from here on the page poses its avatar and draws only when asked.
+      await page.evaluate(() => {
+        const { stage, connection } = document.querySelector("mien-avatar");
+        stage.stop();
+        setInterval(() => stage.avatars.get("main").update(connection.sample()), 16);
+      });
       // Each pose has a tell of its own, to know that it has arrived.
       let tell = 0;
       const pose = async (title, blendShapes, head) => {

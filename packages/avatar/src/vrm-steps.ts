@@ -1,7 +1,9 @@
 import type { VRM } from "@pixiv/three-vrm";
 
-/** Spring bones fly apart on a longer step, as after a hidden tab. */
+/** Spring bones fly apart on a longer step. */
 const LONGEST_STEP = 1 / 20;
+/** After this many seconds unseen, as in a hidden tab or OBS scene, they would have come to rest. */
+const PAUSE = 0.25;
 
 /** `vrm.update` in two halves, so that a performance can go between a clip's pose and the springs that follow it. */
 export class VrmSteps {
@@ -22,11 +24,11 @@ export class VrmSteps {
     expressionManager?.update();
   }
 
-  /** With no time passed, the springs are put at rest on the new pose. */
+  /** With no time passed, or after a pause, the springs are put at rest on the new pose. */
   afterPose(seconds: number): void {
     const { scene, nodeConstraintManager, springBoneManager, materials = [] } = this.#vrm;
     nodeConstraintManager?.update();
-    if (seconds > 0) springBoneManager?.update(Math.min(seconds, LONGEST_STEP));
+    if (seconds > 0 && seconds < PAUSE) springBoneManager?.update(Math.min(seconds, LONGEST_STEP));
     else if (springBoneManager) {
       scene.updateWorldMatrix(true, true);
       springBoneManager.reset();

@@ -19,6 +19,7 @@ const LONGEST_TRAIL = 0.12;
 const ANKLE_MARGIN = 0.7;
 const REACH_SECONDS = { growing: 0.12, shrinking: 2.5 };
 
+const AT_REST = new Vector3();
 const point = new Vector3();
 const extent = new Box3();
 
@@ -35,6 +36,7 @@ export class Performer {
   readonly #extremities: Object3D[];
   /** The full shot, grown to hold raised arms. */
   readonly #reach: Box3;
+  #hasBody = false;
 
   constructor(gltf: GLTF, mapping: AvatarMapping | null) {
     const geometries = new Map<Mesh, BufferGeometry>();
@@ -62,15 +64,18 @@ export class Performer {
     this.#extremities = [head, wrist_left, wrist_right, ankle_left, ankle_right].flatMap((bone) => bone ?? []);
   }
 
-  /** Close shots follow the neck, and the full one follows the pelvis across the floor. */
+  /** Close shots follow the neck, and the full one follows the pelvis across the floor. A lean shows in the picture. */
   follow(out: Box3, framing: Framing, seconds: number): Box3 {
     const shot = this.shots[framing];
     const height = shot.max.y - shot.min.y;
     const { bone, rest, followed } = this.#anchors[Number(framing === "full")];
     const moved = this.#locate(bone).sub(rest);
     if (framing === "full") moved.y = 0;
-    const trail = followed.sub(moved).multiplyScalar(1 - easing(seconds, FOLLOW_SECONDS));
-    trail.clampLength(0, LONGEST_TRAIL * height).add(moved);
+    followed.lerp(this.#hasBody ? moved : AT_REST, easing(seconds, FOLLOW_SECONDS));
+    followed
+      .sub(moved)
+      .clampLength(0, LONGEST_TRAIL * height)
+      .add(moved);
     if (framing === "full") this.#holdExtremities(followed, 0.13 * height, seconds);
     return out
       .copy(framing === "full" ? this.#reach : shot)
@@ -79,6 +84,7 @@ export class Performer {
   }
 
   update(frame: Frame | null, seconds: number): void {
+    this.#hasBody = Boolean(frame?.body);
     this.avatar.update(frame, seconds);
     if (this.overlay.visible) this.overlay.update();
   }
