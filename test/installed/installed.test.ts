@@ -1,7 +1,5 @@
 import { execFile } from "node:child_process";
-import { once } from "node:events";
-import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
@@ -13,6 +11,7 @@ import { describeWith } from "../support/needs.ts";
 import { dataPath, outputPath, ROOT } from "../support/paths.ts";
 import { runMien, spawnServer, temporaryFolder } from "../support/server.ts";
 import { watchStream } from "../support/stream-client.ts";
+import { serveFolder, writeViteProject } from "./vite-project.ts";
 
 // As a user's own shell would be, without what `npm run` and vitest add.
 const env = Object.fromEntries(
@@ -86,6 +85,8 @@ describeWith(["data", "chromium"], "installed from the packed tarball", () => {
   test("the manual's examples type-check, and those for Node run", async () => {
     const options = "--strict --target es2023 --module nodenext --types node --outDir out".split(" ");
     await run(project, "npx", "tsc", ...options, "avatar.ts", "with-mixer.ts", "blending.ts", "server.ts");
+    // three-vrm's own types need the settings of Vite's template.
+    await run(project, "npx", "tsc", ..."--strict --target es2023 --module preserve --skipLibCheck --noEmit vrm.ts".split(" "));
     expect(await run(project, "node", "out/blending.js")).toContain("mouthSmileLeft: 0.4");
     expect(await run(project, "node", "out/server.js")).toMatch(/\/mien\/viewer\/\?token=\w+ .*1/);
     await run(project, "node", "--input-type=module", "--eval", 'import "mien/element"');
@@ -113,43 +114,13 @@ describeWith(["data", "chromium"], "installed from the packed tarball", () => {
       expect(errors).toEqual([]);
       await page.close();
     }
+
+    const page = await browser.newPage();
+    await page.goto(`${site}/models.html`);
+    const shown = () => page.evaluate(() => globalThis.step?.());
+    await expect.poll(shown).toEqual({ vrmTalks: true, glbTalks: true, clipPlays: true, plain: "AVATAR_NEEDS_PLUGIN" });
   });
 });
-
-function writeViteProject(project, server, elementExample) {
-  mkdirSync(join(project, "public"));
-  copyFileSync(join(project, "node_modules/mien/dist/character.glb"), join(project, "public", "me.glb"));
-  const head = '<!doctype html><link rel="icon" href="data:,"><body style="margin: 0">';
-  const plain = elementExample
-    .replace(/ws:[^"]+/, server.stream)
-    .replace("http://localhost:7420", new URL(server.api).origin);
-  writeFileSync(join(project, "public", "plain.html"), head + plain);
-  writeFileSync(join(project, "index.html"), `${head}<script type="module" src="/main.js"></script>`);
-  writeFileSync(
-    join(project, "main.js"),
-    `import { AmbientLight, PerspectiveCamera, Scene, WebGLRenderer } from "three";
-     import { addAvatar } from "./avatar.ts";
-     const renderer = new WebGLRenderer({ alpha: true });
-     renderer.setSize(320, 320);
-     document.body.append(renderer.domElement);
-     const scene = new Scene().add(new AmbientLight("white", 3));
-     const camera = new PerspectiveCamera(30, 1);
-     await addAvatar(renderer, scene, camera, ${JSON.stringify(server.stream)});
-     scene.getObjectByName("head").getWorldPosition(camera.position).add({ x: 0, y: 0.05, z: 0.8 });`,
-  );
-}
-
-async function serveFolder(folder) {
-  const types = { js: "text/javascript", html: "text/html" };
-  const server = createServer(({ url }, response) =>
-    response
-      .setHeader("Content-Type", types[url.split(".").at(-1)] ?? "model/gltf-binary")
-      .end(readFileSync(join(folder, url))),
-  );
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
-}
 
 /** Dark pixels in the lower half of a face, which an open mouth adds to. */
 function countDark(screenshot) {

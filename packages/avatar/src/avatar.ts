@@ -183,5 +183,9 @@ export class Avatar {
 /** three-vrm's plugin leaves the VRM in the loader's result. */
 function findVrm(source: AvatarSource): VRM | null {
   if ("humanoid" in source) return source as VRM;
-  return (source as { userData?: { vrm?: VRM } }).userData?.vrm ?? null;
+  const { vrm, gltfExtensions = {} } = (source as { userData?: { vrm?: VRM; gltfExtensions?: object } }).userData ?? {};
+  if (vrm || !("VRM" in gltfExtensions || "VRMC_vrm" in gltfExtensions)) return vrm ?? null;
+  throw new UserError("AVATAR_NEEDS_PLUGIN", "This VRM was loaded as plain glTF, so it has no expressions.", {
+    hint: "Call `loader.register((parser) => new VRMLoaderPlugin(parser))` first, or pass `gltf.scene` to do without.",
+  });
 }
