@@ -5,7 +5,7 @@ import { view } from "../server/state.ts";
 import { Button } from "../ui/button.tsx";
 import { Section } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
-import { offerUndo } from "../ui/toasts.tsx";
+import { offerUndo } from "../ui/toasts.ts";
 
 const phones = view((status) => status.phones);
 const unanswered = view(({ diagnoses }) => diagnoses.find(({ code }) => code === "PHONE_NOT_ANSWERING") ?? null);

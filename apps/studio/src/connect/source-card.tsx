@@ -11,7 +11,7 @@ import { Figures } from "../ui/figures.tsx";
 import { Field } from "../ui/inputs.tsx";
 import { Note } from "../ui/note.tsx";
 import { Switch } from "../ui/switch.tsx";
-import { offerUndo } from "../ui/toasts.tsx";
+import { offerUndo } from "../ui/toasts.ts";
 import { freeName, percent, spell } from "../words.ts";
 
 const TONES: Record<SourceState, string> = {

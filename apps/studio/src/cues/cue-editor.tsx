@@ -2,6 +2,7 @@ import type { Cue } from "@mien/protocol";
 import { Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { MaskChoice, ModeChoice } from "../expressions/layer-controls.tsx";
+import { firstMode } from "../expressions/layers.ts";
 import { type Entry, findEntry, type Kind } from "../expressions/library.ts";
 import { Picker } from "../expressions/picker.tsx";
 import { Thumbnail } from "../expressions/thumbnail.tsx";
@@ -98,7 +99,7 @@ function Blending({ name, cue }: CueProps): VNode {
 export function CueEditor({ name, cue }: CueProps): VNode {
   const entry = findEntry(cue.kind, cue.asset);
   const show = (kind: Kind, { name: asset }: Entry): Promise<unknown> =>
-    defineCue(name, { ...cue, kind, asset, mask: kind === cue.kind ? cue.mask : null });
+    defineCue(name, { ...cue, ...(kind !== cue.kind && { mask: null, mode: "add", ...firstMode(kind) }), kind, asset });
   const remove = <Button icon={Trash2} label="Delete the cue" look="ghost" onClick={() => deleteCue(name)} />;
   return (
     <Panel title="Edit cue" actions={remove} onBack={() => (editedCue.value = null)}>

@@ -1,12 +1,13 @@
 import { quote, UserError } from "@mien/core";
 import type { Cue } from "@mien/protocol";
 import { signal } from "@preact/signals";
+import { firstMode } from "../expressions/layers.ts";
 import type { Entry, Kind } from "../expressions/library.ts";
 import { call, route } from "../server/api.ts";
 import { patchSettings } from "../server/changes.ts";
 import { performerName, settings, view } from "../server/state.ts";
 import { goTo } from "../shell/navigation.ts";
-import { offerUndo } from "../ui/toasts.tsx";
+import { offerUndo } from "../ui/toasts.ts";
 import { freeName } from "../words.ts";
 
 const FIRST_KEYS = [..."1234567890"].map((digit) => `Digit${digit}`);
@@ -37,7 +38,7 @@ export async function addCue(kind: Kind, { name: asset, label }: Entry): Promise
   const plain = label.replace(/[\p{Cc}/]/gu, " ").replace(/^[\s_.]+/, "");
   const name = freeName([...plain].slice(0, MAX_NAME_LENGTH).join("").trim() || "cue", Object.keys(cues));
   const key = FIRST_KEYS.find((code) => Object.values(cues).every((cue) => cue.key !== code)) ?? null;
-  await defineCue(name, { kind, asset, key, performer: performerName.value });
+  await defineCue(name, { ...firstMode(kind), kind, asset, key, performer: performerName.value });
   editedCue.value = name;
   goTo("Cues");
 }

@@ -1,5 +1,5 @@
 import { isReady } from "../server/state.ts";
-import { showFailure } from "../ui/toasts.tsx";
+import { showFailure } from "../ui/toasts.ts";
 import { isFreeKey } from "../ui/typing.ts";
 import { cueStates } from "./cues.ts";
 import { pressCue } from "./press.ts";

@@ -10,7 +10,7 @@ import { Button } from "../ui/button.tsx";
 import { Section } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
 import { Slider } from "../ui/slider.tsx";
-import { announce, offerUndo } from "../ui/toasts.tsx";
+import { announce, offerUndo } from "../ui/toasts.ts";
 import { afterCountdown } from "../viewport/countdown.ts";
 import { inSeconds } from "../words.ts";
 import { adjustCue } from "./cues.ts";

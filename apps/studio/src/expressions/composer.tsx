@@ -9,7 +9,7 @@ import { Chips } from "../ui/choice.tsx";
 import { TextField } from "../ui/inputs.tsx";
 import { Fold, Panel } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
-import { announce, offerUndo } from "../ui/toasts.tsx";
+import { announce, offerUndo } from "../ui/toasts.ts";
 import { tryOut } from "../viewport/scene.ts";
 import { CreditFields } from "./credit-fields.tsx";
 import { type Draft, draft as openDraft, revise } from "./draft.ts";

@@ -9,7 +9,7 @@ import { Button } from "../ui/button.tsx";
 import { DialogButton } from "../ui/dialog.tsx";
 import { FileButton } from "../ui/file-button.tsx";
 import { Panel } from "../ui/layout.tsx";
-import { announce } from "../ui/toasts.tsx";
+import { announce } from "../ui/toasts.ts";
 import { afterCountdown } from "../viewport/countdown.ts";
 import { Browser } from "./browser.tsx";
 import { Card } from "./card.tsx";
@@ -53,7 +53,7 @@ export function ExpressionsPanel(): VNode {
     <>
       <FileButton icon={Upload} label="Import files" look="ghost" accept=".json" multiple onFiles={importFiles} />
       <Button icon={Camera} label={`Snapshot the live ${kind === "pose" ? "body" : "face"}`} onClick={snapshot}>
-        Snapshot
+        <span class="roomy">Snapshot</span>
       </Button>
       <Button icon={Plus} label="New expression" look="primary" onClick={() => compose({})}>
         New

@@ -1,6 +1,6 @@
 import { messageOf, UserError } from "@mien/core";
 import { problemOf } from "../server/api.ts";
-import { announce, showNotice } from "../ui/toasts.tsx";
+import { announce, showNotice } from "../ui/toasts.ts";
 import { count } from "../words.ts";
 import { fileMaker, type Kind, shownKind } from "./library.ts";
 

@@ -10,7 +10,7 @@ import { Dialog, DialogButton } from "../ui/dialog.tsx";
 import { NumberInput } from "../ui/inputs.tsx";
 import { Dock } from "../ui/layout.tsx";
 import { Slider } from "../ui/slider.tsx";
-import { announce, offerUndo } from "../ui/toasts.tsx";
+import { announce, offerUndo } from "../ui/toasts.ts";
 import { spell } from "../words.ts";
 import { MaskChoice, ModeChoice } from "./layer-controls.tsx";
 import { putLayer, releaseLayer } from "./layers.ts";

@@ -15,8 +15,14 @@ export function isApplied(kind: Kind, { name, content }: Entry): boolean {
   return "layers" in content ? content.layers.every(({ asset }) => has("expression", asset)) : has(kind, name);
 }
 
+/** A pose starts as an override: added to an arm that is already raised, it would fold the hand into the head. */
+export function firstMode(kind: Kind): Partial<LayerOptions> {
+  return kind === "pose" ? { mode: "override" } : {};
+}
+
 export function toggleLayer(kind: Kind, entry: Entry): Promise<unknown> {
-  return call(isApplied(kind, entry) ? "DELETE" : "PUT", pathOf(kind, entry.name));
+  const path = pathOf(kind, entry.name);
+  return isApplied(kind, entry) ? call("DELETE", path) : call("PUT", path, firstMode(kind));
 }
 
 export function putLayer(

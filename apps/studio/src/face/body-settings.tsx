@@ -5,7 +5,7 @@ import { hasLiveSource, performerSettings, tracking } from "../server/state.ts";
 import { Button } from "../ui/button.tsx";
 import { Section } from "../ui/layout.tsx";
 import { Switch } from "../ui/switch.tsx";
-import { announce } from "../ui/toasts.tsx";
+import { announce } from "../ui/toasts.ts";
 import { CalibrationState } from "./calibration.tsx";
 import { SmoothingSlider } from "./smoothing-slider.tsx";
 

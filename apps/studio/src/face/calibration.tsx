@@ -1,7 +1,7 @@
 import { CALIBRATION_STEPS, type RangeResult } from "@mien/protocol";
+import { signal } from "@preact/signals";
 import { RotateCcw } from "lucide-preact";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { call, route } from "../server/api.ts";
 import { ownRoute, patchPerformer } from "../server/changes.ts";
 import { hasLiveSource, performerName, performerSettings, received } from "../server/state.ts";
@@ -9,16 +9,36 @@ import { goTo } from "../shell/navigation.ts";
 import { Button } from "../ui/button.tsx";
 import { Section } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
-import { announce, offerUndo } from "../ui/toasts.tsx";
+import { announce, offerUndo } from "../ui/toasts.ts";
 import { afterCountdown } from "../viewport/countdown.ts";
 
 const READY_SECONDS = 2;
 
 const SWAPPED = { message: "Left and right are swapped.", hint: "Your left wink closed the right eye." };
 
+/** The source whose sides the last guided capture found swapped. */
+const swappedSource = signal<string | null>(null);
+
 function capture<Result>(kind: "neutral" | "range"): Promise<Result> {
   const path = ownRoute(`/face/${kind}`);
   return afterCountdown(CALIBRATION_STEPS[0].prompt, READY_SECONDS, () => call<Result>("POST", path));
+}
+
+async function captureNeutral(): Promise<void> {
+  await capture("neutral");
+  announce("Saved your resting face");
+}
+
+async function captureRange(): Promise<void> {
+  const { sides, source } = await capture<RangeResult>("range");
+  swappedSource.value = sides === "swapped" ? source : null;
+  announce("Saved your range");
+}
+
+async function swap(id: string): Promise<void> {
+  const swapSides = !received.status.value?.sources.find((source) => source.id === id)?.swapSides;
+  await call("PATCH", route`/sources/${id}`, { swapSides });
+  swappedSource.value = null;
 }
 
 async function clear(part: "face" | "body"): Promise<void> {
@@ -39,21 +59,7 @@ export function CalibrationState({ part }: { part: "face" | "body" }): VNode {
 }
 
 export function Calibration(): VNode {
-  const [swappedSource, setSwappedSource] = useState<string | null>(null);
-  const captureNeutral = async (): Promise<void> => {
-    await capture("neutral");
-    announce("Saved your resting face");
-  };
-  const captureRange = async (): Promise<void> => {
-    const { sides, source } = await capture<RangeResult>("range");
-    setSwappedSource(sides === "swapped" ? source : null);
-    announce("Saved your range");
-  };
-  const swap = async (id: string): Promise<void> => {
-    const swapSides = !received.status.value?.sources.find((source) => source.id === id)?.swapSides;
-    await call("PATCH", route`/sources/${id}`, { swapSides });
-    setSwappedSource(null);
-  };
+  const swapped = swappedSource.value;
   const isCalibrated = performerSettings.value.face.calibration !== null;
 
   return (
@@ -73,9 +79,9 @@ export function Calibration(): VNode {
           <Button onClick={() => goTo("Connect")}>Connect a phone</Button>
         </div>
       )}
-      {swappedSource && (
-        <Note tone="warning" problem={SWAPPED} onDismiss={() => setSwappedSource(null)}>
-          <Button look="primary small" onClick={() => swap(swappedSource)}>
+      {swapped && (
+        <Note tone="warning" problem={SWAPPED} onDismiss={() => (swappedSource.value = null)}>
+          <Button look="primary small" onClick={() => swap(swapped)}>
             Swap them back
           </Button>
         </Note>

@@ -8,7 +8,7 @@ import { Button } from "../ui/button.tsx";
 import { Select } from "../ui/choice.tsx";
 import { Dock } from "../ui/layout.tsx";
 import { Slider } from "../ui/slider.tsx";
-import { offerUndo } from "../ui/toasts.tsx";
+import { offerUndo } from "../ui/toasts.ts";
 import { spell } from "../words.ts";
 import { LivePlot, ResponsePlot } from "./plots.tsx";
 import { SmoothingSlider } from "./smoothing-slider.tsx";

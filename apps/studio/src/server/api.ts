@@ -15,6 +15,13 @@ export function urlOf(path: string, scheme: "http" | "ws" = "http"): string {
   return url.href.replace("http", scheme);
 }
 
+/** A refused value is shown beside its field, so its place in the JSON and the pointer to the API's page can go. */
+function forPerformers({ code, message, hint }: Problem): UserError {
+  const fault = message.match(/^The (?:request|setting) is wrong at [^:]+: (.+)/)?.[1];
+  if (!fault) return new UserError(code, message, { hint });
+  return new UserError(code, "That was not saved.", { hint: fault.charAt(0).toUpperCase() + fault.slice(1) });
+}
+
 async function send(method: Method, path: string, body?: unknown): Promise<Response> {
   const response = await fetch(`../api${path}`, {
     method,
@@ -24,7 +31,7 @@ async function send(method: Method, path: string, body?: unknown): Promise<Respo
   if (response?.ok) return response;
   // A proxy in front of a stopped server answers too, but not in our words.
   const problem: Problem | null = (await response?.json().catch(() => null)) ?? null;
-  if (problem?.code) throw new UserError(problem.code, problem.message, problem);
+  if (problem?.code) throw forPerformers(problem);
   throw new UserError("SERVER_LOST", "Mien does not answer.", { hint: "Check that it is still running." });
 }
 

@@ -1,5 +1,5 @@
 import type { Discarded } from "@mien/protocol";
-import { offerUndo } from "../ui/toasts.tsx";
+import { offerUndo } from "../ui/toasts.ts";
 import { call, route } from "./api.ts";
 import { performerName } from "./state.ts";
 

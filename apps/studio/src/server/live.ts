@@ -2,7 +2,7 @@ import { ReconnectingSocket } from "@mien/client";
 import type { LiveMessage } from "@mien/protocol";
 import { batch, effect, signal } from "@preact/signals";
 import { fps, token } from "../address.ts";
-import { showNotice } from "../ui/toasts.tsx";
+import { showNotice } from "../ui/toasts.ts";
 import { call, isProblem, route, urlOf } from "./api.ts";
 import { revisions } from "./fetched.ts";
 import { performerName, received } from "./state.ts";

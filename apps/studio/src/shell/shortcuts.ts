@@ -1,6 +1,6 @@
 import { isReady } from "../server/state.ts";
 import { addMarker, keepLastMinute, toggleRecording } from "../takes/recording.ts";
-import { showFailure } from "../ui/toasts.tsx";
+import { showFailure } from "../ui/toasts.ts";
 import { isFreeKey } from "../ui/typing.ts";
 import { goTo, PANEL_NAMES } from "./navigation.ts";
 

@@ -21,7 +21,13 @@ const connection = view(({ sources, diagnoses }): { tone: string; text: string; 
 function ConnectionPill(): VNode {
   const { tone, text, detail } = link.value === "lost" ? { tone: "error", text: "Offline" } : connection.value;
   return (
-    <button type="button" class="button ghost connection" title="Open Connect" onClick={() => goTo("Connect")}>
+    <button
+      type="button"
+      class="button ghost connection"
+      title="Open Connect"
+      aria-label={`${text}. Open Connect`}
+      onClick={() => goTo("Connect")}
+    >
       <span class={`dot ${tone}`} />
       <span class="clipped">{text}</span>
       {detail && <span class="figure roomy">{detail}</span>}

@@ -9,7 +9,7 @@ import { AddForm } from "../ui/add-form.tsx";
 import { Button } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy.tsx";
 import { Section } from "../ui/layout.tsx";
-import { offerUndo } from "../ui/toasts.tsx";
+import { offerUndo } from "../ui/toasts.ts";
 
 const cast = view(({ performers }) =>
   performers.map(({ name, avatar }) => ({

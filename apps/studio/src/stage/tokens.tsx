@@ -5,7 +5,7 @@ import { call } from "../server/api.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog, DialogButton } from "../ui/dialog.tsx";
 import { Section } from "../ui/layout.tsx";
-import { announce } from "../ui/toasts.tsx";
+import { announce } from "../ui/toasts.ts";
 import { spell } from "../words.ts";
 
 const DOORS = [

@@ -11,7 +11,7 @@ import { Fold, Section } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
 import { Slider } from "../ui/slider.tsx";
 import { Switch } from "../ui/switch.tsx";
-import { offerUndo } from "../ui/toasts.tsx";
+import { offerUndo } from "../ui/toasts.ts";
 
 const FACES = [
   ["PascalCase", "52 units, as EyeBlinkLeft"],

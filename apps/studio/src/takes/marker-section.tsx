@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { Button } from "../ui/button.tsx";
 import { TextInput } from "../ui/inputs.tsx";
 import { Section } from "../ui/layout.tsx";
-import { offerUndo } from "../ui/toasts.tsx";
+import { offerUndo } from "../ui/toasts.ts";
 import { clock } from "../words.ts";
 import { playhead, seek } from "./playback.ts";
 import { editTake, markersOf } from "./takes.ts";

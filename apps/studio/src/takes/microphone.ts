@@ -2,7 +2,7 @@ import { UserError } from "@mien/core";
 import { VOICE_RATE } from "@mien/protocol";
 import { signal } from "@preact/signals";
 import { urlOf } from "../server/api.ts";
-import { showNotice } from "../ui/toasts.tsx";
+import { showNotice } from "../ui/toasts.ts";
 import workletUrl from "./voice-worklet.ts?worker&url";
 
 const REPLACED = 4000;

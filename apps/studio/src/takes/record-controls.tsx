@@ -58,7 +58,7 @@ export function RecordControls(): VNode {
   const state = recordingState.value;
   return (
     <div class="row record-controls">
-      <Errors>
+      <Errors floating>
         <MicrophoneButton />
         {state === "recording" ? (
           <Button icon={Flag} label="Marker" shortcut="Shift+M" look="ghost" onClick={addMarker}>

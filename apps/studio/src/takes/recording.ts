@@ -1,9 +1,10 @@
+import { UserError } from "@mien/core";
 import type { SavedTake } from "@mien/protocol";
 import { signal } from "@preact/signals";
 import { call } from "../server/api.ts";
 import { demoMode, hasLiveSource, playback, settings, view } from "../server/state.ts";
 import { goTo } from "../shell/navigation.ts";
-import { announce } from "../ui/toasts.tsx";
+import { announce } from "../ui/toasts.ts";
 import { stopPlayback } from "./playback.ts";
 import { chosenTake } from "./takes.ts";
 
@@ -11,6 +12,8 @@ export const recordingState = view(({ recording }) => recording.state);
 
 /** Set when recording was asked for while the stage shows only the demo, which a take would not get. */
 export const isAskingAboutDemo = signal(false);
+
+const showsOnlyDemo = (): boolean => demoMode.value === "studio" && !hasLiveSource.value;
 
 function announceTake(verb: string, name: string): void {
   const open = (): void => {
@@ -30,7 +33,7 @@ export async function toggleRecording(): Promise<void> {
   if (recordingState.value !== "idle") {
     const { name } = await call<{ name: string | null }>("POST", "/record/stop");
     if (name !== null) announceTake("Recorded", name);
-  } else if (demoMode.value === "studio" && !hasLiveSource.value && !playback.value?.live.length) {
+  } else if (showsOnlyDemo() && !playback.value?.live.length) {
     isAskingAboutDemo.value = true;
   } else await startRecording();
 }
@@ -41,5 +44,10 @@ export async function addMarker(): Promise<void> {
 }
 
 export async function keepLastMinute(): Promise<void> {
+  if (showsOnlyDemo()) {
+    throw new UserError("DEMO_OFF_AIR", "There is nothing to keep: the demo is not on air.", {
+      hint: "Connect a phone, or put the demo on air.",
+    });
+  }
   announceTake("Kept", (await call<SavedTake>("POST", "/record/keep")).name);
 }

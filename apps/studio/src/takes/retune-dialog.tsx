@@ -2,6 +2,7 @@ import type { SavedTake, Span, TakeCue, TakeDetails } from "@mien/protocol";
 import { Plus, X } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { firstMode } from "../expressions/layers.ts";
 import type { Entry, Kind } from "../expressions/library.ts";
 import { Picker } from "../expressions/picker.tsx";
 import { call } from "../server/api.ts";
@@ -10,7 +11,7 @@ import { Segmented } from "../ui/choice.tsx";
 import { Dialog, DialogButton } from "../ui/dialog.tsx";
 import { NumberInput } from "../ui/inputs.tsx";
 import { Switch } from "../ui/switch.tsx";
-import { announce } from "../ui/toasts.tsx";
+import { announce } from "../ui/toasts.ts";
 import { clock } from "../words.ts";
 import { ownPlayback, playhead, stopPlayback } from "./playback.ts";
 import { chosenTake, takeRoute, trackOf } from "./takes.ts";
@@ -35,7 +36,7 @@ export function RetuneDialog({ take, onClose }: { take: TakeDetails; onClose(): 
     const layers =
       "layers" in content
         ? content.layers.map((layer) => ({ ...layer, kind: "expression" as const }))
-        : [{ kind, asset: name }];
+        : [{ ...firstMode(kind), kind, asset: name }];
     setAdded([...added, ...layers.map((layer) => ({ ...layer, ...place }))]);
   };
   const retune = async (): Promise<void> => {

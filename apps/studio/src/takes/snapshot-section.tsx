@@ -11,7 +11,7 @@ import { Fold, Section } from "../ui/layout.tsx";
 import { LongList } from "../ui/long-list.tsx";
 import { BODY_PART_OPTIONS, FACE_PART_OPTIONS, type Part } from "../ui/parts.ts";
 import { Switch } from "../ui/switch.tsx";
-import { announce } from "../ui/toasts.tsx";
+import { announce } from "../ui/toasts.ts";
 import { count } from "../words.ts";
 import { playhead, seek } from "./playback.ts";
 import { trackOf } from "./takes.ts";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useAttempt } from "./errors.tsx";
+import { Errors, useAttempt } from "./errors.tsx";
 import { TextInput } from "./inputs.tsx";
 
 interface AddFormProps {
@@ -10,8 +10,7 @@ interface AddFormProps {
   onSubmit(text: string): unknown;
 }
 
-/** One line of text and its button. The text stays if it is refused. */
-export function AddForm({ label, placeholder, action, onSubmit }: AddFormProps): VNode {
+function Form({ label, placeholder, action, onSubmit }: AddFormProps): VNode {
   const [text, setText] = useState("");
   const attempt = useAttempt();
   const submit = (event: Event): void => {
@@ -28,5 +27,16 @@ export function AddForm({ label, placeholder, action, onSubmit }: AddFormProps):
         {action}
       </button>
     </form>
+  );
+}
+
+/** One line of text and its button. Text that is refused stays, with the reason under it. */
+export function AddForm(props: AddFormProps): VNode {
+  return (
+    <div class="stack add-form">
+      <Errors>
+        <Form {...props} />
+      </Errors>
+    </div>
   );
 }

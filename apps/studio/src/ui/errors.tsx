@@ -1,21 +1,44 @@
 import type { Problem } from "@mien/core";
 import { type ComponentChildren, createContext, type VNode } from "preact";
-import { useCallback, useContext, useState } from "preact/hooks";
+import { useCallback, useContext, useEffect, useRef, useState } from "preact/hooks";
 import { problemOf } from "../server/api.ts";
 import { Note } from "./note.tsx";
+import { showNotice } from "./toasts.ts";
 
 type Report = (problem: Problem | null) => void;
 
 const Reporter = createContext<Report>(() => {});
 
+interface ErrorsProps {
+  /** The message covers other things, so a click elsewhere dismisses it. */
+  floating?: boolean;
+  children: ComponentChildren;
+}
+
 /** Shows in words whatever fails in a control inside it, until the next thing is tried. */
-export function Errors({ children }: { children: ComponentChildren }): VNode {
+export function Errors({ floating, children }: ErrorsProps): VNode {
   const [problem, setProblem] = useState<Problem | null>(null);
-  const reveal = useCallback((element: HTMLElement | null) => void element?.scrollIntoView({ block: "nearest" }), []);
+  const element = useRef<HTMLDivElement>(null);
+  const isGone = useRef(false);
+  // Slow work, such as an export, may fail after its panel was left.
+  const report = useCallback<Report>((next) => {
+    if (!isGone.current) setProblem(next);
+    else if (next) showNotice({ ...next, level: "error" });
+  }, []);
+  useEffect(() => () => (isGone.current = true), []);
+
+  useEffect(() => {
+    element.current?.scrollIntoView({ block: "nearest" });
+    if (!problem || !floating) return;
+    const dismiss = ({ target }: Event): unknown => element.current?.contains(target as Node) || setProblem(null);
+    addEventListener("pointerdown", dismiss);
+    return () => removeEventListener("pointerdown", dismiss);
+  }, [problem, floating]);
+
   return (
-    <Reporter.Provider value={setProblem}>
+    <Reporter.Provider value={report}>
       {problem && (
-        <div class="failure" ref={reveal}>
+        <div class="failure" ref={element}>
           <Note tone="error" problem={problem} onDismiss={() => setProblem(null)} />
         </div>
       )}

@@ -1,12 +1,9 @@
 import type { Notice } from "@mien/protocol";
 import { signal } from "@preact/signals";
-import { X } from "lucide-preact";
-import type { VNode } from "preact";
 import { problemOf } from "../server/api.ts";
-import { Button } from "./button.tsx";
-import { Note, type NoteProps } from "./note.tsx";
+import type { NoteProps } from "./note.tsx";
 
-interface Toast {
+export interface Toast {
   tone: NoteProps["tone"];
   message: string;
   hint?: string;
@@ -17,9 +14,9 @@ const MAX_TOASTS = 3;
 const BRIEF_MS = 5000;
 const UNDO_MS = 30_000;
 
-const toasts = signal<Toast[]>([]);
+export const toasts = signal<Toast[]>([]);
 
-function dismiss(toast: Toast): void {
+export function dismiss(toast: Toast): void {
   toasts.value = toasts.value.filter((other) => other !== toast);
 }
 
@@ -44,30 +41,4 @@ export function showNotice({ level, message, hint }: Notice): void {
 /** For a failure that has no control to stand beside, as after a key press. */
 export function showFailure(error: unknown): void {
   showNotice({ ...problemOf(error), level: "error" });
-}
-
-export function Toasts(): VNode {
-  const act = async (toast: Toast): Promise<void> => {
-    try {
-      await toast.action?.run();
-      dismiss(toast);
-    } catch (error) {
-      showFailure(error);
-    }
-  };
-  return (
-    <div class="toasts" aria-live="polite">
-      {toasts.value.map((toast) => (
-        <div class="toast" key={toast.message}>
-          <Note tone={toast.tone} problem={toast} />
-          {toast.action && (
-            <Button look="small" onClick={() => act(toast)}>
-              {toast.action.label}
-            </Button>
-          )}
-          <Button icon={X} label="Dismiss" look="ghost small" onClick={() => dismiss(toast)} />
-        </div>
-      ))}
-    </div>
-  );
 }
