@@ -11,10 +11,8 @@ export function toNumbers(attribute: BufferAttribute | InterleavedBufferAttribut
   const offset = isInterleaved ? attribute.offset : 0;
   const scale = normalized ? MathUtils.denormalize(1, array as Int16Array) : 1;
   const numbers = new Float32Array(count * itemSize);
-  for (let axis = 0; axis < itemSize; axis++) {
-    for (let to = axis, from = offset + axis; to < numbers.length; to += itemSize, from += stride) {
-      numbers[to] = array[from] * scale;
-    }
+  for (let to = 0, from = offset; to < numbers.length; to += itemSize, from += stride) {
+    for (let axis = 0; axis < itemSize; axis++) numbers[to + axis] = array[from + axis] * scale;
   }
   return numbers;
 }

@@ -7,7 +7,7 @@ import {
   ShortType,
   Vector2,
 } from "three";
-import { readDeltas } from "../attributes.ts";
+import { listMoves } from "./list-moves.ts";
 
 /** The texture is this many bits wide, so that a texel's row and column are a shift and a mask. */
 export const WIDTH_BITS = 11;
@@ -18,9 +18,6 @@ const MAX_TEXELS = WIDTH * 2048;
 
 /** Weights are uniforms, four to a vector, and a device may have as few as 256 vectors. */
 const MAX_SLOTS = 512;
-
-/** Normals that change by less than this change no pixel. */
-const NORMAL_NOISE = 1e-3;
 
 const INT16_MAX = 32767;
 
@@ -65,14 +62,13 @@ export function packMorphs(geometries: BufferGeometry[]): PackedMorphs | null {
   const height = Math.max(1, Math.ceil(texelCount / WIDTH));
   const width = height > 1 ? WIDTH : Math.max(1, texelCount);
   const texels = new (hasNormals ? Int32Array : Int16Array)(4 * width * height);
-  lists.forEach(({ place, morph, vertices }, slot) => {
-    const positions = readDeltas(geometries[place], "position", morph);
-    const normals = readDeltas(geometries[place], "normal", morph);
-    for (const vertex of vertices) {
-      const start = 4 * ranges[place][2 * vertex + 1]++;
-      for (let axis = 0, i = 3 * vertex; axis < 3; axis++, i++) {
-        const move = Math.round(positions[i] / steps.x);
-        texels[start + axis] = hasNormals ? (move << 16) | (Math.round((normals[i] ?? 0) / steps.y) & 0xffff) : move;
+  lists.forEach(({ place, vertices, moves, turns }, slot) => {
+    const range = ranges[place];
+    for (let k = 0; k < vertices.length; k++) {
+      const start = 4 * range[2 * vertices[k] + 1]++;
+      for (let axis = 0, i = 3 * k; axis < 3; axis++, i++) {
+        const move = Math.round(moves[i] / steps.x);
+        texels[start + axis] = hasNormals ? (move << 16) | (Math.round(turns[i] / steps.y) & 0xffff) : move;
       }
       texels[start + 3] = slot;
     }
@@ -87,45 +83,4 @@ export function packMorphs(geometries: BufferGeometry[]): PackedMorphs | null {
     slots: lists.map(({ place, morph }) => ({ geometry: place, morph })),
     hasNormals,
   };
-}
-
-interface MoveList {
-  morph: number;
-  vertices: Uint32Array;
-  largestMove: number;
-  largestNormal: number;
-}
-
-function listMoves(geometry: BufferGeometry): MoveList[] {
-  // The primitives of a VRM mesh each hold all its vertices and draw a few.
-  const isDrawn = new Uint8Array(geometry.attributes.position.count).fill(geometry.index ? 0 : 1);
-  for (const vertex of geometry.index?.array ?? []) isDrawn[vertex] = 1;
-  const moved = new Uint32Array(isDrawn.length);
-
-  return (geometry.morphAttributes.position ?? []).flatMap((_, morph) => {
-    const positions = readDeltas(geometry, "position", morph);
-    const normals = readDeltas(geometry, "normal", morph);
-    const hasNormals = normals.length > 0;
-    let count = 0;
-    let largestMove = 0;
-    let largestNormal = 0;
-    for (let vertex = 0; vertex < isDrawn.length; vertex++) {
-      if (!isDrawn[vertex]) continue;
-      const i = 3 * vertex;
-      // Most are untouched, and this test costs far less than finding the largest.
-      const isStill = !(positions[i] || positions[i + 1] || positions[i + 2]);
-      if (isStill && !(hasNormals && (normals[i] || normals[i + 1] || normals[i + 2]))) continue;
-      const move = largestAt(positions, i);
-      const normal = largestAt(normals, i);
-      if (!(move > 0 || normal > NORMAL_NOISE)) continue;
-      moved[count++] = vertex;
-      if (move > largestMove) largestMove = move;
-      if (normal > largestNormal) largestNormal = normal;
-    }
-    return count > 0 ? { morph, vertices: moved.slice(0, count), largestMove, largestNormal } : [];
-  });
-}
-
-function largestAt(deltas: ArrayLike<number>, i: number): number {
-  return i < deltas.length ? Math.max(Math.abs(deltas[i]), Math.abs(deltas[i + 1]), Math.abs(deltas[i + 2])) : 0;
 }

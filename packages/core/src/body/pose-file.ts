@@ -38,7 +38,7 @@ export function parsePose(text: string, subject = "The pose"): LoadedPose {
 }
 
 /** Reads a parsed pose file. A newer version and unknown joints are warnings. */
-export function readPose(document: unknown, subject = "The pose"): LoadedPose {
+function readPose(document: unknown, subject = "The pose"): LoadedPose {
   const fields = validate(poseSchema, document, { code: CODE, subject, hint: HINT });
   const warnings: string[] = [];
   if (fields.format_version > POSE_FORMAT_VERSION) {

@@ -1,4 +1,4 @@
-import type { FaceUnit, JointId } from "@mien/core";
+import { type FaceUnit, type JointId, storeRotation } from "@mien/core";
 import { Quaternion } from "three";
 import type { RestPose } from "../rest-pose.ts";
 
@@ -38,8 +38,5 @@ export function conversionFor(rest: RestPose, node: number, inherited: Quaternio
 
 /** Writes the node's local rotation at `place` in a flat array. `turn` is used up. */
 export function writeRotation(out: Float32Array, place: number, { before, after }: Conversion, turn: Quaternion): void {
-  turn
-    .premultiply(before)
-    .multiply(after)
-    .toArray(out, 4 * place);
+  storeRotation(out, 4 * place, turn.premultiply(before).multiply(after));
 }
