@@ -131,13 +131,13 @@ describeWith(["data", "chromium"], "the viewer page, on the real server", () => 
     },
   );
 
-  test("follows the stage's settings and avatars, shows no text, and comes back after a restart", async () => {
+  test("follows the stage's settings and avatars despite an impossible delay, shows no text, and comes back after a restart", async () => {
     const folder = temporaryFolder();
     copyFileSync(dataPath("avatars", "valid-aian-f1-casual.glb"), join(folder, "valid.glb"));
     copyFileSync(join(ROOT, "docs", "examples", "valid.mien.json"), join(folder, "valid.mien.json"));
     let server = await spawnServer(["--raw", "--avatar", join(folder, "valid.glb")]);
     onTestFinished(() => server.close());
-    const { page } = await openViewer(server, "fps=2", 96);
+    const { page } = await openViewer(server, "fps=2&delay=150", 96);
     const shown = () =>
       page.evaluate(() => {
         const { framing, background, avatars } = document.querySelector("mien-avatar").stage;

@@ -11,6 +11,7 @@ import {
 } from "@mien/protocol";
 import { Playout } from "./playout.ts";
 import { ReconnectingSocket, type SocketConstructor } from "./reconnecting-socket.ts";
+import { socketUrl } from "./socket-url.ts";
 
 export interface ConnectOptions {
   /** `audience` gets its frames about 50 ms at a time, which costs the server less. Default: the URL's, else `live`. */
@@ -28,7 +29,7 @@ export interface ConnectionEvents {
   frame: Frame;
   stage: StageDescription;
   status: ConnectionStatus;
-  /** Why the server turned this viewer away, or why its stream cannot be read. The client keeps trying. */
+  /** That the first try failed, why the server turned this viewer away, or why its stream cannot be read. The client keeps trying. */
   error: Problem;
 }
 
@@ -50,6 +51,13 @@ export interface Connection {
 
 const MAX_DELAY_SECONDS = 10;
 
+/** Browsers do not say why a WebSocket failed to open. */
+const UNREACHABLE: Problem = {
+  code: "STREAM_UNREACHABLE",
+  message: "The stream could not be opened, and will be tried again.",
+  hint: "Check that Mien is running at that address, and that the token is its current view token.",
+};
+
 type Listeners = { [Event in keyof ConnectionEvents]: Set<(value: ConnectionEvents[Event]) => void> };
 
 /**
@@ -61,32 +69,14 @@ type Listeners = { [Event in keyof ConnectionEvents]: Set<(value: ConnectionEven
  * ```
  */
 export function connect(streamUrl: string | URL, options: ConnectOptions = {}): Connection {
-  return new StreamConnection(socketUrl(streamUrl, options.tier), options);
-}
-
-function socketUrl(streamUrl: string | URL, tier: StreamTier | undefined): string {
-  let url: URL | undefined;
-  try {
-    url = new URL(streamUrl, globalThis.location?.href);
-  } catch {
-    // Reported below, and without the cause, which quotes the token.
-  }
-  if (!url?.protocol.match(/^(http|ws)s?:$/)) {
-    throw new UserError("STREAM_URL_INVALID", "The stream's URL is not a ws, wss, http or https address.", {
-      hint: "Use the one that Mien prints, such as ws://localhost:7420/stream?token=….",
-    });
-  }
-  url.protocol = url.protocol.replace("http", "ws");
-  url.hash = "";
-  url.searchParams.delete("format");
-  if (tier) url.searchParams.set("tier", tier);
-  return url.href;
+  return new StreamConnection(socketUrl(streamUrl, options.tier).href, options);
 }
 
 class StreamConnection implements Connection {
   stage: StageDescription | null = null;
   status: ConnectionStatus = "connecting";
   #decoder = new StreamDecoder();
+  #wasAnswered = false;
   readonly #playouts = new Map<string, Playout>();
   readonly #listeners: Listeners = { frame: new Set(), stage: new Set(), status: new Set(), error: new Set() };
   readonly #socket: ReconnectingSocket;
@@ -108,7 +98,9 @@ class StreamConnection implements Connection {
       message: (data) => this.#receive(data),
       lost: () => {
         this.#decoder = new StreamDecoder();
+        const neverOpened = this.status === "connecting" && !this.#wasAnswered;
         this.#setStatus("reconnecting");
+        if (neverOpened) this.#emit("error", UNREACHABLE);
       },
     });
   }
@@ -135,6 +127,7 @@ class StreamConnection implements Connection {
   }
 
   #receive(data: unknown): void {
+    this.#wasAnswered = true;
     let message: Frame[] | StreamTextMessage;
     try {
       message = typeof data === "string" ? readText(data) : this.#decoder.decode(new Uint8Array(data as ArrayBuffer));

@@ -1,10 +1,11 @@
 import type { AvatarMapping } from "@mien/avatar";
+import { socketUrl } from "@mien/client";
 import type { StageDescription } from "@mien/protocol";
 import type { CastMember } from "./cast.ts";
 
 /** The cast of a stream's stage, or just the performers named. Avatars are fetched with the stream's own token. */
 export function castOf(stage: StageDescription, streamUrl: string | URL, names?: readonly string[]): CastMember[] {
-  const stream = new URL(streamUrl, location.href);
+  const stream = socketUrl(streamUrl);
   stream.protocol = stream.protocol.replace("ws", "http");
   const token = stream.searchParams.get("token");
   const chosen = names?.flatMap((name) => stage.performers.filter((performer) => performer.name === name));

@@ -1,4 +1,4 @@
-import { type Connection, connect } from "@mien/client";
+import { type Connection, type ConnectOptions, connect } from "@mien/client";
 import { DEFAULT_PERFORMER, type Problem, UserError } from "@mien/core";
 import { castOf } from "./cast-of.ts";
 import { Stage } from "./stage.ts";
@@ -61,18 +61,21 @@ export function defineMienAvatar(): void {
     #connect(): void {
       const stream = this.getAttribute("stream");
       if (!stream) return;
-      try {
-        this.connection = connect(stream, {
-          tier: this.#choice("tier", ["live", "audience"]),
-          delay: this.#number("delay"),
-        });
-      } catch (error) {
-        if (!(error instanceof UserError)) throw error;
-        this.#report(error.toJSON());
-        return;
-      }
-      this.connection.on("stage", () => this.#applyLook());
-      this.connection.on("error", (problem) => this.#report(problem));
+      const tier = this.#choice("tier", ["live", "audience"]);
+      const delay = this.#number("delay");
+      const tryWith = (options: ConnectOptions): Connection | null => {
+        try {
+          return connect(stream, options);
+        } catch (error) {
+          if (!(error instanceof UserError)) throw error;
+          this.#report(error.toJSON());
+          // A delay typed in milliseconds is no reason to show nothing on air.
+          return error.code === "DELAY_INVALID" ? tryWith({ tier }) : null;
+        }
+      };
+      this.connection = tryWith({ tier, delay });
+      this.connection?.on("stage", () => this.#applyLook());
+      this.connection?.on("error", (problem) => this.#report(problem));
     }
 
     #applyLook(): void {
