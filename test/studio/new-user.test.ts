@@ -94,6 +94,11 @@ describeWith(["chromium"], "a new user in the studio", () => {
     await makeFace(PUCKER);
     await expectLayers(server).toEqual([]);
 
+    await goTo("Expressions");
+    await click("Back");
+    await click("Snapshot the live face");
+    expect(await find("slider", "mouthPucker").inputValue()).toBe("0.8");
+
     await goTo("Takes");
     await type("Slate", "scene");
     await see("scene-001");

@@ -20,6 +20,8 @@ const sources = view((status) =>
 
 const liveCount = view((status) => status.sources.filter(({ state }) => state === "live").length);
 
+const turnedAway = view(({ diagnoses }) => diagnoses.filter(({ code }) => code === "WRONG_TOKEN"));
+
 function Sources(): VNode | null {
   if (sources.value.length === 0) return null;
   const needsCalibration =
@@ -54,6 +56,9 @@ function AddPhone(): VNode {
 export function ConnectPanel(): VNode {
   return (
     <Panel title="Connect">
+      {turnedAway.value.map((problem) => (
+        <Note key={problem.message} tone="warning" problem={problem} />
+      ))}
       <Sources />
       <AddPhone key={liveCount.value} />
       <AskedPhones />

@@ -50,7 +50,7 @@ function LayerRow({ layer }: { layer: ActiveLayer }): VNode {
         label="Mask"
         look="mask-button"
         dialog={(close) => (
-          <Dialog title={`Mask of ${label}`} look="aside" onClose={close}>
+          <Dialog title={`Mask of ${label}`} look="aside low" onClose={close}>
             <MaskChoice layer={layer} onChange={change} />
           </Dialog>
         )}

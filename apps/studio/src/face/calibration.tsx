@@ -14,7 +14,7 @@ import { afterCountdown } from "../viewport/countdown.ts";
 
 const READY_SECONDS = 2;
 
-const SWAPPED = { message: "Left and right are swapped.", hint: "Your left wink closed the right eye." };
+const SWAPPED = { message: "Left and right are swapped.", hint: "The phone sends your left side as your right." };
 
 /** The source whose sides the last guided capture found swapped. */
 const swappedSource = signal<string | null>(null);
@@ -32,7 +32,7 @@ async function captureNeutral(): Promise<void> {
 async function captureRange(): Promise<void> {
   const { sides, source } = await capture<RangeResult>("range");
   swappedSource.value = sides === "swapped" ? source : null;
-  announce("Saved your range");
+  if (sides !== "swapped") announce("Saved your range");
 }
 
 async function swap(id: string): Promise<void> {

@@ -12,7 +12,9 @@ const ICONS: Record<PanelName, LucideIcon> = {
   Stage: PersonStanding,
 };
 
-const hasSourceTrouble = view(({ diagnoses }) => diagnoses.some(({ source }) => source !== null));
+const hasSourceTrouble = view(({ diagnoses }) =>
+  diagnoses.some(({ source, code }) => source !== null || code === "WRONG_TOKEN"),
+);
 
 export function Rail(): VNode {
   return (

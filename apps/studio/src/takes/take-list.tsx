@@ -3,7 +3,6 @@ import { AudioLines, Clapperboard, SearchX, Star, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { discard } from "../server/changes.ts";
-import { view } from "../server/state.ts";
 import { Button } from "../ui/button.tsx";
 import { SearchInput } from "../ui/inputs.tsx";
 import { Empty, Section } from "../ui/layout.tsx";
@@ -11,11 +10,9 @@ import { LongList } from "../ui/long-list.tsx";
 import { Note } from "../ui/note.tsx";
 import { clock, count, matches } from "../words.ts";
 import { toggleRecording } from "./recording.ts";
-import { chosenTake, editTake, takeListing, takeRoute } from "./takes.ts";
+import { chosenTake, editTake, openTake, takeListing, takeRoute, underWay } from "./takes.ts";
 
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-
-const underWay = view(({ recording }) => recording.name);
 
 export function dateOf(recordedAt: string | null): string {
   const time = Date.parse(recordedAt ?? "");
@@ -40,6 +37,7 @@ export function DeleteButton({ name }: { name: string }): VNode {
 
 function TakeRow({ take: { name, info, problem, edits } }: { take: TakeEntry }): VNode {
   const isRecording = underWay.value === name;
+  const isOpening = info && !isRecording && chosenTake.value === name && !openTake.value.problem;
   return (
     <li>
       <button type="button" class="row-main" disabled={!info || isRecording} onClick={() => (chosenTake.value = name)}>
@@ -48,6 +46,7 @@ function TakeRow({ take: { name, info, problem, edits } }: { take: TakeEntry }):
           <small title={problem?.message}>{info ? edits.notes || dateOf(info.recordedAt) : problem?.message}</small>
         </span>
         {(info?.voice || edits.audio) && <AudioLines size={15} role="img" aria-label="Has audio" />}
+        {isOpening && <span class="tag accent">Opening…</span>}
         {isRecording && <span class="tag error">Recording</span>}
         {info && !info.finished && !isRecording && <span class="tag warning">Cut short</span>}
         {info && !isRecording && <span class="figure">{clock(info.duration)}</span>}

@@ -14,7 +14,12 @@ export const takeListing = fetched<TakeListing>(
 
 export const chosenTake = remembered<string | null>("take", null);
 
-const openEntry = computed(() => takeListing.value.data?.takes.find(({ name }) => name === chosenTake.value));
+/** The take that is being recorded. */
+export const underWay = view(({ recording }) => recording.name);
+
+const openEntry = computed(() =>
+  takeListing.value.data?.takes.find(({ name }) => name === chosenTake.value && name !== underWay.value),
+);
 
 /** Goes by the listing, so that a take that has been deleted is not asked for. */
 export const openTake = fetched<TakeDetails>(

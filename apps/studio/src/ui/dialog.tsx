@@ -8,7 +8,7 @@ interface DialogProps {
   title: string;
   onClose(): void;
   footer?: ComponentChildren;
-  /** `wide`, or `aside` to leave the stage in view. */
+  /** `wide`, `tall`, or `aside` and `low` to leave the avatar in view. */
   look?: string;
   children: ComponentChildren;
 }

@@ -19,8 +19,10 @@ interface PanelProps extends Titled {
 /** The column beside the stage. */
 export function Panel({ title, actions, onBack, footer, children }: PanelProps): VNode {
   const heading = useRef<HTMLHeadingElement>(null);
-  // The button that led here is gone, and would take the focus with it.
   useEffect(() => {
+    // On a phone all panels share one scroller.
+    heading.current?.closest("main")?.scrollTo(0, 0);
+    // The button that led here is gone, and would take the focus with it.
     if (document.activeElement === document.body) heading.current?.focus({ preventScroll: true });
   }, []);
   return (

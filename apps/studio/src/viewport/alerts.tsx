@@ -9,6 +9,8 @@ import { sceneProblem } from "./scene.ts";
 const waiting = view(({ diagnoses }) => diagnoses.find(({ code }) => code === "SENDER_WAITING") ?? null);
 const recordingProblem = view(({ recording }) => recording.problem);
 
+const unsaved = view((status) => status.unsaved);
+
 const LOST = { message: "Mien does not answer.", hint: "Check that it is running. This page reconnects by itself." };
 
 /** What cannot wait until the right panel is opened. */
@@ -19,6 +21,7 @@ export function Alerts(): VNode {
       {link.value === "lost" && <Note tone="error" problem={LOST} />}
       {sceneProblem.value && <Note tone="error" problem={sceneProblem.value} />}
       {recordingProblem.value && <Note tone="error" problem={recordingProblem.value} />}
+      {unsaved.value && <Note tone="error" problem={unsaved.value} />}
       {sender?.source && (
         <Note tone="warning" problem={{ message: sender.message }}>
           <AdmitButtons id={sender.source} />
