@@ -127,6 +127,14 @@ describeWith(["data"], "real captures", () => {
     expect(faces.some(({ head }) => head)).toBe(name === "speech-with-head");
   });
 
+  test("the iFacialMocap stream's head moves to the side that it turns and tilts to, so a lean goes the right way", () => {
+    const faces = decode("ifacialmocap", iFacialMocapStream());
+    const centre = mean(faces.map(({ headPosition }) => headPosition[0]));
+    // The face is above and ahead of the neck that it turns on.
+    const swing = ({ head }) => new Vector3(0, 1, 1).applyQuaternion(new Quaternion().fromArray(head)).x;
+    expect(mean(faces.map((face) => (face.headPosition[0] - centre) * swing(face)))).toBeGreaterThan(0);
+  });
+
   test("the iFacialMocap stream decodes to its reference values", () => {
     const faces = decode("ifacialmocap", iFacialMocapStream());
     const jaw = valuesOf(faces, "jawOpen").map((value) => Math.round(100 * value));

@@ -27,8 +27,8 @@ function unityPose(bones, chain) {
 
 const TO_CHEST = ["Hips", "Spine", "Chest", "UpperChest"];
 
-function encode(units, options) {
-  const frame = { ...createFrame(), face: faceFromWeights(units) };
+function encode(units, options, headPosition = null) {
+  const frame = { ...createFrame(), headPosition, face: faceFromWeights(units) };
   const datagrams = encodeVmc(frame, vmcOutputSchema.parse({ to: "127.0.0.1:1", ...options }));
   return datagrams.map(({ buffer, byteOffset, byteLength }) =>
     readOscPacket(new Uint8Array(buffer, byteOffset, byteLength)),
@@ -36,6 +36,11 @@ function encode(units, options) {
 }
 
 describe("VMC out", () => {
+  test("a lean to the performer's left moves the head to Unity's -X", () => {
+    const bones = named(encode({}, {}, Float32Array.of(0.08, 0, 0)).flat(), "/VMC/Ext/Bone/Pos");
+    expect(unityPose(bones, [...TO_CHEST, "Neck", "Head"]).position.x).toBeCloseTo(-0.08, 1);
+  });
+
   test("mien --vmc-out sends what another OSC library reads as a relaxed body that winks and turns to its left", async () => {
     const receiver = await openUdp();
     const server = await spawnServer(["--raw", "--vmc-out", `127.0.0.1:${receiver.port}`]);

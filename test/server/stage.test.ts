@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { splitGlb } from "@mien/formats";
 import { expect, onTestFinished, test } from "vitest";
 import { describeWith } from "../support/needs.ts";
 import { dataPath } from "../support/paths.ts";
@@ -57,6 +58,18 @@ describeWith(["data"], "avatars on stage", () => {
     show.write("avatars/Mon avatar.vrm", "half saved");
     await expect.poll(() => show.notices.map(({ code }) => code)).toContain("AVATAR_INVALID");
     expect(show.main().avatar.hash).toBe(hash);
+  });
+
+  test("a glTF in the workspace is served with its side file, which an upload may not borrow", async () => {
+    const show = await startShow();
+    const { json, binary } = splitGlb(godette(), "godette");
+    json.buffers[0].uri = "side.bin";
+    show.write("avatars/side.bin", binary);
+    show.write("avatars/me.gltf", JSON.stringify(json));
+    const { hash } = await show.call("PUT", "/performers/main/avatar", { avatar: "me.gltf" });
+    const served = await fetch(show.viewer.replace("viewer/", `avatars/${hash}`));
+    expect(splitGlb(new Uint8Array(await served.arrayBuffer()), "served").binary).toHaveLength(binary.length);
+    expect((await show.request("PUT", "/avatars/other.gltf", json)).body.code).toBe("AVATAR_SIDE_FILE");
   });
 
   test("the status says when the performer moves a unit that the avatar lacks", async () => {

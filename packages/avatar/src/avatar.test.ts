@@ -66,6 +66,17 @@ test("shares a model with a mixer's clip through a mask", () => {
   expect(bone("shoulder_left").quaternion.z).toBeLessThan(0);
 });
 
+test("a lean does not tilt the head on a trunk that is masked out", () => {
+  const { scene, bone } = createModel();
+  new Avatar(scene, { mask: ["HEAD_NECK"] }).update({ ...createFrame(), headPosition: Float32Array.of(0.1, 0, 0) });
+  expect(bone("head").getWorldQuaternion(new THREE.Quaternion()).z).toBeCloseTo(0, 3);
+});
+
+test("refuses a VRM that was loaded without its plugin", () => {
+  const gltf = { scene: createModel().scene, userData: { gltfExtensions: { VRMC_vrm: {} } } };
+  expect(() => new Avatar(gltf)).toThrow("loaded as plain glTF");
+});
+
 test("refuses a mask that names no part", () => {
   expect(() => new Avatar(createModel().scene, { mask: ["arms"] })).toThrow('The mask names "arms"');
 });
