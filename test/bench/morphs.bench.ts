@@ -76,7 +76,7 @@ try {
       what: `Render time that morphs add, all active: ${name} (software rendering, ${SIZE} px, ${quiet(none.frames).toFixed(1)} ms without morphs)`,
       mien: `${added(sparse).toFixed(1)} ms`,
       peer: `${added(stock).toFixed(1)} ms, stock three.js`,
-      result: `${speedUp.toFixed(1)}× less`,
+      result: speedUp > 0 ? `${speedUp.toFixed(1)}× less` : "lost in the noise of this run",
       target: hasTarget && "≥ 5×",
       met: speedUp >= 5,
     });

@@ -86,7 +86,12 @@ describeWith(["data", "chromium"], "installed from the packed tarball", () => {
     const options = "--strict --target es2023 --module nodenext --types node --outDir out".split(" ");
     await run(project, "npx", "tsc", ...options, "avatar.ts", "with-mixer.ts", "blending.ts", "server.ts");
     // three-vrm's own types need the settings of Vite's template.
-    await run(project, "npx", "tsc", ..."--strict --target es2023 --module preserve --skipLibCheck --noEmit vrm.ts".split(" "));
+    await run(
+      project,
+      "npx",
+      "tsc",
+      ..."--strict --target es2023 --module preserve --skipLibCheck --noEmit vrm.ts".split(" "),
+    );
     expect(await run(project, "node", "out/blending.js")).toContain("mouthSmileLeft: 0.4");
     expect(await run(project, "node", "out/server.js")).toMatch(/\/mien\/viewer\/\?token=\w+ .*1/);
     await run(project, "node", "--input-type=module", "--eval", 'import "mien/element"');
