@@ -1,6 +1,6 @@
 import { open, rm } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { Readable } from "node:stream";
+import { ReadableStream as WebStream } from "node:stream/web";
 import { temporaryPathIn } from "@mien/files";
 import { OUTPUT_FORMATS, openMotion, parseFrameRate } from "@mien/formats";
 import { Hono } from "hono";
@@ -48,6 +48,7 @@ export function exportRoute(context: ServerContext, shelf: Shelf, worker: JobWor
     };
     if (signal.aborted || request.req.method === "HEAD")
       return file.close().then(() => request.body(null, 200, headers));
-    return request.body(Readable.toWeb(file.createReadStream()) as ReadableStream, 200, headers);
+    // Readable.toWeb would copy each chunk, and collecting that much garbage holds up live frames.
+    return request.body(WebStream.from(file.createReadStream()) as ReadableStream, 200, headers);
   });
 }
