@@ -41,6 +41,26 @@ describeWith(["chromium"], "cues in the studio and on a second phone", () => {
     expect(errors).toEqual([]);
   });
 
+  test("changes made while earlier ones are still on their way are all kept, across a renaming", async () => {
+    const server = await startServer();
+    await server.call("PUT", "/cues/old", { asset: "sad" });
+    const { page, errors, goTo, click, choose, type } = await open(server.studio, { viewport: PHONE });
+    await goTo("Cues");
+    await click("Edit old");
+    let letThrough;
+    const held = new Promise((resolve) => {
+      letThrough = resolve;
+    });
+    await page.route(/api\/(cues|settings)/, (route) => held.then(() => route.continue()));
+
+    await type("Group", "mood");
+    await type("Name", "new");
+    await choose("Behaviour", "Timed");
+    letThrough();
+    await expectAnswer(server, "/cues").toMatchObject({ cues: [{ name: "new", group: "mood", behaviour: "timed" }] });
+    expect(errors).toEqual([]);
+  });
+
   test("the phone page fires with the cue token, renews a hold, and cannot leave one on when it is lost", async () => {
     const server = await startServer();
     await server.call("PUT", "/cues/Smile", { asset: "smile" });

@@ -14,7 +14,7 @@ import { Field, NumberInput, TextField } from "../ui/inputs.tsx";
 import { Fold, Panel, Section } from "../ui/layout.tsx";
 import { Slider } from "../ui/slider.tsx";
 import { inSeconds } from "../words.ts";
-import { adjustCue, cueStates, defineCue, deleteCue, editedCue, renameCue } from "./cues.ts";
+import { adjustCue, cueStates, deleteCue, editedCue, redefineCue, renameCue } from "./cues.ts";
 import { KeyPicker } from "./key-picker.tsx";
 import { CueAddresses } from "./remote-control.tsx";
 import { TriggerSection } from "./trigger-section.tsx";
@@ -40,7 +40,7 @@ function Firing({ name, cue }: CueProps): VNode {
           look="grow"
           value={cue.behaviour}
           options={BEHAVIOURS}
-          onChange={(behaviour) => defineCue(name, { ...cue, behaviour })}
+          onChange={(behaviour) => redefineCue(name, { behaviour })}
         />
       </Field>
       {cue.behaviour === "timed" && (
@@ -99,12 +99,12 @@ function Blending({ name, cue }: CueProps): VNode {
 export function CueEditor({ name, cue }: CueProps): VNode {
   const entry = findEntry(cue.kind, cue.asset);
   const show = (kind: Kind, { name: asset }: Entry): Promise<unknown> =>
-    defineCue(name, { ...cue, ...(kind !== cue.kind && { mask: null, mode: "add", ...firstMode(kind) }), kind, asset });
+    redefineCue(name, { ...(kind !== cue.kind && { mask: null, mode: "add", ...firstMode(kind) }), kind, asset });
   const remove = <Button icon={Trash2} label="Delete the cue" look="ghost" onClick={() => deleteCue(name)} />;
   return (
     <Panel title="Edit cue" actions={remove} onBack={() => (editedCue.value = null)}>
       <div class="stack">
-        <TextField label="Name" value={name} onChange={(text) => renameCue(name, cue, text.trim())} />
+        <TextField label="Name" value={name} onChange={(text) => renameCue(name, text.trim())} />
         <Field label="Shows">
           <DialogButton
             label="Change what it shows"
@@ -122,7 +122,7 @@ export function CueEditor({ name, cue }: CueProps): VNode {
               label="Performer of this cue"
               value={cue.performer}
               options={named([...new Set([...performerNames.value, cue.performer])])}
-              onChange={(performer) => defineCue(name, { ...cue, performer })}
+              onChange={(performer) => redefineCue(name, { performer })}
             />
           </Field>
         )}

@@ -1,10 +1,10 @@
 import { quote, UserError } from "@mien/core";
-import type { Cue } from "@mien/protocol";
+import type { Cue, Settings } from "@mien/protocol";
 import { signal } from "@preact/signals";
 import { firstMode } from "../expressions/layers.ts";
 import type { Entry, Kind } from "../expressions/library.ts";
 import { call, route } from "../server/api.ts";
-import { patchSettings } from "../server/changes.ts";
+import { amend } from "../server/changes.ts";
 import { performerName, settings, view } from "../server/state.ts";
 import { goTo } from "../shell/navigation.ts";
 import { offerUndo } from "../ui/toasts.ts";
@@ -23,13 +23,31 @@ export function findCue(name: string): Cue | undefined {
   return Object.hasOwn(cues, name) ? cues[name] : undefined;
 }
 
-/** Turns the cue off first, so it suits a change of what the cue is. */
-export function defineCue(name: string, cue: Partial<Cue>): Promise<unknown> {
+function defineCue(name: string, cue: Partial<Cue>): Promise<unknown> {
   return call("PUT", route`/cues/${name}`, cue);
 }
 
-export function adjustCue(name: string, change: Partial<Record<keyof Cue, unknown>>): Promise<unknown> {
-  return patchSettings({ cues: { [name]: change } });
+/** Old names and what they became, for a change that was asked for while its cue was being renamed. */
+const renamed = new Map<string, string>();
+
+function amendCue(
+  asked: string,
+  write: (name: string, cue: Cue, all: Settings["cues"]) => Promise<unknown>,
+): Promise<unknown> {
+  return amend<Settings>("/settings", ({ cues }) => {
+    const name = [asked, renamed.get(asked) ?? asked].find((known) => Object.hasOwn(cues, known));
+    if (name !== undefined) return write(name, cues[name], cues);
+    throw new UserError("CUE_NOT_FOUND", `The cue ${quote(asked)} is gone.`, { hint: "Make it again." });
+  });
+}
+
+/** Turns the cue off first, so it suits a change of what the cue is. */
+export function redefineCue(asked: string, change: Partial<Cue>): Promise<unknown> {
+  return amendCue(asked, (name, cue) => defineCue(name, { ...cue, ...change }));
+}
+
+export function adjustCue(asked: string, change: Partial<Record<keyof Cue, unknown>>): Promise<unknown> {
+  return amendCue(asked, (name) => call("PATCH", "/settings", { cues: { [name]: change } }));
 }
 
 /** Makes a cue on the first free number key, and opens it. */
@@ -43,18 +61,23 @@ export async function addCue(kind: Kind, { name: asset, label }: Entry): Promise
   goTo("Cues");
 }
 
-export async function renameCue(name: string, cue: Cue, newName: string): Promise<void> {
-  if (newName === name || newName === "") return;
-  if (findCue(newName)) {
-    throw new UserError("CUE_EXISTS", `There is a cue ${quote(newName)} already.`, { hint: "Pick another name." });
-  }
-  await defineCue(newName, cue);
-  if (editedCue.value === name) editedCue.value = newName;
-  await call("DELETE", route`/cues/${name}`);
+export function renameCue(asked: string, newName: string): Promise<unknown> {
+  return amendCue(asked, async (name, cue, all) => {
+    if (newName === name || newName === "") return;
+    if (Object.hasOwn(all, newName)) {
+      throw new UserError("CUE_EXISTS", `There is a cue ${quote(newName)} already.`, { hint: "Pick another name." });
+    }
+    await defineCue(newName, cue);
+    renamed.set(name, newName);
+    if (editedCue.value === name) editedCue.value = newName;
+    await call("DELETE", route`/cues/${name}`);
+  });
 }
 
-export async function deleteCue(name: string): Promise<void> {
-  const cue = await call<Cue>("DELETE", route`/cues/${name}`);
-  editedCue.value = null;
-  offerUndo(`Deleted the cue ${name}`, () => defineCue(name, cue));
+export function deleteCue(asked: string): Promise<unknown> {
+  return amendCue(asked, async (name, cue) => {
+    await call("DELETE", route`/cues/${name}`);
+    editedCue.value = null;
+    offerUndo(`Deleted the cue ${name}`, () => defineCue(name, cue));
+  });
 }

@@ -5,13 +5,12 @@ import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { TextField } from "../ui/inputs.tsx";
 import { percent } from "../words.ts";
-import { type Content, deleteEntry, downloadEntry, type Entry, type Kind, overwrite, readTags } from "./library.ts";
+import { changeEntry, deleteEntry, downloadEntry, type Entry, type Kind, readTags } from "./library.ts";
 
 /** Of a pose or a mix. An expression opens in the composer. */
 export function DetailsDialog({ kind, entry, onClose }: { kind: Kind; entry: Entry; onClose(): void }): VNode {
   const { name, label, content, builtIn } = entry;
-  const change = (fields: Partial<Pick<Content, "name" | "tags">> & { description?: string }): Promise<unknown> =>
-    overwrite(kind, name, { ...content, ...fields });
+  const change = (fields: object): Promise<unknown> => changeEntry(kind, name, fields);
   const footer = (
     <>
       {!builtIn && (

@@ -13,7 +13,7 @@ import { Slider } from "../ui/slider.tsx";
 import { announce, offerUndo } from "../ui/toasts.ts";
 import { spell } from "../words.ts";
 import { MaskChoice, ModeChoice } from "./layer-controls.tsx";
-import { putLayer, releaseLayer } from "./layers.ts";
+import { changeLayer, putLayer, releaseLayer } from "./layers.ts";
 import { findEntry, saveNew } from "./library.ts";
 import { Thumbnail } from "./thumbnail.tsx";
 
@@ -36,7 +36,7 @@ async function releaseAll(): Promise<void> {
 function LayerRow({ layer }: { layer: ActiveLayer }): VNode {
   const entry = findEntry(layer.kind, layer.asset);
   const label = entry?.label ?? layer.asset;
-  const change = (options: Partial<LayerOptions>): Promise<unknown> => putLayer(layer, options);
+  const change = (options: Partial<LayerOptions>): Promise<unknown> => changeLayer(layer, options);
   return (
     <li class="layer" aria-label={label}>
       <span class="row layer-name">

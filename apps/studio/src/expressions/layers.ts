@@ -1,6 +1,6 @@
 import type { ActiveLayer, LayerOptions } from "@mien/protocol";
 import { call, route } from "../server/api.ts";
-import { ownRoute } from "../server/changes.ts";
+import { amend, inOrder, ownRoute } from "../server/changes.ts";
 import { layers } from "../server/state.ts";
 import type { Entry, Kind } from "./library.ts";
 
@@ -25,13 +25,18 @@ export function toggleLayer(kind: Kind, entry: Entry): Promise<unknown> {
   return isApplied(kind, entry) ? call("DELETE", path) : call("PUT", path, firstMode(kind));
 }
 
-export function putLayer(
-  { kind, asset, weight, mode, fade, mask }: ActiveLayer,
-  change: Partial<LayerOptions> = {},
-): Promise<unknown> {
-  return call("PUT", pathOf(kind, asset), { weight, mode, fade, mask, ...change });
+export function putLayer({ kind, asset, weight, mode, fade, mask }: ActiveLayer): Promise<unknown> {
+  return call("PUT", pathOf(kind, asset), { weight, mode, fade, mask });
+}
+
+/** A layer that has been released meanwhile stays off. */
+export function changeLayer({ kind, asset }: ActiveLayer, change: Partial<LayerOptions>): Promise<unknown> {
+  return amend<{ layers: ActiveLayer[] }>(ownRoute("/layers"), async (current) => {
+    const layer = current.layers.find((one) => one.kind === kind && one.asset === asset);
+    if (layer) await putLayer({ ...layer, ...change });
+  });
 }
 
 export function releaseLayer({ kind, asset }: ActiveLayer): Promise<unknown> {
-  return call("DELETE", pathOf(kind, asset));
+  return inOrder(() => call("DELETE", pathOf(kind, asset)));
 }

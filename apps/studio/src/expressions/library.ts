@@ -3,7 +3,7 @@ import type { Cue, LibraryEntry, LibraryListing, Mix } from "@mien/protocol";
 import { computed, type ReadonlySignal } from "@preact/signals";
 import { remembered } from "../remembered.ts";
 import { call, download, route } from "../server/api.ts";
-import { discard } from "../server/changes.ts";
+import { amend, discard } from "../server/changes.ts";
 import { type Fetched, fetched, revisions } from "../server/fetched.ts";
 import { freeName } from "../words.ts";
 
@@ -45,6 +45,10 @@ const pathOf = (kind: Kind, name: string): string => route`/${FOLDERS[kind]}/${n
 
 export function overwrite(kind: Kind, name: string, content: Content): Promise<Entry> {
   return call("PUT", `${pathOf(kind, name)}?overwrite=true`, content);
+}
+
+export function changeEntry(kind: Kind, name: string, fields: object): Promise<unknown> {
+  return amend<Entry>(pathOf(kind, name), ({ content }) => overwrite(kind, name, { ...content, ...fields }));
 }
 
 /** Gives a function that saves new files, each under a name that replaces nothing, not even a built-in one. */

@@ -8,9 +8,26 @@ export function ownRoute(path: string): string {
   return route`/performers/${performerName.value}` + path;
 }
 
+let lastChange: Promise<unknown> = Promise.resolve();
+
+/** Runs a change once the earlier ones have been answered. */
+export function inOrder<T>(change: () => Promise<T>): Promise<T> {
+  const done = lastChange.then(change);
+  lastChange = done.catch(() => {});
+  return done;
+}
+
+/**
+ * For a change that sends a whole list or file. It waits for earlier changes and starts from what `path` answers then:
+ * one click can both leave a text field and press a button, and what the page shows would undo the first with the second.
+ */
+export function amend<Current>(path: string, write: (current: Current) => Promise<unknown>): Promise<unknown> {
+  return inOrder(async () => write(await call<Current>("GET", path)));
+}
+
 /** Takes a JSON merge patch, in which null puts a key back to its default. */
 export function patchSettings(patch: object): Promise<unknown> {
-  return call("PATCH", "/settings", patch);
+  return inOrder(() => call("PATCH", "/settings", patch));
 }
 
 export function patchPerformer(patch: object, name = performerName.value): Promise<unknown> {

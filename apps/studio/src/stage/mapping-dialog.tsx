@@ -4,7 +4,7 @@ import { Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { call } from "../server/api.ts";
-import { ownRoute } from "../server/changes.ts";
+import { amend, ownRoute } from "../server/changes.ts";
 import { Button } from "../ui/button.tsx";
 import { named, type Options, Segmented, Select } from "../ui/choice.tsx";
 import { Dialog } from "../ui/dialog.tsx";
@@ -66,7 +66,9 @@ export function MappingDialog({ outfit: { report, mapping }, onClose }: { outfit
   const [search, setSearch] = useState("");
   const [opened] = useState(mapping ?? {});
   const save = (next: AvatarMapping): Promise<unknown> => call("PUT", ownRoute("/avatar/mapping"), next);
-  const change = (fields: object): Promise<unknown> => save({ ...mapping, ...fields });
+  const edit = (fields: (current: AvatarMapping) => object): Promise<unknown> =>
+    amend<Outfit>(ownRoute("/avatar"), (current) => save({ ...current.mapping, ...fields(current.mapping ?? {}) }));
+  const change = (fields: object): Promise<unknown> => edit(() => fields);
   const rows =
     tab === "face"
       ? FACE_UNITS.map((id) => ({
@@ -124,7 +126,7 @@ export function MappingDialog({ outfit: { report, mapping }, onClose }: { outfit
             <MappingRow
               key={row.id}
               {...row}
-              onChange={(target) => change({ [tab]: { ...mapping?.[tab], [row.id]: target } })}
+              onChange={(target) => edit((current) => ({ [tab]: { ...current[tab], [row.id]: target } }))}
             />
           ))
       )}

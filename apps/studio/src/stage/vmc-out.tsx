@@ -1,7 +1,8 @@
-import type { VmcOutput } from "@mien/protocol";
+import type { Settings, VmcOutput } from "@mien/protocol";
 import { Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
-import { patchSettings } from "../server/changes.ts";
+import { call } from "../server/api.ts";
+import { amend } from "../server/changes.ts";
 import { performerName, performerNames, settings, view } from "../server/state.ts";
 import { AddForm } from "../ui/add-form.tsx";
 import { Button } from "../ui/button.tsx";
@@ -21,15 +22,18 @@ const FACES = [
 
 const statuses = view(({ vmcOut }) => vmcOut.map(({ problem, frames }) => ({ problem, isSending: frames > 0 })));
 
-const outputs = (): VmcOutput[] => settings.value.sources.vmcOut;
-const save = (vmcOut: Partial<VmcOutput>[]): Promise<unknown> => patchSettings({ sources: { vmcOut } });
+function edit(change: (outputs: VmcOutput[]) => Partial<VmcOutput>[]): Promise<unknown> {
+  return amend<Settings>("/settings", ({ sources }) =>
+    call("PATCH", "/settings", { sources: { vmcOut: change(sources.vmcOut) } }),
+  );
+}
 
 function Output({ output, index }: { output: VmcOutput; index: number }): VNode {
   const change = (fields: Partial<VmcOutput>): Promise<unknown> =>
-    save(outputs().with(index, { ...output, ...fields }));
+    edit((all) => all.with(index, { ...all[index], ...fields }));
   const remove = async (): Promise<void> => {
-    await save(outputs().toSpliced(index, 1));
-    offerUndo(`Stopped sending to ${output.to}`, () => save([...outputs(), output]));
+    await edit((all) => all.toSpliced(index, 1));
+    offerUndo(`Stopped sending to ${output.to}`, () => edit((all) => [...all, output]));
   };
   const { problem, isSending } = statuses.value[index] ?? {};
   return (
@@ -69,14 +73,14 @@ function Output({ output, index }: { output: VmcOutput; index: number }): VNode 
 export function VmcOut(): VNode {
   return (
     <Section title="VMC out" hint="Sends face and body on to Warudo, VSeeFace, Unity or Blender.">
-      {outputs().map((output, index) => (
+      {settings.value.sources.vmcOut.map((output, index) => (
         <Output key={`${index} ${output.to}`} output={output} index={index} />
       ))}
       <AddForm
         label="VMC receiver"
         placeholder="Like 127.0.0.1:39539"
         action="Add"
-        onSubmit={(to) => save([...outputs(), { to, performer: performerName.value }])}
+        onSubmit={(to) => edit((all) => [...all, { to, performer: performerName.value }])}
       />
     </Section>
   );

@@ -1,23 +1,26 @@
 import type { Marker, TakeDetails } from "@mien/protocol";
 import { Flag, X } from "lucide-preact";
 import type { VNode } from "preact";
+import { amend } from "../server/changes.ts";
 import { Button } from "../ui/button.tsx";
 import { TextInput } from "../ui/inputs.tsx";
 import { Section } from "../ui/layout.tsx";
 import { offerUndo } from "../ui/toasts.ts";
 import { clock } from "../words.ts";
 import { playhead, seek } from "./playback.ts";
-import { editTake, markersOf } from "./takes.ts";
+import { editTake, markersOf, takeRoute } from "./takes.ts";
 
 export function MarkerSection({ take }: { take: TakeDetails }): VNode {
   const markers = markersOf(take);
-  const save = (next: Marker[]): Promise<unknown> => editTake(take.name, { markers: next });
+  const change = (edit: (current: Marker[]) => Marker[]): Promise<unknown> =>
+    amend<TakeDetails>(takeRoute(take.name), (current) => editTake(take.name, { markers: edit(markersOf(current)) }));
+  const insert = (marker: Marker): Promise<unknown> => change((current) => [...current, marker]);
   const remove = async (index: number): Promise<void> => {
-    await save(markers.toSpliced(index, 1));
-    offerUndo("Removed the marker", () => save(markers));
+    await change((current) => current.toSpliced(index, 1));
+    offerUndo("Removed the marker", () => insert(markers[index]));
   };
   const add = (
-    <Button icon={Flag} look="ghost small" onClick={() => save([...markers, { t: playhead.value, label: "" }])}>
+    <Button icon={Flag} look="ghost small" onClick={() => insert({ t: playhead.value, label: "" })}>
       Mark here
     </Button>
   );
@@ -32,7 +35,7 @@ export function MarkerSection({ take }: { take: TakeDetails }): VNode {
             label="Marker label"
             placeholder="Label"
             value={label}
-            onChange={(text) => save(markers.with(index, { t, label: text }))}
+            onChange={(text) => change((current) => current.with(index, { t, label: text }))}
           />
           <Button icon={X} label="Remove the marker" look="ghost" onClick={() => remove(index)} />
         </div>
