@@ -21,6 +21,7 @@ describeWith(["chromium"], "cues in the studio and on a second phone", () => {
       { name: "Sly", key: "KeyG", behaviour: "hold" },
     ]);
 
+    await find("button", "Sly", find("group", "Cue bar")).waitFor();
     const fired = [];
     page.on("request", (request) => request.method() === "POST" && fired.push(new URL(request.url()).pathname));
     await find("combobox", "Group").pressSequentially("gz");

@@ -77,7 +77,7 @@ describeWith(["chromium"], "a new user in the studio", () => {
       face_units: { mouthSmileLeft: 0.8, mouthSmileRight: 0.8 },
     });
 
-    await find("heading", "Edit cue").click();
+    await find("button", "Big grin", find("group", "Cue bar")).waitFor();
     await page.keyboard.press("1");
     await main(({ face }) => face.final.mouthSmileRight).toBeCloseTo(0.8, 2);
     await page.keyboard.press("1");
