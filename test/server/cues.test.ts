@@ -57,6 +57,43 @@ test("of a group, one at most is on", async () => {
   await show.expectFace({ cheekPuff: 1 });
 });
 
+test("changes to a cue that overlap are all kept, and a renamed cue keeps its place", async () => {
+  const show = await startWithCues({ one: {}, two: { asset: "b" } });
+  await show.call("POST", "/cues/one");
+  await Promise.all([{ key: "KeyG" }, { group: "mood" }].map((patch) => show.call("PATCH", "/cues/one", patch)));
+  expect(cuesOn(show)).toEqual(["one"]);
+  await Promise.all([{ asset: "b" }, { behaviour: "hold" }].map((patch) => show.call("PATCH", "/cues/one", patch)));
+  expect(cuesOn(show)).toEqual([]);
+
+  const refusals = [{ name: "two" }, { name: "a/b" }, { asset: "none" }, { weight: 2 }, { colour: "red" }];
+  const answers = await Promise.all(refusals.map((patch) => show.request("PATCH", "/cues/one", patch)));
+  expect(answers.map(({ status }) => status)).toEqual([409, 400, 404, 400, 400]);
+
+  await show.call("PATCH", "/cues/one", { name: "first" });
+  const { cues } = await show.call("GET", "/settings");
+  expect(Object.keys(cues)).toEqual(["first", "two"]);
+  expect(cues.first).toMatchObject({ key: "KeyG", group: "mood", asset: "b", behaviour: "hold", weight: 1 });
+});
+
+test("a cue's layer that is changed in the stack still goes off with its cue, and then stays off", async () => {
+  const show = await startWithCues({ one: { mode: "override" } });
+  const change = async () => (await show.call("PATCH", "/performers/main/layers/a", { weight: 0.5 })).layers;
+  await show.call("POST", "/cues/one");
+  expect(await change()).toMatchObject([{ cue: "one", weight: 0.5, mode: "override", fade: 0 }]);
+  await show.expectFace({ tongueOut: 0.5 });
+  await show.call("POST", "/cues/one");
+  expect(await change()).toEqual([]);
+});
+
+test("a pose overrides unless it is told to add, from a cue and from a request", async () => {
+  const show = await startWithCues({ face: {}, wave: { kind: "pose", asset: "wave" } });
+  const modes = ({ layers }) => layers.map(({ mode }) => mode);
+  for (const name of ["face", "wave"]) await show.call("POST", `/cues/${name}`);
+  expect(modes(await show.call("GET", "/performers/main/layers"))).toEqual(["add", "override"]);
+  expect(modes(await show.call("PUT", "/performers/main/poses/wave", { mode: "add" }))).toEqual(["add", "add"]);
+  expect(modes(await show.call("PUT", "/performers/main/poses/wave"))).toEqual(["add", "override"]);
+});
+
 test("OSC presses, releases and sets cues, and a bad packet is reported and harms nothing", async () => {
   const show = await startWithCues({ one: { behaviour: "hold" }, "two words": { asset: "b" } });
   const socket = createSocket("udp4");

@@ -1,6 +1,6 @@
 import { BODY_PARTS, FACE_PARTS } from "@mien/core";
 import * as z from "zod";
-import { DEFAULT_LAYER_OPTIONS } from "./layers.ts";
+import { DEFAULT_LAYER_OPTIONS, type LayerOptions } from "./layers.ts";
 
 const { weight, mode, fade, mask } = DEFAULT_LAYER_OPTIONS;
 
@@ -14,3 +14,15 @@ export const layerOptionsSchema = z.strictObject({
     .nullable()
     .default(mask),
 });
+
+/** For a layer that may be a pose. It leaves the mode to `withMode`. */
+export const anyLayerOptionsSchema = layerOptionsSchema.extend({
+  mode: layerOptionsSchema.shape.mode.unwrap().optional(),
+});
+
+/** A pose overrides by default: added to an arm that is already raised, it would fold the hand into the head. */
+export function withMode<Layer extends { kind: string; mode?: LayerOptions["mode"] }>(
+  layer: Layer,
+): Layer & Pick<LayerOptions, "mode"> {
+  return { ...layer, mode: layer.mode ?? (layer.kind === "pose" ? "override" : mode) };
+}

@@ -1,6 +1,6 @@
 import { BODY_PARTS, type Expression, FACE_PARTS, type FaceRegion, type Pose, type Problem } from "@mien/core";
 import * as z from "zod";
-import { layerOptionsSchema } from "../layer-schema.ts";
+import { anyLayerOptionsSchema, withMode } from "../layer-schema.ts";
 import { performerNameSchema } from "../names.ts";
 import { performerSettingsSchema } from "../settings/performer.ts";
 import { slateSchema } from "../settings/takes.ts";
@@ -200,7 +200,7 @@ export const retuneRequestSchema = z.strictObject({
     .default([]),
   addCues: z
     .array(
-      layerOptionsSchema
+      anyLayerOptionsSchema
         .extend({
           performer: performerNameSchema.default("main"),
           kind: z.enum(["expression", "pose"]).default("expression"),
@@ -208,7 +208,8 @@ export const retuneRequestSchema = z.strictObject({
           from: seconds,
           until: seconds,
         })
-        .refine(({ from, until }) => from < until, "from must come before until"),
+        .refine(({ from, until }) => from < until, "from must come before until")
+        .transform(withMode),
     )
     .max(1000)
     .default([]),

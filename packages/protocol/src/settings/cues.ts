@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { layerOptionsSchema } from "../layer-schema.ts";
+import { anyLayerOptionsSchema, withMode } from "../layer-schema.ts";
 import { performerNameSchema } from "../names.ts";
 import { faceWeightsSchema } from "./face.ts";
 
@@ -13,20 +13,24 @@ export const triggerSchema = z.strictObject({
 });
 export type Trigger = z.infer<typeof triggerSchema>;
 
-export const cueSchema = layerOptionsSchema.extend({
-  kind: z.enum(["expression", "pose", "mix"]).default("expression"),
-  /** Its name in the library of that kind. */
-  asset: z.string().min(1),
-  performer: performerNameSchema.default("main"),
-  behaviour: z.enum(["toggle", "hold", "timed"]).default("toggle"),
-  /** Seconds for which a timed cue stays on. */
-  duration: z.number().positive().max(3600).default(2),
-  /** A `KeyboardEvent.code`, such as `Digit1`. */
-  key: z.string().max(32).nullable().default(null),
-  /** Of the cues in one group, one at most is on. */
-  group: z.string().max(64).nullable().default(null),
-  trigger: triggerSchema.nullable().default(null),
-});
+export const cueDurationSchema = z.number().positive().max(3600);
+
+export const cueSchema = anyLayerOptionsSchema
+  .extend({
+    kind: z.enum(["expression", "pose", "mix"]).default("expression"),
+    /** Its name in the library of that kind. */
+    asset: z.string().min(1),
+    performer: performerNameSchema.default("main"),
+    behaviour: z.enum(["toggle", "hold", "timed"]).default("toggle"),
+    /** Seconds for which a timed cue stays on. */
+    duration: cueDurationSchema.default(2),
+    /** A `KeyboardEvent.code`, such as `Digit1`. */
+    key: z.string().max(32).nullable().default(null),
+    /** Of the cues in one group, one at most is on. */
+    group: z.string().max(64).nullable().default(null),
+    trigger: triggerSchema.nullable().default(null),
+  })
+  .transform(withMode);
 export type Cue = z.infer<typeof cueSchema>;
 
 export const cueNameSchema = z

@@ -1,6 +1,6 @@
 import { DEFAULT_PERFORMER, parseJson, validate } from "@mien/core";
 import * as z from "zod";
-import { layerOptionsSchema } from "../layer-schema.ts";
+import { anyLayerOptionsSchema, withMode } from "../layer-schema.ts";
 import { MAX_LAYERS } from "../layers.ts";
 import { MAX_PERFORMERS, performerNameSchema } from "../names.ts";
 import { cueNameSchema, cueSchema, oscSettingsSchema } from "./cues.ts";
@@ -15,13 +15,15 @@ const MAX_CUES = 256;
 
 const credit = z.string().max(500).default("");
 
-const savedLayerSchema = layerOptionsSchema.extend({
-  performer: performerNameSchema,
-  kind: z.enum(["expression", "pose"]),
-  asset: z.string(),
-  /** The cue that turned it on. */
-  cue: z.string().optional(),
-});
+const savedLayerSchema = anyLayerOptionsSchema
+  .extend({
+    performer: performerNameSchema,
+    kind: z.enum(["expression", "pose"]),
+    asset: z.string(),
+    /** The cue that turned it on. */
+    cue: z.string().optional(),
+  })
+  .transform(withMode);
 export type SavedLayer = z.infer<typeof savedLayerSchema>;
 
 function fitTheirStacks(layers: SavedLayer[]): boolean {

@@ -4,7 +4,11 @@ import type { Context } from "hono";
 import type { z } from "zod";
 
 const MAX_JSON_BYTES = 2 ** 20;
-const REQUEST = { code: "REQUEST_INVALID", subject: "The request", hint: "docs/api.md lists what each request takes." };
+export const REQUEST = {
+  code: "REQUEST_INVALID",
+  subject: "The request",
+  hint: "docs/api.md lists what each request takes.",
+};
 
 /** The body's chunks as they arrive, refused as soon as they pass the limit. */
 export async function* streamBody({ req }: Context, maxBytes: number): AsyncGenerator<Uint8Array> {

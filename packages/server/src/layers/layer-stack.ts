@@ -82,6 +82,17 @@ export class LayerStack {
     });
   }
 
+  /** A layer keeps its other options, its place and its cue. Changing what is off does nothing. */
+  change(target: LayerTarget, options: Partial<LayerOptions>): Promise<void> {
+    return this.#inTurn(async () => {
+      const applied = this.#applied.get(keyOf(target));
+      if (!applied) return;
+      const request = { ...applied.request, ...options };
+      this.#put({ request, layer: await this.#load(request) });
+      if (request.lasting) this.#remember();
+    });
+  }
+
   /** A null fade is each layer's own. Releasing what is off does nothing. */
   release(targets: LayerTarget[], fade: number | null): Promise<void> {
     return this.#inTurn(async () => {

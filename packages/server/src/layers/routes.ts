@@ -1,4 +1,4 @@
-import { faceWeightsSchema, layerOptionsSchema } from "@mien/protocol";
+import { anyLayerOptionsSchema, faceWeightsSchema, layerOptionsSchema, withMode } from "@mien/protocol";
 import { type Context, Hono } from "hono";
 import * as z from "zod";
 import type { Feature, ServerContext } from "../context.ts";
@@ -8,7 +8,11 @@ import type { LayerStack } from "./layer-stack.ts";
 
 const expressionLayerSchema = layerOptionsSchema.extend({ face_units: faceWeightsSchema.optional() });
 const mixOptionsSchema = layerOptionsSchema.pick({ weight: true, fade: true });
-const fadeSchema = layerOptionsSchema.shape.fade.unwrap().optional();
+const { weight, mode, fade, mask } = layerOptionsSchema.shape;
+const fadeSchema = fade.unwrap().optional();
+const changeSchema = z
+  .strictObject({ weight: weight.unwrap(), mode: mode.unwrap(), fade: fade.unwrap(), mask: mask.unwrap() })
+  .partial();
 
 /** `fade` may come in the body or the query, since some clients send no body with DELETE. */
 async function readFade(request: Context): Promise<number | null> {
@@ -42,9 +46,10 @@ export function startLayerRoutes({ settings }: ServerContext, stack: LayerStack)
     const { face_units: units, ...options } = await readJson(request, expressionLayerSchema);
     await stack.apply([{ ...options, performer, kind: "expression", asset, units, lasting: !units }]);
   });
-  handle("PUT", "/poses/:name{.+}", async (request, performer, asset) =>
-    stack.apply([{ ...(await readJson(request, layerOptionsSchema)), performer, kind: "pose", asset, lasting: true }]),
-  );
+  handle("PUT", "/poses/:name{.+}", async (request, performer, asset) => {
+    const options = await readJson(request, anyLayerOptionsSchema);
+    await stack.apply([withMode({ ...options, performer, kind: "pose", asset, lasting: true })]);
+  });
   handle("PUT", "/mixes/:name{.+}", async (request, performer, mix) => {
     const layers = await stack.expandMix(performer, mix, await readJson(request, mixOptionsSchema));
     await stack.apply(layers.map((layer) => ({ ...layer, lasting: true })));
@@ -53,6 +58,9 @@ export function startLayerRoutes({ settings }: ServerContext, stack: LayerStack)
     ["layers", "expression"],
     ["poses", "pose"],
   ] as const) {
+    handle("PATCH", `/${path}/:name{.+}`, async (request, performer, asset) =>
+      stack.change({ performer, kind, asset }, await readJson(request, changeSchema)),
+    );
     handle("DELETE", `/${path}/:name{.+}`, async (request, performer, asset) =>
       stack.release([{ performer, kind, asset }], await readFade(request)),
     );
