@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { describeWith } from "../support/needs.ts";
-import { expectAnswer, expectLayers, PHONE, startServer, useBrowser } from "./studio-page.ts";
+import { expectAnswer, expectLayers, holdRequests, PHONE, startServer, useBrowser } from "./studio-page.ts";
 
 describeWith(["chromium"], "cues in the studio and on a second phone", () => {
   const open = useBrowser();
@@ -48,17 +48,16 @@ describeWith(["chromium"], "cues in the studio and on a second phone", () => {
     const { page, errors, goTo, click, choose, type } = await open(server.studio, { viewport: PHONE });
     await goTo("Cues");
     await click("Edit old");
-    let letThrough;
-    const held = new Promise((resolve) => {
-      letThrough = resolve;
-    });
-    await page.route(/api\/(cues|settings)/, (route) => held.then(() => route.continue()));
+    const letThrough = await holdRequests(page, /api\/(cues|settings)/);
 
     await type("Group", "mood");
     await type("Name", "new");
     await choose("Behaviour", "Timed");
     letThrough();
     await expectAnswer(server, "/cues").toMatchObject({ cues: [{ name: "new", group: "mood", behaviour: "timed" }] });
+    await type("Name", "old");
+    await type("Lasts", "3");
+    await expectAnswer(server, "/settings", ({ cues }) => cues).toMatchObject({ old: { duration: 3 } });
     expect(errors).toEqual([]);
   });
 

@@ -27,7 +27,9 @@ describeWith(["chromium"], "a new user in the studio", () => {
   test("connects, calibrates, composes, fires, teaches, records, exports, and finds it all after a restart", async () => {
     let server = await spawnServer();
     onTestFinished(() => server.close());
-    const { page, errors, find, click, goTo, choose, see, type, download } = await open(server.studio);
+    const { page, errors, find, click, goTo, choose, see, type, download } = await open(server.studio, {
+      withAvatar: true,
+    });
     const main = (pick) => expectAnswer(server, "/status", ({ performers }) => pick(performers[0]));
     let phone;
     // A mock phone stops by itself after a minute, so each step gets a new one.
@@ -96,6 +98,7 @@ describeWith(["chromium"], "a new user in the studio", () => {
 
     await goTo("Expressions");
     await click("Back");
+    await main(({ face }) => face.final.mouthPucker).toBeCloseTo(0.8, 2);
     await click("Snapshot the live face");
     expect(await find("slider", "mouthPucker").inputValue()).toBe("0.8");
 

@@ -5,14 +5,14 @@ import { describeWith } from "../support/needs.ts";
 import { DIST } from "../support/paths.ts";
 import { openUdp, startAskedPhone, startSendingPhone } from "../support/phones.ts";
 import { countingSamples, faceEvent, layerEvent, performed, takeOf, timesOf, wavOf } from "../support/take-samples.ts";
-import { expectAnswer, expectLayers, fileOf, startServer, useBrowser } from "./studio-page.ts";
+import { expectAnswer, expectLayers, fileOf, holdRequests, startServer, useBrowser } from "./studio-page.ts";
 
 describeWith(["chromium"], "the studio's panels", () => {
   const open = useBrowser();
 
   test("Connect asks a phone, accepts a waiting one, assigns it and swaps its sides; Face tunes it", async () => {
     const server = await startServer();
-    await startSendingPhone(server, "facecap", { units: { jawOpen: 0.25 }, yaw: 5 });
+    const phone = await startSendingPhone(server, "facecap", { units: { jawOpen: 0.25 }, yaw: 5 });
     await expectAnswer(server, "/sources", ({ sources }) => sources.length).toBe(1);
     const [{ id }] = (await server.call("GET", "/sources")).sources;
     await server.call("POST", `/sources/${encodeURIComponent(id)}/ignore`);
@@ -43,11 +43,22 @@ describeWith(["chromium"], "the studio's panels", () => {
     await click("Tune the jaw region");
     await find("slider", "Gain").fill("2");
     await expect.poll(() => find("button", "Tune jawOpen").innerText()).toBe("50");
-    await click(/^Guided range/);
-    await page.getByText(/^Step \d+ of 10$/).waitFor();
+    const letThrough = await holdRequests(page, /api\/settings/);
+    await find("slider", "Lowest").fill("0.1");
+    await find("slider", "Highest").fill("0.9");
+    letThrough();
+    await expectAnswer(server, "/settings", ({ performers }) => performers.main.face.tuning.jaw.range).toEqual([
+      0.1, 0.9,
+    ]);
     await choose("View", "Options");
     await find("switch", "Mirror").click();
     await expectAnswer(server, "/settings", ({ performers }) => performers.main.mirror).toBe(true);
+    await choose("View", "Units");
+    // A mock phone stops by itself after a minute.
+    phone.stop();
+    await startSendingPhone(server, "facecap");
+    await click(/^Guided range/);
+    await page.getByText(/^Step \d+ of 10$/).waitFor();
     expect(errors).toEqual([]);
     await click("Cancel");
     await expectAnswer(server, "/status", ({ faceCaptures }) => faceCaptures).toEqual([]);
@@ -55,7 +66,9 @@ describeWith(["chromium"], "the studio's panels", () => {
 
   test("Stage takes an avatar and mends its mapping, keeps it when a file is broken, and sends VMC", async () => {
     const server = await startServer();
-    const { page, goTo, click, find, see, type, choose, upload, download } = await open(server.studio);
+    const { page, goTo, click, find, see, type, choose, upload, download } = await open(server.studio, {
+      withAvatar: true,
+    });
     await goTo("Stage");
     const character = readFileSync((await download("Save the built-in character")).path);
     expect(character.equals(readFileSync(join(DIST, "character.glb")))).toBe(true);
@@ -97,7 +110,7 @@ describeWith(["chromium"], "the studio's panels", () => {
       const expression = { tags: i === 1999 ? ["needle"] : [], face_units: { jawOpen: (i + 1) / 2000 } };
       writeFileSync(join(server.dir, "expressions", `face-${i}.json`), JSON.stringify(expression));
     }
-    const { page, goTo, click, find, type, upload, download, see } = await open(server.studio);
+    const { page, goTo, click, find, type, upload, download, see } = await open(server.studio, { withAvatar: true });
     const cards = find("list", "Library").getByRole("listitem");
     await goTo("Expressions");
     await find("button", "face-0").waitFor();
@@ -163,13 +176,16 @@ describeWith(["chromium"], "the studio's panels", () => {
       audio: { offset: 0.5 },
     });
 
+    const letThrough = await holdRequests(page, /\/playback/);
     await click("Brow", find("group", "Live parts"));
     await click("Loop");
     await click("Play");
+    letThrough();
     await expectAnswer(server, "/status", ({ playback }) => playback).toMatchObject([
       { live: ["brow"], loop: true, paused: false },
     ]);
 
+    await find("button", "Pause").waitFor();
     await click("Retune");
     await find("switch", "puff").click();
     await click("Make the new take");
@@ -181,6 +197,7 @@ describeWith(["chromium"], "the studio's panels", () => {
     await click("Record");
     await click("Put on air and record");
     await expectAnswer(server, "/status", ({ recording }) => recording.elapsed).toBeGreaterThan(0.5);
+    await find("button", "Stop recording").waitFor();
     await page.keyboard.press("Shift+R");
     await see("Recorded take-001");
     expect((await server.call("GET", "/takes/take-001")).sources).toMatchObject([{ name: "Demo" }]);

@@ -6,7 +6,10 @@ const FAKE_MICROPHONE = ["--use-fake-device-for-media-stream", "--use-fake-ui-fo
 const LAPTOP = { width: 1000, height: 640 };
 export const PHONE = { width: 390, height: 844 };
 
-/** One browser for a suite. Gives the function that opens a page in it, with storage of its own. */
+/**
+ * One browser for a suite. Gives the function that opens a page in it, with storage of its own.
+ * Software WebGL eats a core, so a page gets the avatar only if it asks, and then draws it once a second.
+ */
 export function useBrowser() {
   let browser;
   beforeAll(async () => {
@@ -14,7 +17,7 @@ export function useBrowser() {
   });
   afterAll(() => browser.close());
 
-  return async (link, { viewport = LAPTOP, prepare } = {}) => {
+  return async (link, { viewport = LAPTOP, withAvatar = false, prepare } = {}) => {
     const page = await browser.newPage({
       viewport,
       reducedMotion: "reduce",
@@ -23,9 +26,9 @@ export function useBrowser() {
     onTestFinished(() => page.context().close());
     page.setDefaultTimeout(60_000);
     const errors = watchErrors(page);
+    if (!withAvatar) await page.routeWebSocket(/preview\/stream/, () => {});
     await prepare?.(page);
     const url = new URL(link);
-    // Software WebGL eats a core.
     url.searchParams.set("fps", "1");
     await page.goto(url.href);
     return { page, errors, ...controlsOf(page) };
@@ -55,6 +58,16 @@ function controlsOf(page) {
       await chooser.setFiles(files);
     },
   };
+}
+
+/** Delays a page's requests until the function that it gives is called. */
+export async function holdRequests(page, pattern) {
+  let letThrough;
+  const held = new Promise((resolve) => {
+    letThrough = resolve;
+  });
+  await page.route(pattern, (route) => held.then(() => route.continue()));
+  return letThrough;
 }
 
 export async function startServer(options) {

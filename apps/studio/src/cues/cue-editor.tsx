@@ -2,7 +2,6 @@ import type { Cue } from "@mien/protocol";
 import { Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { MaskChoice, ModeChoice } from "../expressions/layer-controls.tsx";
-import { firstMode } from "../expressions/layers.ts";
 import { type Entry, findEntry, type Kind } from "../expressions/library.ts";
 import { Picker } from "../expressions/picker.tsx";
 import { Thumbnail } from "../expressions/thumbnail.tsx";
@@ -14,7 +13,7 @@ import { Field, NumberInput, TextField } from "../ui/inputs.tsx";
 import { Fold, Panel, Section } from "../ui/layout.tsx";
 import { Slider } from "../ui/slider.tsx";
 import { inSeconds } from "../words.ts";
-import { adjustCue, cueStates, deleteCue, editedCue, redefineCue, renameCue } from "./cues.ts";
+import { changeCue, cueStates, deleteCue, editedCue, renameCue } from "./cues.ts";
 import { KeyPicker } from "./key-picker.tsx";
 import { CueAddresses } from "./remote-control.tsx";
 import { TriggerSection } from "./trigger-section.tsx";
@@ -40,7 +39,7 @@ function Firing({ name, cue }: CueProps): VNode {
           look="grow"
           value={cue.behaviour}
           options={BEHAVIOURS}
-          onChange={(behaviour) => redefineCue(name, { behaviour })}
+          onChange={(behaviour) => changeCue(name, { behaviour })}
         />
       </Field>
       {cue.behaviour === "timed" && (
@@ -49,19 +48,19 @@ function Firing({ name, cue }: CueProps): VNode {
             label="Lasts"
             unit="s"
             value={cue.duration}
-            onChange={(duration) => adjustCue(name, { duration })}
+            onChange={(duration) => changeCue(name, { duration })}
           />
         </Field>
       )}
       <Field label="Key">
-        <KeyPicker code={cue.key} onChange={(key) => adjustCue(name, { key })} />
+        <KeyPicker code={cue.key} onChange={(key) => changeCue(name, { key })} />
       </Field>
       <TextField
         label="Group"
         placeholder="One cue of a group is on at a time"
         list="cue-groups"
         value={cue.group ?? ""}
-        onChange={(group) => adjustCue(name, { group: group.trim() || null })}
+        onChange={(group) => changeCue(name, { group: group.trim() || null })}
       />
       <datalist id="cue-groups">
         {[...groups].map((group) => (
@@ -73,7 +72,7 @@ function Firing({ name, cue }: CueProps): VNode {
 }
 
 function Blending({ name, cue }: CueProps): VNode {
-  const change = (options: Partial<Cue>): Promise<unknown> => adjustCue(name, options);
+  const change = (options: Partial<Cue>): Promise<unknown> => changeCue(name, options);
   return (
     <Section title="Blending">
       <Slider label="Weight" initial={1} value={cue.weight} onChange={(weight) => change({ weight })} />
@@ -99,12 +98,12 @@ function Blending({ name, cue }: CueProps): VNode {
 export function CueEditor({ name, cue }: CueProps): VNode {
   const entry = findEntry(cue.kind, cue.asset);
   const show = (kind: Kind, { name: asset }: Entry): Promise<unknown> =>
-    redefineCue(name, { ...(kind !== cue.kind && { mask: null, mode: "add", ...firstMode(kind) }), kind, asset });
+    changeCue(name, { ...(kind !== cue.kind && { mask: null, mode: null }), kind, asset });
   const remove = <Button icon={Trash2} label="Delete the cue" look="ghost" onClick={() => deleteCue(name)} />;
   return (
     <Panel title="Edit cue" actions={remove} onBack={() => (editedCue.value = null)}>
       <div class="stack">
-        <TextField label="Name" value={name} onChange={(text) => renameCue(name, text.trim())} />
+        <TextField label="Name" value={name} onChange={(text) => renameCue(name, text.trim() || name)} />
         <Field label="Shows">
           <DialogButton
             label="Change what it shows"
@@ -122,7 +121,7 @@ export function CueEditor({ name, cue }: CueProps): VNode {
               label="Performer of this cue"
               value={cue.performer}
               options={named([...new Set([...performerNames.value, cue.performer])])}
-              onChange={(performer) => redefineCue(name, { performer })}
+              onChange={(performer) => changeCue(name, { performer })}
             />
           </Field>
         )}

@@ -5,6 +5,7 @@ import type { VNode } from "preact";
 import { findEntry, libraries } from "../expressions/library.ts";
 import { Picker } from "../expressions/picker.tsx";
 import { Thumbnail } from "../expressions/thumbnail.tsx";
+import { settings } from "../server/state.ts";
 import { Button } from "../ui/button.tsx";
 import { DialogButton } from "../ui/dialog.tsx";
 import { Errors } from "../ui/errors.tsx";
@@ -12,7 +13,7 @@ import { Empty, Panel } from "../ui/layout.tsx";
 import { inSeconds, spell } from "../words.ts";
 import { CueButton } from "./cue-button.tsx";
 import { CueEditor } from "./cue-editor.tsx";
-import { addCue, cueStates, editedCue, findCue } from "./cues.ts";
+import { addCue, cueStates, editedCue, findCue, nameNow } from "./cues.ts";
 import { keyName } from "./keys.ts";
 import { RemoteControl } from "./remote-control.tsx";
 
@@ -46,9 +47,9 @@ function CueRow({ state }: { state: CueState }): VNode | null {
 }
 
 export function CuesPanel(): VNode {
-  const name = editedCue.value;
-  const edited = name === null ? undefined : findCue(name);
-  if (name !== null && edited) return <CueEditor name={name} cue={edited} />;
+  const { cues } = settings.value;
+  const name = editedCue.value && nameNow(editedCue.value, cues);
+  if (name) return <CueEditor name={name} cue={cues[name]} />;
 
   const add = (
     <DialogButton

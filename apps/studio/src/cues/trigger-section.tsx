@@ -13,7 +13,7 @@ import { Slider } from "../ui/slider.tsx";
 import { announce, offerUndo } from "../ui/toasts.ts";
 import { afterCountdown } from "../viewport/countdown.ts";
 import { inSeconds } from "../words.ts";
-import { adjustCue } from "./cues.ts";
+import { changeCue } from "./cues.ts";
 
 const READY_SECONDS = 3;
 
@@ -25,8 +25,8 @@ export function TriggerSection({ name, cue: { trigger, performer } }: { name: st
     announce("Learnt. Relax, then make that face again.");
   };
   const forget = async (): Promise<void> => {
-    await adjustCue(name, { trigger: null });
-    offerUndo(`Forgot the trigger of ${name}`, () => adjustCue(name, { trigger }));
+    await changeCue(name, { trigger: null });
+    offerUndo(`Forgot the trigger of ${name}`, () => changeCue(name, { trigger }));
   };
   const hint = `Make a face for a second, and that face fires the cue.${hasLiveSource.value ? "" : " It needs a live phone."}`;
 
@@ -52,7 +52,7 @@ export function TriggerSection({ name, cue: { trigger, performer } }: { name: st
             label="Sensitivity"
             initial={0.5}
             value={trigger.sensitivity}
-            onChange={(sensitivity) => adjustCue(name, { trigger: { sensitivity } })}
+            onChange={(sensitivity) => changeCue(name, { trigger: { sensitivity } })}
           />
           <Slider
             label="Hold for"
@@ -61,7 +61,7 @@ export function TriggerSection({ name, cue: { trigger, performer } }: { name: st
             initial={0.25}
             format={inSeconds}
             value={trigger.hold}
-            onChange={(hold) => adjustCue(name, { trigger: { hold } })}
+            onChange={(hold) => changeCue(name, { trigger: { hold } })}
           />
         </>
       )}

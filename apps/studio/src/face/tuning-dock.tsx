@@ -1,8 +1,9 @@
 import { FACE_PARTS, isFaceUnit } from "@mien/core";
-import type { Tuning } from "@mien/protocol";
+import type { Settings, Tuning } from "@mien/protocol";
 import { RotateCcw, VolumeX } from "lucide-preact";
 import type { VNode } from "preact";
-import { patchPerformer } from "../server/changes.ts";
+import { call } from "../server/api.ts";
+import { amend, patchPerformer } from "../server/changes.ts";
 import { performerName } from "../server/state.ts";
 import { Button } from "../ui/button.tsx";
 import { Select } from "../ui/choice.tsx";
@@ -24,6 +25,14 @@ export function TuningDock(): VNode {
   const { gain, curve, range, smoothing, mute } = partTuning.value;
   const tune = (tuning: Tuning | null): Promise<unknown> =>
     patchPerformer({ face: { tuning: { [part]: tuning } } }, performer);
+  // The range is sent whole, so its other end comes from the server.
+  const moveEnd = (end: 0 | 1, value: number): Promise<unknown> =>
+    amend<Settings>("/settings", ({ performers }) => {
+      const moved = (performers[performer].face.tuning[part]?.range ?? range).with(end, value);
+      return call("PATCH", "/settings", {
+        performers: { [performer]: { face: { tuning: { [part]: { range: moved } } } } },
+      });
+    });
   const reset = async (): Promise<void> => {
     const before = faceTuning.value[part] ?? null;
     await tune(null);
@@ -63,8 +72,8 @@ export function TuningDock(): VNode {
             value={curve}
             onChange={(next) => tune({ curve: next })}
           />
-          <Slider label="Lowest" initial={0} value={range[0]} onChange={(low) => tune({ range: [low, range[1]] })} />
-          <Slider label="Highest" initial={1} value={range[1]} onChange={(high) => tune({ range: [range[0], high] })} />
+          <Slider label="Lowest" initial={0} value={range[0]} onChange={(low) => moveEnd(0, low)} />
+          <Slider label="Highest" initial={1} value={range[1]} onChange={(high) => moveEnd(1, high)} />
           <SmoothingSlider value={smoothing} onChange={(next) => tune({ smoothing: next })} />
         </div>
         <ResponsePlot />

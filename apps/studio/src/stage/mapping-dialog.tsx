@@ -4,7 +4,7 @@ import { Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { call } from "../server/api.ts";
-import { amend, ownRoute } from "../server/changes.ts";
+import { amend, inOrder, ownRoute } from "../server/changes.ts";
 import { Button } from "../ui/button.tsx";
 import { named, type Options, Segmented, Select } from "../ui/choice.tsx";
 import { Dialog } from "../ui/dialog.tsx";
@@ -86,7 +86,7 @@ export function MappingDialog({ outfit: { report, mapping }, onClose }: { outfit
 
   const footer = (
     <>
-      <Button icon={Undo2} look="ghost" onClick={() => save(opened)}>
+      <Button icon={Undo2} look="ghost" onClick={() => inOrder(() => save(opened))}>
         Undo these changes
       </Button>
       <Button look="primary" onClick={onClose}>

@@ -1,19 +1,18 @@
 import type { Marker, TakeDetails } from "@mien/protocol";
 import { Flag, X } from "lucide-preact";
 import type { VNode } from "preact";
-import { amend } from "../server/changes.ts";
 import { Button } from "../ui/button.tsx";
 import { TextInput } from "../ui/inputs.tsx";
 import { Section } from "../ui/layout.tsx";
 import { offerUndo } from "../ui/toasts.ts";
 import { clock } from "../words.ts";
 import { playhead, seek } from "./playback.ts";
-import { editTake, markersOf, takeRoute } from "./takes.ts";
+import { amendTake, markersOf } from "./takes.ts";
 
 export function MarkerSection({ take }: { take: TakeDetails }): VNode {
   const markers = markersOf(take);
   const change = (edit: (current: Marker[]) => Marker[]): Promise<unknown> =>
-    amend<TakeDetails>(takeRoute(take.name), (current) => editTake(take.name, { markers: edit(markersOf(current)) }));
+    amendTake(take.name, (current) => ({ markers: edit(markersOf(current)) }));
   const insert = (marker: Marker): Promise<unknown> => change((current) => [...current, marker]);
   const remove = async (index: number): Promise<void> => {
     await change((current) => current.toSpliced(index, 1));

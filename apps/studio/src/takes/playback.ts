@@ -1,10 +1,10 @@
-import type { PlaybackChange, PlaybackStatus, TakeDetails } from "@mien/protocol";
+import type { PlaybackChange, PlaybackStatus, Status, TakeDetails } from "@mien/protocol";
 import { computed, effect, signal } from "@preact/signals";
 import { fps } from "../address.ts";
 import { call } from "../server/api.ts";
-import { ownRoute } from "../server/changes.ts";
+import { inOrder, ownRoute } from "../server/changes.ts";
 import { latestOnly } from "../server/latest-only.ts";
-import { playback, view } from "../server/state.ts";
+import { performerName, playback, received, view } from "../server/state.ts";
 import { chosenTake, trackOf } from "./takes.ts";
 
 /** The playback of the take that is open. */
@@ -23,16 +23,23 @@ const inTurn = latestOnly();
 let seeksUnderWay = 0;
 let wanted: PlaybackChange = {};
 
+/** The page hears of a playback a moment after it has started, so only the server can say that there is none. */
+async function findPlayback(take: string, performer: string): Promise<PlaybackStatus | undefined> {
+  const isOwn = (one: PlaybackStatus): boolean => one.take === take && one.performer === performer;
+  return received.status.value?.playback.find(isOwn) ?? (await call<Status>("GET", "/status")).playback.find(isOwn);
+}
+
 /** Changes the take's playback, which starts, paused at the playhead, if it has not yet. */
 export function control(take: TakeDetails, change: PlaybackChange): Promise<void> {
   wanted = { ...wanted, ...change };
-  return inTurn(() => {
-    const [track, changes] = [trackOf(take), wanted];
+  const [path, performer, track] = [ownRoute("/playback"), performerName.value, trackOf(take)];
+  const send = async (): Promise<unknown> => {
+    const changes = wanted;
     wanted = {};
-    const path = ownRoute("/playback");
-    if (ownPlayback.value?.track === track) return call<PlaybackStatus>("PATCH", path, changes);
+    if ((await findPlayback(take.name, performer))?.track === track) return call("PATCH", path, changes);
     return call("PUT", path, { take: take.name, track, ...transport.value, t: playhead.value, ...changes });
-  });
+  };
+  return inTurn(() => inOrder(send));
 }
 
 export async function seek(take: TakeDetails, seconds: number): Promise<void> {
@@ -49,6 +56,15 @@ export function togglePlaying(take: TakeDetails): Promise<void> {
 
 export function stopPlayback(): Promise<unknown> {
   return call("DELETE", ownRoute("/playback"));
+}
+
+/** Waits for the controls that are under way, or one of them would put the take back on air. */
+export async function closeTake({ name }: TakeDetails): Promise<void> {
+  await inTurn(async () => {
+    wanted = {};
+    if (await findPlayback(name, performerName.value)) await stopPlayback();
+  });
+  chosenTake.value = null;
 }
 
 /** Moves the playhead smoothly between the server's reports, until the function that it returns is called. */

@@ -2,7 +2,6 @@ import type { SavedTake, Span, TakeCue, TakeDetails } from "@mien/protocol";
 import { Plus, X } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { firstMode } from "../expressions/layers.ts";
 import type { Entry, Kind } from "../expressions/library.ts";
 import { Picker } from "../expressions/picker.tsx";
 import { call } from "../server/api.ts";
@@ -36,7 +35,7 @@ export function RetuneDialog({ take, onClose }: { take: TakeDetails; onClose(): 
     const layers =
       "layers" in content
         ? content.layers.map((layer) => ({ ...layer, kind: "expression" as const }))
-        : [{ ...firstMode(kind), kind, asset: name }];
+        : [{ kind, asset: name }];
     setAdded([...added, ...layers.map((layer) => ({ ...layer, ...place }))]);
   };
   const retune = async (): Promise<void> => {

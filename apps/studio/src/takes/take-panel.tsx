@@ -11,19 +11,14 @@ import { clock, inBytes } from "../words.ts";
 import { AudioSection } from "./audio-section.tsx";
 import { ExportDialog } from "./export-dialog.tsx";
 import { MarkerSection } from "./marker-section.tsx";
-import { control, ownPlayback, stopPlayback, transport } from "./playback.ts";
+import { closeTake, control, transport } from "./playback.ts";
 import { RetuneDialog } from "./retune-dialog.tsx";
 import { SnapshotSection } from "./snapshot-section.tsx";
 import { DeleteButton, dateOf, StarButton } from "./take-list.tsx";
-import { chosenTake, editTake } from "./takes.ts";
+import { editTake } from "./takes.ts";
 import { TimelineDock } from "./timeline/timeline-dock.tsx";
 
 const LIVE_PARTS = [...FACE_PART_OPTIONS, ["HEAD_NECK", "Head"], ["WHOLE", "Body"]] as const;
-
-async function close(): Promise<void> {
-  if (ownPlayback.value) await stopPlayback();
-  chosenTake.value = null;
-}
 
 function LiveParts({ take }: { take: TakeDetails }): VNode {
   const { live } = transport.value;
@@ -73,7 +68,7 @@ export function TakePanel({ take }: { take: TakeDetails }): VNode {
   );
   return (
     <>
-      <Panel title={name} actions={actions} footer={footer} onBack={close}>
+      <Panel title={name} actions={actions} footer={footer} onBack={() => closeTake(take)}>
         <div class="stack">
           <p class="muted">{[...new Set(facts)].filter(Boolean).join(" · ")}</p>
           {take.warnings.map((message) => (

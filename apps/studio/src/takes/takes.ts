@@ -2,6 +2,7 @@ import type { Marker, TakeDetails, TakeEdits, TakeListing } from "@mien/protocol
 import { computed } from "@preact/signals";
 import { remembered } from "../remembered.ts";
 import { call, route } from "../server/api.ts";
+import { amend, inOrder } from "../server/changes.ts";
 import { fetched, revisions } from "../server/fetched.ts";
 import { performerName, view } from "../server/state.ts";
 
@@ -32,7 +33,12 @@ export function takeRoute(name: string, rest = ""): string {
 }
 
 export function editTake(name: string, change: Partial<TakeEdits>): Promise<unknown> {
-  return call("PATCH", takeRoute(name), change);
+  return inOrder(() => call("PATCH", takeRoute(name), change));
+}
+
+/** For the trim and the markers, which are sent whole. */
+export function amendTake(name: string, change: (current: TakeDetails) => Partial<TakeEdits>): Promise<unknown> {
+  return amend<TakeDetails>(takeRoute(name), (current) => call("PATCH", takeRoute(name), change(current)));
 }
 
 export const markersOf = ({ edits, markers }: TakeDetails): Marker[] => edits.markers ?? markers;

@@ -6,7 +6,7 @@ import { Button } from "../../ui/button.tsx";
 import { named, Select } from "../../ui/choice.tsx";
 import { clock } from "../../words.ts";
 import { control, playhead, togglePlaying, transport } from "../playback.ts";
-import { chosenTrack, editTake, trackOf } from "../takes.ts";
+import { amendTake, chosenTrack, editTake, trackOf } from "../takes.ts";
 import { moveEnd } from "./trim.tsx";
 
 const SPEEDS = [0.25, 0.5, 1, 1.5, 2, 4];
@@ -15,8 +15,8 @@ const time = computed(() => clock(playhead.value, 2));
 
 export function Transport({ take }: { take: TakeDetails }): VNode {
   const { paused, loop, speed } = transport.value;
-  const trimAt = (end: "from" | "until"): Promise<unknown> =>
-    editTake(take.name, { trim: moveEnd(take, end, playhead.value) });
+  const trimAt = (end: "from" | "until", t = playhead.peek()): Promise<unknown> =>
+    amendTake(take.name, (current) => ({ trim: moveEnd(current, end, t) }));
   const showTrack = (track: string): Promise<void> => {
     chosenTrack.value = track;
     return control(take, {});
