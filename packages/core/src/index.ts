@@ -8,5 +8,6 @@ export * from "./file-name.ts";
 export * from "./frame.ts";
 export * from "./interpolate.ts";
 export * from "./quantile.ts";
+export * from "./slab.ts";
 export * from "./user-error.ts";
 export * from "./validate.ts";

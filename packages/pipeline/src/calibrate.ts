@@ -1,11 +1,10 @@
-import { FACE_UNIT_COUNT } from "@mien/core";
+import { carve, FACE_UNIT_COUNT } from "@mien/core";
 import type { FaceSettings } from "@mien/protocol";
 import type { MonoTypeOperatorFunction } from "rxjs";
 import { Quaternion } from "three";
 import { HeadCentre } from "./face/head-centre.ts";
 import { linkBlinks } from "./face/link-blinks.ts";
 import { applyResponse, compileResponse } from "./face/response.ts";
-import { carve } from "./slab.ts";
 import { stage } from "./stage.ts";
 import type { FaceSample, Step } from "./steps.ts";
 

@@ -1,10 +1,9 @@
-import { FACE_UNIT_COUNT, swapFaceSides } from "@mien/core";
+import { carve, FACE_UNIT_COUNT, swapFaceSides } from "@mien/core";
 import { type FaceEvent, SourceDescriptions } from "@mien/protocol";
 import type { OperatorFunction } from "rxjs";
 import { CaptureClock } from "./clock/capture-clock.ts";
 import { mirroredPosition, mirroredRotation } from "./mirror.ts";
 import type { PerformerEvent } from "./per-performer.ts";
-import { carve } from "./slab.ts";
 import { stage } from "./stage.ts";
 import type { FaceSample, Step } from "./steps.ts";
 

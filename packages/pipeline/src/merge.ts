@@ -1,10 +1,9 @@
-import { FACE_UNIT_COUNT } from "@mien/core";
+import { carve, FACE_UNIT_COUNT } from "@mien/core";
 import type { OperatorFunction } from "rxjs";
 import { BodyMerge } from "./body/index.ts";
 import { FaceMerge } from "./face/face-merge.ts";
 import { mirrorFrame } from "./mirror.ts";
 import { Pacer } from "./pacer.ts";
-import { carve } from "./slab.ts";
 import { stage } from "./stage.ts";
 import type { MergedStep, PerformedFrame, Step } from "./steps.ts";
 

@@ -1,9 +1,8 @@
-import { FACE_UNIT_COUNT } from "@mien/core";
+import { carve, FACE_UNIT_COUNT } from "@mien/core";
 import type { MonoTypeOperatorFunction } from "rxjs";
 import { HeadSmoother } from "./face/head-smoother.ts";
 import { Smoother } from "./face/smoother.ts";
 import { resolveTuning } from "./face/tuning.ts";
-import { carve } from "./slab.ts";
 import { stage } from "./stage.ts";
 import type { Step } from "./steps.ts";
 

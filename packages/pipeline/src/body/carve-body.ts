@@ -1,5 +1,4 @@
-import { type Body, JOINT_COUNT } from "@mien/core";
-import { carve } from "../slab.ts";
+import { type Body, carve, JOINT_COUNT } from "@mien/core";
 
 /** A new body of zeros, to be written in full. */
 export function carveBody(): Body {

@@ -1,4 +1,4 @@
-import { ARKIT_JOINTS, FACE_UNIT_COUNT, findFaceUnit, quote, UserError } from "@mien/core";
+import { ARKIT_JOINTS, carve, FACE_UNIT_COUNT, findFaceUnit, quote, UserError } from "@mien/core";
 import type { SourceBody, SourceFace } from "../source-frames.ts";
 import { DEFAULT_HELLO, type Hello, type IngestReading } from "./messages.ts";
 import { unmirrorFace } from "./mirror-face.ts";
@@ -52,7 +52,7 @@ function readFace({ t, tracked, blendShapes, head, headPosition }: Fields, mirro
 
 function readUnits(shapes: unknown): Float32Array {
   if (Array.isArray(shapes)) return readNumbers("blendShapes", shapes, FACE_UNIT_COUNT, "in alphabetical order");
-  const units = new Float32Array(FACE_UNIT_COUNT);
+  const units = carve(FACE_UNIT_COUNT);
   if (shapes == null) return units;
   if (!isMap(shapes)) throw badField("blendShapes", shapes, "a map of names to weights, or a list of 52");
   for (const name in shapes) {

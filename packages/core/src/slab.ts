@@ -10,7 +10,7 @@ let used = 0;
 export function carve(length: number): Float32Array {
   const bytes = 4 * length;
   if (used + bytes > slab.byteLength) {
-    slab = new ArrayBuffer(SLAB_BYTES);
+    slab = new ArrayBuffer(Math.max(SLAB_BYTES, bytes));
     used = 0;
   }
   used += bytes;
