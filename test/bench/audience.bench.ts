@@ -1,15 +1,12 @@
 // A whole server, a phone, a first viewer at the live tier, and a crowd. It needs `ulimit -n` above the crowd's size.
 
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { availableParallelism } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { writeIngestMessage } from "@mien/protocol";
 import { WebSocket } from "ws";
 import { loadFaceCapture } from "../support/face-captures.ts";
-import { findProgram } from "../support/paths.ts";
 import { median, percentile, report } from "./report.ts";
-import { startWorker } from "./stream/worker.ts";
+import { isPinned, pin, startWorker } from "./stream/worker.ts";
 
 const VIEWERS = 2000;
 const SECONDS = 5;
@@ -17,9 +14,6 @@ const CROWD_ROUNDS = 4;
 
 const faces = await loadFaceCapture("speech-with-head");
 const [server, crowd] = await Promise.all([startWorker("server.ts"), startWorker("viewers.ts")]);
-// Real viewers are on other machines, where they take no turns on a core from the server or the first viewer.
-const isPinned = findProgram("taskset") !== undefined && availableParallelism() > 1;
-const pin = (pid, core) => isPinned && execFileSync("taskset", ["-apc", core, String(pid)]);
 pin(crowd.pid, "1");
 for (const pid of [server.pid, process.pid]) pin(pid, "0");
 const { ingest, stream } = await server("start");

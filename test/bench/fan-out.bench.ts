@@ -1,17 +1,20 @@
 import { HEARTBEAT_SECONDS } from "@mien/protocol";
-import { report } from "./report.ts";
-import { startWorker } from "./stream/worker.ts";
+import { median, report } from "./report.ts";
+import { pin, startWorker } from "./stream/worker.ts";
 
 const VIEWERS = 300;
 /** Long enough for each round to have one of Mien's heartbeats. */
 const FRAMES = 60 * HEARTBEAT_SECONDS;
-const ROUNDS = 2;
+const ROUNDS = 5;
 
-const mean = (costs, part = "all") => costs.reduce((sum, cost) => sum + cost[part], 0) / costs.length;
-const describe = (costs) => `${mean(costs).toFixed(2)} µs, of which ${mean(costs, "kernel").toFixed(2)} in the kernel`;
+const middle = (costs, part = "all") => median(costs.map((cost) => cost[part]));
+const describe = (costs) =>
+  `${middle(costs).toFixed(2)} µs, of which ${middle(costs, "kernel").toFixed(2)} in the kernel`;
 
 async function start(...command) {
   const [server, viewers] = await Promise.all([startWorker("broadcaster.ts"), startWorker("viewers.ts")]);
+  pin(server.pid, "0");
+  pin(viewers.pid, "1");
   await viewers("join", await server(...command), VIEWERS);
   await server("warmUp", 600);
   return { server, viewers, costs: [] };
@@ -35,7 +38,7 @@ for (const [tier, { costs }, target] of [
   ["live", live, 2],
   ["audience", audience, 4],
 ]) {
-  const ratio = mean(peer.costs) / mean(costs);
+  const ratio = middle(peer.costs) / middle(costs);
   report({
     what: `Server CPU per viewer and frame, ${VIEWERS} viewers, ${tier} tier`,
     mien: describe(costs),
