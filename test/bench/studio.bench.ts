@@ -20,7 +20,8 @@ const take = await takeOf({ frames: timesOf(5).map((t) => clockFrame(t)) });
 for (let i = 0; i < TAKES; i++) copyFileSync(take, join(dir, "takes", `scene-${i}.mcap`));
 
 const server = await spawnServer([], { dir });
-const browser = await launchBrowser();
+// With an emulated GPU, a frame now and then takes hundreds of milliseconds that are not the page's.
+const browser = await launchBrowser(["--disable-gpu"]);
 try {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   await page.routeWebSocket(/preview\/stream/, () => {});

@@ -60,7 +60,7 @@ describeWith(["chromium"], "a new user in the studio", () => {
     const blink = () => find("button", "Tune eyeBlinkLeft").innerText();
     await expect.poll(blink).toBe("20");
     await click(/^Resting face/);
-    await see("Saved your resting face");
+    await see(/^Calibrated$/);
     await expect.poll(blink).toBe("0");
 
     await goTo("Expressions");
@@ -88,7 +88,7 @@ describeWith(["chromium"], "a new user in the studio", () => {
     await choose("Behaviour", "Hold");
     await makeFace(SCOWL);
     await click("Teach a face");
-    await see("Learnt.");
+    await find("button", "Teach it again").waitFor();
     await makeFace(REST);
     await main(({ face, layers }) => [face.smoothed?.browDownLeft ?? 0, layers]).toEqual([0, []]);
     await makeFace(SCOWL);
@@ -96,6 +96,7 @@ describeWith(["chromium"], "a new user in the studio", () => {
     await makeFace(PUCKER);
     await expectLayers(server).toEqual([]);
 
+    await makeFace(PUCKER);
     await goTo("Expressions");
     await click("Back");
     await main(({ face }) => face.final.mouthPucker).toBeCloseTo(0.8, 2);
@@ -107,6 +108,7 @@ describeWith(["chromium"], "a new user in the studio", () => {
     await see("scene-001");
     await click("Microphone");
     await expectAnswer(server, "/status", ({ recording }) => recording.voice).toBe(true);
+    await makeFace(PUCKER);
     await click("Record");
     await click("Marker");
     await expectAnswer(server, "/status", ({ recording }) => recording.elapsed).toBeGreaterThan(2);

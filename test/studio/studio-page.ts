@@ -3,6 +3,8 @@ import { launchBrowser, watchErrors } from "../support/browser.ts";
 import { startTestServer } from "../support/server.ts";
 
 const FAKE_MICROPHONE = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"];
+/** Much quicker than painting the page through an emulated GPU. WebGL still works. */
+const PAINT_ON_CPU = "--disable-gpu-compositing";
 const LAPTOP = { width: 1000, height: 640 };
 export const PHONE = { width: 390, height: 844 };
 
@@ -13,7 +15,7 @@ export const PHONE = { width: 390, height: 844 };
 export function useBrowser() {
   let browser;
   beforeAll(async () => {
-    browser = await launchBrowser(FAKE_MICROPHONE);
+    browser = await launchBrowser([...FAKE_MICROPHONE, PAINT_ON_CPU]);
   });
   afterAll(() => browser.close());
 
