@@ -80,14 +80,27 @@ describeWith(["chromium"], "the studio's panels", () => {
     expect(JSON.parse(readFileSync(join(server.dir, "avatars", "Me- v2.mien.json"), "utf8")).face).toEqual({
       tongueOut: null,
     });
+    await find("combobox", "jawOpen").focus();
+    await see("Only you see this face");
     await click("Done");
+    await page.getByText("Only you see this face").waitFor({ state: "detached" });
 
-    const dataTransfer = await page.evaluateHandle(() => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File(["not a model"], "broken.vrm"));
-      return transfer;
-    });
-    await page.dispatchEvent("body", "drop", { dataTransfer });
+    const drop = async (name, text) => {
+      const dataTransfer = await page.evaluateHandle(
+        ([name, text]) => {
+          const transfer = new DataTransfer();
+          transfer.items.add(new File([text], name));
+          return transfer;
+        },
+        [name, text],
+      );
+      await page.dispatchEvent("body", "drop", { dataTransfer });
+    };
+    await drop("other.mien.json", JSON.stringify({ face: { cheekPuff: null, jawLeft: null } }));
+    await see("50 of 52");
+    await click("Undo");
+    await see("51 of 52");
+    await drop("broken.vrm", "not a model");
     expect(await find("region", "Preview").getByRole("alert").innerText()).toContain("broken.vrm");
     await expectAnswer(server, "/performers/main/avatar").toMatchObject({ name: "Me- v2.glb" });
 
@@ -199,7 +212,7 @@ describeWith(["chromium"], "the studio's panels", () => {
     await expectAnswer(server, "/status", ({ recording }) => recording.elapsed).toBeGreaterThan(0.5);
     await find("button", "Stop recording").waitFor();
     await page.keyboard.press("Shift+R");
-    await see("Recorded take-001");
+    await find("button", /^take-001.*0:\d\d$/).waitFor();
     expect((await server.call("GET", "/takes/take-001")).sources).toMatchObject([{ name: "Demo" }]);
     expect(errors).toEqual([]);
   });

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { describeWith } from "../support/needs.ts";
@@ -85,6 +85,21 @@ describeWith(["chromium"], "the studio as a view of the server", () => {
     await find("button", "meanwhile").click();
     await expectAnswer(server, "/performers/main/layers").toMatchObject({ layers: [{ asset: "meanwhile" }] });
     expect(await page.getByText("Mien does not answer").count()).toBe(0);
+  });
+
+  test("settings that cannot be saved are told of once, and no longer when they are saved again", async () => {
+    const server = await startServer();
+    const { page, choose } = await open(server.studio);
+    await server.call("PATCH", "/settings", { takes: { countIn: 0 } });
+    const path = join(server.dir, "settings.json");
+    rmSync(path);
+    mkdirSync(path);
+    const notes = page.getByText("in effect, but not saved");
+    await Promise.all([page.waitForResponse(/api\/settings/), choose("Framing, for viewers too", "Full")]);
+    await page.locator(".alerts").getByText("not saved").waitFor();
+    await expect.poll(() => notes.count()).toBe(1);
+    rmSync(path, { recursive: true });
+    await expect.poll(() => notes.count()).toBe(0);
   });
 
   test("a missing or rotated token is explained, and the studio that rotates its own stays in", async () => {

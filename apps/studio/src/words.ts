@@ -40,3 +40,10 @@ export function freeName(name: string, taken: string[], ending = ""): string {
   for (let number = 2; used.has(candidate.toLowerCase()); number++) candidate = `${name}-${number}${ending}`;
   return candidate;
 }
+
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function dateOf(timestamp: string | null): string {
+  const time = Date.parse(timestamp ?? "");
+  return Number.isNaN(time) ? "" : DATE.format(time);
+}

@@ -1,6 +1,5 @@
-import type { DemoMode } from "@mien/protocol";
 import type { VNode } from "preact";
-import { call } from "../server/api.ts";
+import { setDemo } from "../server/changes.ts";
 import { demoMode } from "../server/state.ts";
 import { Segmented } from "../ui/choice.tsx";
 import { Section } from "../ui/layout.tsx";
@@ -10,10 +9,6 @@ const MODES = [
   ["studio", "Studio only"],
   ["on-air", "On air"],
 ] as const;
-
-export function setDemo(mode: DemoMode): Promise<unknown> {
-  return call("PUT", "/demo", { mode });
-}
 
 export function DemoSection(): VNode {
   return (

@@ -1,7 +1,7 @@
 import type { Cue, Settings } from "@mien/protocol";
 import { signal } from "@preact/signals";
 import type { Entry, Kind } from "../expressions/library.ts";
-import { call, route } from "../server/api.ts";
+import { call, isProblem, route } from "../server/api.ts";
 import { amend } from "../server/changes.ts";
 import { performerName, settings, view } from "../server/state.ts";
 import { goTo } from "../shell/navigation.ts";
@@ -62,7 +62,7 @@ export function renameCue(asked: string, newName: string): Promise<unknown> {
     // Before the request, since the new settings may reach the page ahead of its answer.
     renamed.set(name, newName);
     return call("PATCH", route`/cues/${name}`, { name: newName }).catch((error) => {
-      renamed.delete(name);
+      if (!isProblem(error, "SETTINGS_NOT_SAVED")) renamed.delete(name);
       throw error;
     });
   });

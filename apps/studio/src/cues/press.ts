@@ -5,7 +5,7 @@ import { call, route } from "../server/api.ts";
 const LEASE_SECONDS = 1.5;
 const RENEWAL_MS = 500;
 
-export interface PressListener {
+interface PressListener {
   onState?(state: CueState): void;
   onError(error: unknown): void;
 }

@@ -6,11 +6,9 @@ import { Button } from "../ui/button.tsx";
 import { Section } from "../ui/layout.tsx";
 import { Switch } from "../ui/switch.tsx";
 import { announce } from "../ui/toasts.ts";
+import { WALK_SECONDS } from "../viewport/countdown.ts";
 import { CalibrationState } from "./calibration.tsx";
 import { SmoothingSlider } from "./smoothing-slider.tsx";
-
-/** Time to walk from the keyboard into the phone's view. */
-export const WALK_SECONDS = 5;
 
 async function calibrate(): Promise<void> {
   await call("POST", ownRoute("/body/standing"), { delay: WALK_SECONDS });

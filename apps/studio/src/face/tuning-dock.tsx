@@ -1,3 +1,4 @@
+import "./tuning.css";
 import { FACE_PARTS, isFaceUnit } from "@mien/core";
 import type { Settings, Tuning } from "@mien/protocol";
 import { RotateCcw, VolumeX } from "lucide-preact";

@@ -1,4 +1,4 @@
-import type { Discarded } from "@mien/protocol";
+import type { DemoMode, Discarded } from "@mien/protocol";
 import { offerUndo } from "../ui/toasts.ts";
 import { call, route } from "./api.ts";
 import { performerName } from "./state.ts";
@@ -41,4 +41,8 @@ export async function discard(path: string, label: string, afterUndo?: () => unk
     await call("POST", route`/trash/${trash}/restore`);
     await afterUndo?.();
   });
+}
+
+export function setDemo(mode: DemoMode): Promise<unknown> {
+  return call("PUT", "/demo", { mode });
 }

@@ -7,6 +7,7 @@ import { call, route } from "../server/api.ts";
 import { ownRoute } from "../server/changes.ts";
 import { fetched, revisions } from "../server/fetched.ts";
 import { wornAvatar } from "../server/state.ts";
+import { offerUndo } from "../ui/toasts.ts";
 import { freeName } from "../words.ts";
 
 export interface Outfit extends WornAvatar {
@@ -15,6 +16,8 @@ export interface Outfit extends WornAvatar {
 }
 
 export const AVATAR_FILE = /\.(glb|gltf|vrm)$/i;
+
+export const MAPPING_FILE = /\.mien\.json$/i;
 
 export const stageTab = remembered<"avatar" | "output" | "setup">("stage-tab", "avatar");
 
@@ -41,4 +44,15 @@ export async function addAvatar(file: File): Promise<void> {
   );
   await call("PUT", route`/avatars/${name}`, file);
   await wear(name);
+}
+
+export function saveMapping(mapping: AvatarMapping | File): Promise<unknown> {
+  return call("PUT", ownRoute("/avatar/mapping"), mapping);
+}
+
+/** Gives a mapping file to the avatar that is worn. */
+export async function importMapping(file: File): Promise<void> {
+  const { name, mapping } = await call<Outfit>("GET", ownRoute("/avatar"));
+  await saveMapping(file);
+  offerUndo(`Mapped ${name} by ${file.name}`, () => saveMapping(mapping ?? {}));
 }

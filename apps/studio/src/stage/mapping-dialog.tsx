@@ -1,17 +1,17 @@
-import { FACE_UNITS, JOINT_IDS } from "@mien/core";
+import { FACE_UNITS, faceFromWeights, isFaceUnit, JOINT_IDS } from "@mien/core";
 import { type AvatarMapping, type BoneId, FACE_BONES } from "@mien/retarget";
 import { Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { call } from "../server/api.ts";
+import { useEffect, useState } from "preact/hooks";
 import { amend, inOrder, ownRoute } from "../server/changes.ts";
 import { Button } from "../ui/button.tsx";
 import { named, type Options, Segmented, Select } from "../ui/choice.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Field, SearchInput } from "../ui/inputs.tsx";
 import { Slider } from "../ui/slider.tsx";
+import { tryOut } from "../viewport/scene.ts";
 import { matches } from "../words.ts";
-import type { Outfit } from "./avatars.ts";
+import { type Outfit, saveMapping } from "./avatars.ts";
 
 const TABS = [
   ["face", "Face"],
@@ -32,14 +32,15 @@ interface RowProps {
   found: string | undefined;
   names: string[];
   onChange(target: Target): unknown;
+  onFocus(): void;
 }
 
 // Each option's value is the target as JSON, so no name in a model can be mistaken for a special one.
 const encode = (target: Target): string => JSON.stringify(target) ?? "";
 
-function MappingRow({ id, target, found, names, onChange }: RowProps): VNode {
+function MappingRow({ id, target, found, names, onChange, onFocus }: RowProps): VNode {
   const options = new Map([
-    ["", target === undefined ? `Found: ${found ?? "nothing"}` : "Let Mien find it"],
+    ["", target === undefined ? (found ?? "Not found") : "Let Mien find it"],
     ["null", "Leave it out"],
     ...(target
       ? [[encode(target), typeof target === "string" ? target : Object.keys(target).join(" + ")] as const]
@@ -47,7 +48,7 @@ function MappingRow({ id, target, found, names, onChange }: RowProps): VNode {
     ...names.map((name) => [encode(name), name] as const),
   ]);
   return (
-    <div class="mapping-row">
+    <div class="mapping-row" onFocusIn={onFocus}>
       <span class={`dot ${target !== undefined ? "accent" : found ? "success" : "warning"}`} />
       <span class="clipped">{id}</span>
       <Select
@@ -60,15 +61,22 @@ function MappingRow({ id, target, found, names, onChange }: RowProps): VNode {
   );
 }
 
+/** Holds a unit on the avatar, so that a shape can be told by sight, and with no phone. */
+function showUnit(id: string): void {
+  tryOut.value = isFaceUnit(id) ? { face: faceFromWeights({ [id]: 1 }), overLive: false } : null;
+}
+
 /** Each change is written to the mapping file beside the avatar, and shows on the stage at once. */
 export function MappingDialog({ outfit: { report, mapping }, onClose }: { outfit: Outfit; onClose(): void }): VNode {
   const [tab, setTab] = useState<(typeof TABS)[number][0]>("face");
   const [search, setSearch] = useState("");
   const [opened] = useState(mapping ?? {});
-  const save = (next: AvatarMapping): Promise<unknown> => call("PUT", ownRoute("/avatar/mapping"), next);
   const edit = (fields: (current: AvatarMapping) => object): Promise<unknown> =>
-    amend<Outfit>(ownRoute("/avatar"), (current) => save({ ...current.mapping, ...fields(current.mapping ?? {}) }));
+    amend<Outfit>(ownRoute("/avatar"), (current) =>
+      saveMapping({ ...current.mapping, ...fields(current.mapping ?? {}) }),
+    );
   const change = (fields: object): Promise<unknown> => edit(() => fields);
+  useEffect(() => () => (tryOut.value = null), [tab]);
   const rows =
     tab === "face"
       ? FACE_UNITS.map((id) => ({
@@ -86,7 +94,7 @@ export function MappingDialog({ outfit: { report, mapping }, onClose }: { outfit
 
   const footer = (
     <>
-      <Button icon={Undo2} look="ghost" onClick={() => inOrder(() => save(opened))}>
+      <Button icon={Undo2} look="ghost" onClick={() => inOrder(() => saveMapping(opened))}>
         Undo these changes
       </Button>
       <Button look="primary" onClick={onClose}>
@@ -95,11 +103,12 @@ export function MappingDialog({ outfit: { report, mapping }, onClose }: { outfit
     </>
   );
   return (
-    <Dialog title="Mend the mapping" look="aside tall" footer={footer} onClose={onClose}>
+    <Dialog title="Mend the mapping" look="aside tall mapping" footer={footer} onClose={onClose}>
       <div class="row">
         <Segmented label="Part of the mapping" value={tab} options={TABS} onChange={setTab} />
         {tab !== "stance" && <SearchInput label="Search" value={search} onChange={setSearch} />}
       </div>
+      {tab === "face" && <p class="muted">Click a unit's list to see it on the avatar.</p>}
       {tab === "stance" ? (
         <>
           <Field label="Built facing">
@@ -126,6 +135,7 @@ export function MappingDialog({ outfit: { report, mapping }, onClose }: { outfit
             <MappingRow
               key={row.id}
               {...row}
+              onFocus={() => showUnit(row.id)}
               onChange={(target) => edit((current) => ({ [tab]: { ...current[tab], [row.id]: target } }))}
             />
           ))

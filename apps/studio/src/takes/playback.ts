@@ -59,12 +59,11 @@ export function stopPlayback(): Promise<unknown> {
 }
 
 /** Waits for the controls that are under way, or one of them would put the take back on air. */
-export async function closeTake({ name }: TakeDetails): Promise<void> {
-  await inTurn(async () => {
+export function stopTake({ name }: TakeDetails): Promise<void> {
+  return inTurn(async () => {
     wanted = {};
     if (await findPlayback(name, performerName.value)) await stopPlayback();
   });
-  chosenTake.value = null;
 }
 
 /** Moves the playhead smoothly between the server's reports, until the function that it returns is called. */

@@ -1,7 +1,7 @@
 import { useComputed } from "@preact/signals";
 import { Flag, History, Mic, MicOff } from "lucide-preact";
 import type { VNode } from "preact";
-import { setDemo } from "../connect/demo-section.tsx";
+import { setDemo } from "../server/changes.ts";
 import { view } from "../server/state.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";

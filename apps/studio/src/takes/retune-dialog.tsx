@@ -12,7 +12,7 @@ import { NumberInput } from "../ui/inputs.tsx";
 import { Switch } from "../ui/switch.tsx";
 import { announce } from "../ui/toasts.ts";
 import { clock } from "../words.ts";
-import { ownPlayback, playhead, stopPlayback } from "./playback.ts";
+import { playhead, stopTake } from "./playback.ts";
 import { chosenTake, takeRoute, trackOf } from "./takes.ts";
 
 const BASES = [
@@ -42,7 +42,7 @@ export function RetuneDialog({ take, onClose }: { take: TakeDetails; onClose(): 
     const tuning = basis === "raw" ? { raw: true } : { settings: basis, ...(basis === "current" && { raw: false }) };
     const request = { ...tuning, removeCues: removed, addCues: added };
     const { name } = await call<SavedTake>("POST", takeRoute(take.name, "/retune"), request);
-    if (ownPlayback.value) await stopPlayback();
+    await stopTake(take);
     announce(`Saved ${name}`);
     chosenTake.value = name;
     onClose();
@@ -65,16 +65,16 @@ export function RetuneDialog({ take, onClose }: { take: TakeDetails; onClose(): 
     <Dialog title={`Retune ${take.name}`} footer={footer} onClose={onClose}>
       <p class="muted">Runs the capture again with other calibration, tuning or cues. The original stays as it is.</p>
       <Segmented label="Calibration and tuning" value={basis} options={BASES} onChange={setBasis} />
-      {take.cues.length + added.length > 0 && <h3>Cues</h3>}
-      {take.cues.map((cue) => (
-        <Switch
-          key={`${cue.performer} ${cue.name} ${cue.from}`}
-          label={cue.name}
-          hint={`${clock(cue.from, 2)} to ${clock(cue.until, 2)}`}
-          checked={!removed.includes(cue)}
-          onChange={(isKept) => setRemoved(isKept ? removed.filter((other) => other !== cue) : [...removed, cue])}
-        />
-      ))}
+      {take.cues.length + added.length > 0 && (
+        <div class="row">
+          <h3 class="grow">Cues</h3>
+          {take.cues.length > 1 && (
+            <Button look="ghost small" onClick={() => setRemoved(removed.length > 0 ? [] : take.cues)}>
+              {removed.length > 0 ? "Keep all" : "Keep none"}
+            </Button>
+          )}
+        </div>
+      )}
       {added.map((cue, index) => (
         <div key={index} class="row">
           <span class="clipped grow">{cue.asset}</span>
@@ -98,6 +98,15 @@ export function RetuneDialog({ take, onClose }: { take: TakeDetails; onClose(): 
             onClick={() => setAdded(added.toSpliced(index, 1))}
           />
         </div>
+      ))}
+      {take.cues.map((cue) => (
+        <Switch
+          key={`${cue.performer} ${cue.name} ${cue.from}`}
+          label={cue.name}
+          hint={`${clock(cue.from, 2)} to ${clock(cue.until, 2)}`}
+          checked={!removed.includes(cue)}
+          onChange={(isKept) => setRemoved(isKept ? removed.filter((other) => other !== cue) : [...removed, cue])}
+        />
       ))}
     </Dialog>
   );

@@ -1,39 +1,16 @@
 import type { TakeEntry } from "@mien/protocol";
-import { AudioLines, Clapperboard, SearchX, Star, Trash2 } from "lucide-preact";
+import { AudioLines, Clapperboard, SearchX, Star } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { discard } from "../server/changes.ts";
 import { Button } from "../ui/button.tsx";
 import { SearchInput } from "../ui/inputs.tsx";
 import { Empty, Section } from "../ui/layout.tsx";
 import { LongList } from "../ui/long-list.tsx";
 import { Note } from "../ui/note.tsx";
-import { clock, count, matches } from "../words.ts";
+import { clock, count, dateOf, matches } from "../words.ts";
 import { toggleRecording } from "./recording.ts";
-import { chosenTake, editTake, openTake, takeListing, takeRoute, underWay } from "./takes.ts";
-
-const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-
-export function dateOf(recordedAt: string | null): string {
-  const time = Date.parse(recordedAt ?? "");
-  return Number.isNaN(time) ? "" : DATE.format(time);
-}
-
-export function StarButton({ name, isStarred }: { name: string; isStarred: boolean }): VNode {
-  return (
-    <Button
-      icon={Star}
-      label={`Star ${name}`}
-      look="ghost star"
-      pressed={isStarred}
-      onClick={() => editTake(name, { star: !isStarred })}
-    />
-  );
-}
-
-export function DeleteButton({ name }: { name: string }): VNode {
-  return <Button icon={Trash2} label={`Delete ${name}`} look="ghost" onClick={() => discard(takeRoute(name), name)} />;
-}
+import { DeleteButton, StarButton } from "./take-buttons.tsx";
+import { chosenTake, openTake, takeListing, underWay } from "./takes.ts";
 
 function TakeRow({ take: { name, info, problem, edits } }: { take: TakeEntry }): VNode {
   const isRecording = underWay.value === name;

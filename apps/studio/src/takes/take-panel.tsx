@@ -7,18 +7,23 @@ import { TextInput } from "../ui/inputs.tsx";
 import { Panel, Section } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
 import { FACE_PART_OPTIONS, including } from "../ui/parts.ts";
-import { clock, inBytes } from "../words.ts";
+import { clock, dateOf, inBytes } from "../words.ts";
 import { AudioSection } from "./audio-section.tsx";
 import { ExportDialog } from "./export-dialog.tsx";
 import { MarkerSection } from "./marker-section.tsx";
-import { closeTake, control, transport } from "./playback.ts";
+import { control, stopTake, transport } from "./playback.ts";
 import { RetuneDialog } from "./retune-dialog.tsx";
 import { SnapshotSection } from "./snapshot-section.tsx";
-import { DeleteButton, dateOf, StarButton } from "./take-list.tsx";
-import { editTake } from "./takes.ts";
+import { DeleteButton, StarButton } from "./take-buttons.tsx";
+import { chosenTake, editTake } from "./takes.ts";
 import { TimelineDock } from "./timeline/timeline-dock.tsx";
 
 const LIVE_PARTS = [...FACE_PART_OPTIONS, ["HEAD_NECK", "Head"], ["WHOLE", "Body"]] as const;
+
+async function close(take: TakeDetails): Promise<void> {
+  await stopTake(take);
+  chosenTake.value = null;
+}
 
 function LiveParts({ take }: { take: TakeDetails }): VNode {
   const { live } = transport.value;
@@ -68,7 +73,7 @@ export function TakePanel({ take }: { take: TakeDetails }): VNode {
   );
   return (
     <>
-      <Panel title={name} actions={actions} footer={footer} onBack={() => closeTake(take)}>
+      <Panel title={name} actions={actions} footer={footer} onBack={() => close(take)}>
         <div class="stack">
           <p class="muted">{[...new Set(facts)].filter(Boolean).join(" · ")}</p>
           {take.warnings.map((message) => (
@@ -83,9 +88,9 @@ export function TakePanel({ take }: { take: TakeDetails }): VNode {
           />
         </div>
         <SnapshotSection take={take} />
-        <MarkerSection take={take} />
         <AudioSection take={take} />
         <LiveParts take={take} />
+        <MarkerSection take={take} />
       </Panel>
       <TimelineDock take={take} />
     </>

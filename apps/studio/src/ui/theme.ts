@@ -1,4 +1,11 @@
 import "@fontsource-variable/inter/wght.css";
 import "./base.css";
-import "./controls.css";
+import "./button.css";
+import "./inputs.css";
+import "./slider.css";
+import "./switch.css";
+import "./choice.css";
 import "./surfaces.css";
+import "./rows.css";
+import "./note.css";
+import "./dialog.css";

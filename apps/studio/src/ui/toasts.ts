@@ -20,6 +20,11 @@ export function dismiss(toast: Toast): void {
   toasts.value = toasts.value.filter((other) => other !== toast);
 }
 
+export function dismissMessage(text: string): void {
+  const toast = toasts.value.find(({ message }) => message === text);
+  if (toast) dismiss(toast);
+}
+
 function show(toast: Toast, milliseconds?: number): void {
   toasts.value = [...toasts.value.filter(({ message }) => message !== toast.message), toast].slice(-MAX_TOASTS);
   if (milliseconds) setTimeout(dismiss, milliseconds, toast);

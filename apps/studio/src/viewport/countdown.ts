@@ -32,3 +32,6 @@ export async function afterCountdown<T>(text: string, seconds: number, capture: 
   localPrompt.value = { text, caption: "Hold it" };
   return capture().finally(() => (localPrompt.value = null));
 }
+
+/** Time to walk from the keyboard into the phone's view. */
+export const WALK_SECONDS = 5;

@@ -4,14 +4,16 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { importFiles } from "../expressions/import-files.ts";
 import { goTo } from "../shell/navigation.ts";
-import { AVATAR_FILE, addAvatar, stageTab } from "../stage/avatars.ts";
+import { AVATAR_FILE, addAvatar, importMapping, MAPPING_FILE, stageTab } from "../stage/avatars.ts";
 import { useAttempt } from "../ui/errors.tsx";
 
 async function take(files: File[]): Promise<void> {
   const avatar = files.find(({ name }) => AVATAR_FILE.test(name));
+  const mapping = files.find(({ name }) => MAPPING_FILE.test(name));
   const documents = files.filter(({ name }) => /\.json$/i.test(name));
-  if (avatar) {
-    await addAvatar(avatar);
+  if (avatar || mapping) {
+    if (avatar) await addAvatar(avatar);
+    if (mapping) await importMapping(mapping);
     stageTab.value = "avatar";
     goTo("Stage");
   } else if (documents.length > 0) {

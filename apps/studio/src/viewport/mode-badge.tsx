@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { setDemo } from "../connect/demo-section.tsx";
+import { setDemo } from "../server/changes.ts";
 import { demoMode, isRaw, playback, view } from "../server/state.ts";
 import { stopPlayback } from "../takes/playback.ts";
 import { Button } from "../ui/button.tsx";

@@ -1,5 +1,4 @@
 import type { Span, TakeCue, TakeDetails, TakeGap, TakeTimeline } from "@mien/protocol";
-import { Flag } from "lucide-preact";
 import type { VNode } from "preact";
 import { clock, spell } from "../../words.ts";
 import { markersOf, trackOf } from "../takes.ts";
@@ -58,21 +57,37 @@ export function Curves({ timeline, shown }: { timeline: TakeTimeline; shown: Spa
   );
 }
 
-export function Ruler({ take, shown }: LaneProps): VNode {
+export function Ruler({ shown }: { shown: Span }): VNode {
   const { ticks, step } = ticksOf(shown, Math.max(innerWidth / PIXELS_A_TICK, 5));
   return (
     <div class="ruler">
       {ticks.map((t) => (
-        <span key={t} class="tick" style={{ left: placeOf(t, shown) }}>
+        <span key={t} style={{ left: placeOf(t, shown) }}>
           {clock(t, step < 1 ? 2 : 0)}
         </span>
       ))}
-      {markersOf(take).map(({ t, label }, index) => (
-        <span key={index} class="marker" title={label} style={{ left: placeOf(t, shown) }}>
-          <Flag size={11} aria-hidden />
-          {label}
-        </span>
-      ))}
+    </div>
+  );
+}
+
+/** A label has the room up to the next marker. */
+export function Markers({ take, shown }: LaneProps): VNode | null {
+  const markers = markersOf(take).toSorted((a, b) => a.t - b.t);
+  if (markers.length === 0) return null;
+  const spans = markers.map(({ t, label }, index) => ({
+    label,
+    from: t,
+    until: markers[index + 1]?.t ?? take.duration,
+  }));
+  return (
+    <div class="lane marker-lane" data-name="Marks">
+      {spans
+        .filter((span) => overlaps(span, shown))
+        .map((span, index) => (
+          <span key={index} class="clipped" style={boxOf(span, shown)}>
+            {span.label}
+          </span>
+        ))}
     </div>
   );
 }

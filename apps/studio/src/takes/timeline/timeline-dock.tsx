@@ -11,7 +11,7 @@ import { Note } from "../../ui/note.tsx";
 import { followPlayback, playhead } from "../playback.ts";
 import { hasAudio, playAudioAlong } from "../take-audio.ts";
 import { openTake, takeRoute, trackOf } from "../takes.ts";
-import { Cues, Curves, Gaps, Ruler } from "./lanes.tsx";
+import { Cues, Curves, Gaps, Markers, Ruler } from "./lanes.tsx";
 import { spanAround } from "./scale.ts";
 import { Scrubber } from "./scrubber.tsx";
 import { Transport } from "./transport.tsx";
@@ -86,7 +86,8 @@ export function TimelineDock({ take }: { take: TakeDetails }): VNode {
       {problem && <Note tone="error" problem={problem} />}
       <div class="timeline">
         <div class="lanes">
-          <Ruler take={take} shown={shown} />
+          <Ruler shown={shown} />
+          <Markers take={take} shown={shown} />
           <Cues take={take} shown={shown} />
           {data && <Curves timeline={data} shown={shown} />}
         </div>
