@@ -3,6 +3,7 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "@mien/client";
+import { UNIT } from "@mien/core";
 import { openTake } from "@mien/takes";
 import { pack } from "msgpackr";
 import { WebSocket } from "ws";
@@ -17,11 +18,15 @@ const ROUNDS = 10;
 const minutes = Math.min(Number(process.argv[2] ?? 10), 60);
 const framesARound = Math.round((minutes * 3600) / ROUNDS);
 
-const faces = (await loadFaceCapture("speech-with-head")).map(({ units, head }) => ({
+// Every face sticks its tongue out and in on a beat, and the first viewer times each change from the moment it was sent.
+const BEAT_FRAMES = 7;
+const tongueAt = (frame) => Math.floor(frame / BEAT_FRAMES) % 2;
+const faces = (await loadFaceCapture("speech-with-head")).map(({ units, head }, frame) => ({
   type: "face",
-  blendShapes: [...units],
+  blendShapes: [...units].with(UNIT.tongueOut, tongueAt(frame)),
   head: [...head],
 }));
+faces.length -= faces.length % (2 * BEAT_FRAMES);
 const bodies = loadArkitClip("arkit-2020-squat-anchor.json").frames.map(bodyMessage);
 
 /** Packs once, and leaves `t` last as a float64 to overwrite: 32 phones must not cost this process more than a core. */
@@ -36,7 +41,7 @@ async function connectPhone(url, performer, kind, clip) {
   await once(socket, "message");
   const clockOrigin = 1000 * (PERFORMERS.indexOf(performer) + (kind === "face" ? 1 : 100));
   return (frame) => {
-    const message = Buffer.from(clip[(frame + clockOrigin) % clip.length]);
+    const message = Buffer.from(clip[(frame + 2 * BEAT_FRAMES * clockOrigin) % clip.length]);
     message.writeDoubleBE(clockOrigin + frame / 60, message.length - 8);
     socket.send(message);
   };
@@ -49,10 +54,15 @@ const phones = await Promise.all(
   PERFORMERS.flatMap((performer) => clips.map(([kind, clip]) => connectPhone(ingest, performer, kind, clip))),
 );
 
-// A frame's `t` is its capture time, so this grows with any queue between the phone and the viewer.
-let ages = [];
-const first = connect(stream, { WebSocket });
-first.on("frame", ({ t, tracking }) => tracking.face === "live" && ages.push(performance.now() - 1000 * t));
+const beatsSentAt = [];
+const beatsSeen = new Map(PERFORMERS.map((performer) => [performer, 0]));
+let latencies = [];
+connect(stream, { WebSocket }).on("frame", ({ performer, face }) => {
+  const seen = beatsSeen.get(performer);
+  if (Math.round(face[UNIT.tongueOut]) === seen % 2) return;
+  latencies.push(performance.now() - beatsSentAt[seen]);
+  beatsSeen.set(performer, seen + 1);
+});
 await crowd("join", stream, VIEWERS - 1);
 await server("call", "POST", "/record/start", { name: "soak" });
 
@@ -60,10 +70,11 @@ const rounds = [];
 const startedAt = performance.now();
 for (let frame = 0; frame < ROUNDS * framesARound; frame++) {
   await sleep(Math.max(0, startedAt + (1000 * frame) / 60 - performance.now()));
+  if (frame > 0 && frame % BEAT_FRAMES === 0) beatsSentAt.push(performance.now());
   for (const send of phones) send(frame);
   if ((frame + 1) % framesARound > 0) continue;
-  const round = { ages };
-  ages = [];
+  const round = { latencies };
+  latencies = [];
   // A worker answers one call at a time.
   const counted = Promise.resolve(rounds.at(-1)).then(() => Promise.all([server("memory"), crowd("count")]));
   rounds.push(counted.then(([memory, { fewest }]) => ({ ...round, ...memory, fewest })));
@@ -83,10 +94,9 @@ for await (const frames of take.frames()) {
 }
 const least = (key) => Math.min(...[...counts.values()].map((count) => count[key]));
 
-const youngest = Math.min(...measured.map((round) => percentile(round.ages, 0)));
 const delays = measured.map((round) => ({
-  median: median(round.ages) - youngest,
-  p99: percentile(round.ages, 0.99) - youngest,
+  median: median(round.latencies),
+  p99: percentile(round.latencies, 0.99),
 }));
 const list = (values) => values.map((value) => value.toFixed(1)).join(", ");
 const growth = (values, from) => median(values.slice(-3)) - median(values.slice(from, from + 3));
@@ -105,7 +115,7 @@ const rows = [
     met: Math.min(least("face"), least("body"), least("shown")) >= sent,
   },
   {
-    what: "A viewer's delay above that of the quickest frame, in each tenth",
+    what: "From the phones, which all send at once, to the first viewer, in each tenth",
     mien: `median ${list(medians)} ms; p99 ${list(delays.map(({ p99 }) => p99))} ms`,
     result: `${growth(medians, 0).toFixed(1)} ms more at the end`,
     target: "flat, within 5 ms",
