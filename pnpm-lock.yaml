@@ -527,12 +527,6 @@ importers:
       '@gltf-transform/core':
         specifier: 'catalog:'
         version: 4.5.1
-      '@gltf-transform/extensions':
-        specifier: 'catalog:'
-        version: 4.5.1
-      '@mcap/core':
-        specifier: 'catalog:'
-        version: 2.2.2
       '@mien/avatar':
         specifier: workspace:*
         version: link:../packages/avatar
@@ -548,9 +542,6 @@ importers:
       '@mien/core':
         specifier: workspace:*
         version: link:../packages/core
-      '@mien/files':
-        specifier: workspace:*
-        version: link:../packages/files
       '@mien/formats':
         specifier: workspace:*
         version: link:../packages/formats
@@ -602,9 +593,6 @@ importers:
       osc-js:
         specifier: 2.4.1
         version: 2.4.1
-      osc-min:
-        specifier: 'catalog:'
-        version: 2.1.2
       playwright-core:
         specifier: 1.66.1
         version: 1.66.1
@@ -615,9 +603,6 @@ importers:
         specifier: 'catalog:'
         version: 7.8.2
       socket.io:
-        specifier: 4.8.1
-        version: 4.8.1
-      socket.io-client:
         specifier: 4.8.1
         version: 4.8.1
       three:
@@ -1610,9 +1595,6 @@ packages:
       oxc-resolver:
         optional: true
 
-  engine.io-client@6.6.9:
-    resolution: {integrity: sha512-SW56tqPLLcpG30Jgq0wWmVrV7RPNmREu7H4u0OAxU8XBcuZW8QAZdILWX/tJlX1QrfzhbSU5Zdk5QQEuwuTqOQ==}
-
   engine.io-parser@5.2.3:
     resolution: {integrity: sha512-HqD3yTBfnBxIrbnM1DoD6Pcq8NECnh8d4As1Qgh0z5Gg3jRRIqijury0CL3ghu/edArpUYiYqQiDUQBIs4np3Q==}
     engines: {node: '>=10.0.0'}
@@ -1951,10 +1933,6 @@ packages:
   socket.io-adapter@2.5.9:
     resolution: {integrity: sha512-SEuWaysGaqPiGApa6nvwVI5u/7k0U6em6XF4A4RbR8GY1kZUbNDAzw6v9HK/cZ0UQFcdayjLjBYxKjaB1/yPQw==}
 
-  socket.io-client@4.8.1:
-    resolution: {integrity: sha512-hJVXfu3E28NmzGk8o1sHhN3om52tRvwYeidbj7xKy2eIIse5IoKX3USlS6Tqt3BHAtflLIkCQBkzVrEEfWUyYQ==}
-    engines: {node: '>=10.0.0'}
-
   socket.io-parser@4.2.8:
     resolution: {integrity: sha512-MaEK2iu9n/P98lbHyfUbP5nOHpHjH263/awehFrMBuWGFtyc9p+UkdNDZ0/lk+YAJQQC10832Kn3KG2DXyGvwg==}
     engines: {node: '>=10.0.0'}
@@ -2136,10 +2114,6 @@ packages:
   wsl-utils@0.1.0:
     resolution: {integrity: sha512-h3Fbisa2nKGPxCpm89Hk33lBLsnaGBvctQopaBSOW/uIs6FTe1ATyAnKFJrzVs9vpGdsTe73WF3V4lIsk4Gacw==}
     engines: {node: '>=18'}
-
-  xmlhttprequest-ssl@2.1.3:
-    resolution: {integrity: sha512-M6UMVO8dVCAxBudZ02FsKGXXxp//bKBqockRsXq81w4jfpvJuODR/6ZusSFeKma+5ozKgH3zeUKWyytaAP9eAA==}
-    engines: {node: '>=0.4.0'}
 
   yauzl@3.4.0:
     resolution: {integrity: sha512-jIH9yLR9wqr0wOS0TpBvo/g/2UgZH5qePVbjgRliiF0BYvOZyaBknKsF+x9Iht0O6sqgnB93rCICdOZFecJuDw==}
@@ -2810,18 +2784,6 @@ snapshots:
 
   dts-resolver@2.1.3: {}
 
-  engine.io-client@6.6.9:
-    dependencies:
-      '@socket.io/component-emitter': 3.1.2
-      debug: 4.4.3
-      engine.io-parser: 5.2.3
-      ws: 8.23.4
-      xmlhttprequest-ssl: 2.1.3
-    transitivePeerDependencies:
-      - bufferutil
-      - supports-color
-      - utf-8-validate
-
   engine.io-parser@5.2.3: {}
 
   engine.io@6.6.13:
@@ -3163,17 +3125,6 @@ snapshots:
       - supports-color
       - utf-8-validate
 
-  socket.io-client@4.8.1:
-    dependencies:
-      '@socket.io/component-emitter': 3.1.2
-      debug: 4.3.7
-      engine.io-client: 6.6.9
-      socket.io-parser: 4.2.8
-    transitivePeerDependencies:
-      - bufferutil
-      - supports-color
-      - utf-8-validate
-
   socket.io-parser@4.2.8:
     dependencies:
       '@socket.io/component-emitter': 3.1.2
@@ -3312,8 +3263,6 @@ snapshots:
   wsl-utils@0.1.0:
     dependencies:
       is-wsl: 3.1.1
-
-  xmlhttprequest-ssl@2.1.3: {}
 
   yauzl@3.4.0:
     dependencies:
