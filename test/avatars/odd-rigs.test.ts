@@ -2,7 +2,8 @@ import { createBody, JOINT, JOINTS } from "@mien/core";
 import fc from "fast-check";
 import { Euler, Matrix4, Quaternion, Vector3 } from "three";
 import { expect, test } from "vitest";
-import { degreesBetween, directionsOf, jointPositions, limbDirections } from "../support/body-clips.ts";
+import { directionsOf, jointPositions, limbDirections } from "../support/body-clips.ts";
+import { degreesBetween } from "../support/body-motion.ts";
 import { canonicalModel, puppet } from "./models.ts";
 
 const angle = (most) => fc.double({ min: -most, max: most, noNaN: true });

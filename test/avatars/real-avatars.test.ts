@@ -7,12 +7,12 @@ import { expect, test } from "vitest";
 import {
   ARKIT_RECORDINGS,
   CMU_CLIPS,
-  degreesBetween,
   directionsOf,
   jointPositions,
   loadArkitClip,
   loadCmuClip,
 } from "../support/body-clips.ts";
+import { degreesBetween } from "../support/body-motion.ts";
 import { describeWith } from "../support/needs.ts";
 import { ROOT } from "../support/paths.ts";
 import { puppet, realAvatar, SKINNED } from "./models.ts";

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { Vector3 } from "three";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { CMU_CLIPS, degreesBetween, directionsOf, loadArkitClip, loadCmuClip } from "../support/body-clips.ts";
+import { CMU_CLIPS, directionsOf, loadArkitClip, loadCmuClip } from "../support/body-clips.ts";
+import { degreesBetween } from "../support/body-motion.ts";
 import { describeWith } from "../support/needs.ts";
 import { dataPath } from "../support/paths.ts";
 import { realAvatar, SKINNED } from "./models.ts";

@@ -5,15 +5,8 @@ import fc from "fast-check";
 import { Euler, MathUtils, Quaternion, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
 import { playBvh } from "../support/body-bvh-judge.ts";
-import {
-  CMU_CLIPS,
-  degreesBetween,
-  jointPositions,
-  limbDirections,
-  loadCmuClip,
-  readBvhText,
-} from "../support/body-clips.ts";
-import { bodiesApart, bodyWith, degreesApart, rotationOf, turn, worldRotationOf } from "../support/body-motion.ts";
+import { CMU_CLIPS, jointPositions, limbDirections, loadCmuClip, readBvhText } from "../support/body-clips.ts";
+import { bodiesApart, bodyWith, degreesBetween, rotationOf, turn, worldRotationOf } from "../support/body-motion.ts";
 import { describeWith } from "../support/needs.ts";
 import { dataPath } from "../support/paths.ts";
 import { largest, steps } from "../support/performance.ts";
@@ -212,6 +205,6 @@ describeWith(["data"], "the CMU clips", () => {
     const { bodies, frameTime, warnings } = await readBvhText(text);
     expect([bodies.length, frameTime, warnings]).toEqual([1201, 0.0083333, []]);
     expect(degreesBetween(limbDirections(bodies[0])[2], new Vector3(0, -1, 0))).toBeLessThan(2);
-    expect(degreesApart(worldRotationOf(bodies[0], "ankle_left"), turn(0))).toBeLessThan(6);
+    expect(degreesBetween(worldRotationOf(bodies[0], "ankle_left"), turn(0))).toBeLessThan(6);
   });
 });

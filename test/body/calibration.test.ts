@@ -2,15 +2,8 @@ import { parseSkeleton } from "@mien/core";
 import { measureStanding } from "@mien/pipeline";
 import { Vector3 } from "three";
 import { expect, onTestFinished, test } from "vitest";
-import {
-  bodyMessage,
-  clipEvents,
-  degreesBetween,
-  jointPositions,
-  limbDirections,
-  loadArkitClip,
-} from "../support/body-clips.ts";
-import { asArkit, bodyWith, degreesApart, rotationOf, turn } from "../support/body-motion.ts";
+import { bodyMessage, clipEvents, jointPositions, limbDirections, loadArkitClip } from "../support/body-clips.ts";
+import { asArkit, bodyWith, degreesBetween, rotationOf, turn } from "../support/body-motion.ts";
 import { describeWith } from "../support/needs.ts";
 import { performLog, settingsEvent } from "../support/performance.ts";
 import { connectSender, every60Hz } from "../support/phones.ts";
@@ -82,7 +75,7 @@ test("a calibration through the API straightens a live phone's body, is saved, a
   const { calibration } = await server.call("POST", STANDING, { seconds: 1 });
   expect((await server.call("GET", "/settings")).performers.main.body.calibration).toEqual(calibration);
   await expect.poll(knee, { timeout: 10_000 }).toBeCloseTo(6, 0);
-  expect(degreesApart(rotationOf(latest(), "pelvis"), turn(0))).toBeLessThan(1);
+  expect(degreesBetween(rotationOf(latest(), "pelvis"), turn(0))).toBeLessThan(1);
 
   await server.call("DELETE", "/performers/main/body/calibration");
   await expect.poll(knee, { timeout: 10_000 }).toBeCloseTo(35, 0);

@@ -4,14 +4,13 @@ import { expect, test } from "vitest";
 import {
   ARKIT_RECORDINGS,
   clipEvents,
-  degreesBetween,
   jointPositions,
   LIMBS,
   limbDirections,
   loadArkitClip,
   loadCmuClip,
 } from "../support/body-clips.ts";
-import { asArkit } from "../support/body-motion.ts";
+import { asArkit, degreesBetween } from "../support/body-motion.ts";
 import { describeWith } from "../support/needs.ts";
 import { performLog, settingsEvent } from "../support/performance.ts";
 

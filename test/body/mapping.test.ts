@@ -6,12 +6,12 @@ import {
   ARKIT_RECORDINGS,
   CMU_CLIPS,
   clipEvents,
-  degreesBetween,
   jointPositions,
   limbDirections,
   loadArkitClip,
   loadCmuClip,
 } from "../support/body-clips.ts";
+import { degreesBetween } from "../support/body-motion.ts";
 import { readArkitRecording } from "../support/body-recordings.ts";
 import { describeWith } from "../support/needs.ts";
 import { dataPath, sharedPath } from "../support/paths.ts";
@@ -20,13 +20,13 @@ import { performLog } from "../support/performance.ts";
 describeWith(["data"], "the canonical rig against its specification", () => {
   const rigText = () => readFileSync(sharedPath("formats", "canonical_rig.json"), "utf8");
 
-  test("the shipped skeleton validates against the given schema", () => {
+  test("the shipped skeleton validates against laban-rig's schema", () => {
     const validate = new Ajv().compile(JSON.parse(rigText()).skeletonSchema);
     expect(validate(CANONICAL_SKELETON), JSON.stringify(validate.errors)).toBe(true);
     expect(validate({ ...CANONICAL_SKELETON, joints: [] })).toBe(false);
   });
 
-  test("the given file loads with its wrapper, and has our ids, names, parents, roles and parts", () => {
+  test("laban-rig's file loads with its wrapper, and has our ids, names, parents, roles and parts", () => {
     const outline = ({ joints, metadata: _, ...header }) => ({
       ...header,
       joints: joints.map(({ restTransform: _, notes: __, ...joint }) => joint),

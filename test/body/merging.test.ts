@@ -7,7 +7,7 @@ import {
   bodiesApart,
   bodyEvent,
   bodyWith,
-  degreesApart,
+  degreesBetween,
   rotationOf,
   turn,
   worldRotationOf,
@@ -59,8 +59,8 @@ test("a body phone joins and leaves a face phone without a pop, and the face pho
   expect(frameAt(frames, 0.9)).toMatchObject({ tracking: { face: "live", body: "none" }, body: null });
   const both = frameAt(frames, 2.5);
   expect(both.tracking).toEqual({ face: "live", body: "live" });
-  expect(degreesApart(headOnChest(both.body), LOOK)).toBeLessThan(0.1);
-  expect(degreesApart(rotationOf(both.body, "shoulder_left"), POSE.shoulder_left)).toBeLessThan(0.1);
+  expect(degreesBetween(headOnChest(both.body), LOOK)).toBeLessThan(0.1);
+  expect(degreesBetween(rotationOf(both.body, "shoulder_left"), POSE.shoulder_left)).toBeLessThan(0.1);
   expect(bodiesApart(frameAt(frames, 3.3).body, both.body)).toBeLessThan(0.1);
   expect(frames.at(-1)).toMatchObject({ tracking: { face: "live", body: "lost" }, body: null });
 });
@@ -69,14 +69,18 @@ test("a face phone joins and leaves a body phone without a pop, and the head goe
   const frames = performLog([...ticks(0, 6), ...bodyPhone(0.1, 6), ...facePhone(1.5, 3)]);
   expectNoPop(frames);
   const heads = [1.4, 2.5, 5.9].map((t) => headOnChest(frameAt(frames, t).body));
-  expect([POSE.head, LOOK, POSE.head].map((head, k) => degreesApart(head, heads[k]) < 0.1)).toEqual([true, true, true]);
+  expect([POSE.head, LOOK, POSE.head].map((head, k) => degreesBetween(head, heads[k]) < 0.1)).toEqual([
+    true,
+    true,
+    true,
+  ]);
 });
 
 test.each([0.1, 0.3, 0.6, 0.85, 3])("a body that returns in another pose after %d s does not pop", (gap) => {
   const moved = () => bodyWith({ shoulder_left: turn(0, 0, -20) }, [0.3, 0.98, 0]);
   const frames = performLog([...ticks(0, 3 + gap), ...bodyPhone(0.1, 1.5), ...bodyPhone(1.5 + gap, 3 + gap, moved)]);
   expectNoPop(frames);
-  expect(degreesApart(rotationOf(frames.at(-1).body, "shoulder_left"), turn(0, 0, -20))).toBeLessThan(0.1);
+  expect(degreesBetween(rotationOf(frames.at(-1).body, "shoulder_left"), turn(0, 0, -20))).toBeLessThan(0.1);
 });
 
 test("another phone, a changed setting and a calibration each take over without a pop", () => {
@@ -89,14 +93,14 @@ test("another phone, a changed setting and a calibration each take over without 
     settingsEvent({ body: { calibration } }, 3.5),
   ]);
   expectNoPop(frames);
-  expect(degreesApart(rotationOf(frames.at(-1).body, "spine_mid"), turn(0))).toBeLessThan(0.1);
-  expect(degreesApart(rotationOf(frames.at(-1).body, "pelvis"), turn(0))).toBeLessThan(0.1);
+  expect(degreesBetween(rotationOf(frames.at(-1).body, "spine_mid"), turn(0))).toBeLessThan(0.1);
+  expect(degreesBetween(rotationOf(frames.at(-1).body, "pelvis"), turn(0))).toBeLessThan(0.1);
 });
 
 test.each([30, 57])("a body at %d Hz moves evenly in frames that a face at 60 Hz paces", (fps) => {
   const swing = (at) => bodyWith({ elbow_left: turn(0, -30 * at) });
   const frames = performLog([...facePhone(0, 4), ...bodyPhone(0, 4, swing, fps)]).filter(({ t }) => t > 2 && t < 3.9);
-  const strides = steps(frames.map(({ body }) => degreesApart(rotationOf(body, "elbow_left"), turn(0))));
+  const strides = steps(frames.map(({ body }) => degreesBetween(rotationOf(body, "elbow_left"), turn(0))));
   expect(largest(strides.map((stride) => stride - 0.5))).toBeLessThan(0.1);
 });
 

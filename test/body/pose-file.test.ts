@@ -2,13 +2,13 @@ import { createPose, parsePose, poseFromBody, serializePose, UserError } from "@
 import fc from "fast-check";
 import { Quaternion } from "three";
 import { expect, test } from "vitest";
-import { bodyWith, degreesApart, turn } from "../support/body-motion.ts";
+import { bodyWith, degreesBetween, turn } from "../support/body-motion.ts";
 
 const bow = bodyWith({ pelvis: turn(30, 100), knee_left: turn(40), elbow_right: turn(0, 80) }, [2, 0.75, 1]);
 
 test("a pose from a body has neither its travel nor its heading, and survives its file", () => {
   const pose = createPose({ name: "bow", tags: ["polite"], ...poseFromBody(bow) });
-  expect(degreesApart(new Quaternion(...pose.joints.pelvis).normalize(), turn(30))).toBeLessThan(0.01);
+  expect(degreesBetween(new Quaternion(...pose.joints.pelvis).normalize(), turn(30))).toBeLessThan(0.01);
   expect(pose.height).toBe(0.75);
   expect(Object.keys(pose.joints)).toHaveLength(23);
   const text = serializePose(pose);

@@ -15,13 +15,13 @@ import {
 import fc from "fast-check";
 import { Matrix4, Quaternion, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
-import { degreesBetween, limbDirections } from "../support/body-clips.ts";
+import { limbDirections } from "../support/body-clips.ts";
 import {
   arkitRestRotations,
   asArkit,
   bodiesApart,
   bodyWith,
-  degreesApart,
+  degreesBetween,
   mapOnto,
   rotationOf,
   turn,
@@ -192,12 +192,12 @@ describe("mapping", () => {
 
   test("ARKit's rest keeps its bent knees and elbows, and its flat feet", () => {
     const body = mapOnto(null, { anchor: null, rotations: arkitRestRotations() });
-    expect(degreesApart(rotationOf(body, "knee_right"), turn(15))).toBeLessThan(0.2);
-    expect(degreesApart(rotationOf(body, "elbow_left"), turn(0, -5))).toBeLessThan(0.2);
-    expect(degreesApart(worldRotationOf(body, "ankle_left"), turn(0))).toBeLessThan(0.05);
+    expect(degreesBetween(rotationOf(body, "knee_right"), turn(15))).toBeLessThan(0.2);
+    expect(degreesBetween(rotationOf(body, "elbow_left"), turn(0, -5))).toBeLessThan(0.2);
+    expect(degreesBetween(worldRotationOf(body, "ankle_left"), turn(0))).toBeLessThan(0.05);
   });
 
-  test("of joints that share a role and side, the canonical id or name wins, else the deepest", () => {
+  test("a tie in role and side goes to the canonical id or name, and then to depth", () => {
     const winner = (upper) => {
       const skeleton = edited(({ joints }, { neck_base, neck_top }) => {
         Object.assign(neck_base, upper);

@@ -2,13 +2,13 @@ import { bodyToSource, CANONICAL_SKELETON, headingOf, JOINT } from "@mien/core";
 import fc from "fast-check";
 import { MathUtils } from "three";
 import { describe, expect, test } from "vitest";
-import { clipEvents, degreesBetween, jointPositions, limbDirections, loadCmuClip } from "../support/body-clips.ts";
-import { asArkit, bodiesApart, bodyEvent, bodyWith, degreesApart, rotationOf, turn } from "../support/body-motion.ts";
+import { clipEvents, jointPositions, limbDirections, loadCmuClip } from "../support/body-clips.ts";
+import { asArkit, bodiesApart, bodyEvent, bodyWith, degreesBetween, rotationOf, turn } from "../support/body-motion.ts";
 import { describeWith } from "../support/needs.ts";
 import { during, largest, performLog, seeded, settingsEvent, steps, ticks } from "../support/performance.ts";
 
 const withElbow = (degrees) => bodyWith({ elbow_left: turn(0, -degrees) });
-const elbowOf = ({ body }) => degreesApart(rotationOf(body, "elbow_left"), turn(0));
+const elbowOf = ({ body }) => degreesBetween(rotationOf(body, "elbow_left"), turn(0));
 const headingIn = ({ body }) => MathUtils.radToDeg(headingOf(body.rotations, 4 * JOINT.pelvis));
 const phone = (seconds, make, fps = 60) =>
   during(0, seconds, (t, index) => bodyEvent(t, asArkit(make(t, index), t)), fps);
@@ -152,7 +152,7 @@ test("a side swap gives the body's reflection", () => {
     skeleton: null,
   };
   const { body } = performLog([source, ...phone(0.1, () => withElbow(50))], { raw: true }).at(-1);
-  expect(degreesApart(rotationOf(body, "elbow_right"), turn(0, 50))).toBeLessThan(0.1);
+  expect(degreesBetween(rotationOf(body, "elbow_right"), turn(0, 50))).toBeLessThan(0.1);
   expect(elbowOf({ body })).toBeLessThan(0.1);
 });
 

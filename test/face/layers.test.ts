@@ -29,7 +29,7 @@ test("overrides act in layer order, and before the additive layers wherever thos
   expect(blended(layers, { jawOpen: 0.3 })).toEqual({ jawOpen: 0.7 });
 });
 
-test("the default mask is the units that the expression names, so a smile never stops speech", () => {
+test("a layer without a mask touches only its own units, so speech carries on under a smile", () => {
   const smile = { mouthSmileLeft: 0.5, browInnerUp: 0.5 };
   const live = { jawOpen: 0.4, mouthFunnel: 0.3, mouthSmileLeft: 0.9 };
   expect(blended(stackOf(faceLayer("smile", smile, OVERRIDE)), live)).toEqual({ ...live, ...smile });

@@ -67,7 +67,8 @@ describe("mien send", () => {
         signal: stop.signal,
       });
     }
-    await viewer.waitForFrame(({ tracking }) => tracking.face === "live" && tracking.body === "live");
+    const both = await viewer.waitForFrame(({ tracking }) => tracking.face === "live" && tracking.body === "live");
+    expect(both.performer).toBe("main");
   });
 
   test("gives each performer of a file a connection, or plays only the one that is named", async () => {

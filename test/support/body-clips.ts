@@ -24,8 +24,6 @@ export const LIMBS = ["left", "right"].flatMap((side) => [
   [`knee_${side}`, `ankle_${side}`],
 ]);
 
-export const degreesBetween = (a, b) => (a.angleTo(b) * 180) / Math.PI;
-
 /** The direction of each of `LIMBS`, given a function from a canonical joint id to its position. */
 export const directionsOf = (positionOf) =>
   LIMBS.map(([from, to]) => positionOf(to).clone().sub(positionOf(from)).normalize());

@@ -6,11 +6,12 @@ export const turn = (x, y = 0, z = 0) =>
   new Quaternion().setFromEuler(new Euler(...[x, y, z].map(MathUtils.degToRad), "YXZ"));
 
 export const rotationOf = (body, id) => new Quaternion().fromArray(body.rotations, 4 * JOINT[id]).normalize();
-export const degreesApart = (a, b) => MathUtils.radToDeg(a.angleTo(b));
+/** Between two directions, or two rotations. */
+export const degreesBetween = (a, b) => MathUtils.radToDeg(a.angleTo(b));
 
 /** The largest angle between any two matching joints. */
 export const bodiesApart = (a, b) =>
-  Math.max(...JOINTS.map(({ id }) => degreesApart(rotationOf(a, id), rotationOf(b, id))));
+  Math.max(...JOINTS.map(({ id }) => degreesBetween(rotationOf(a, id), rotationOf(b, id))));
 
 export function worldRotationOf(body, id) {
   const world = createWorldPose();

@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import { createBody, createFrame, faceFromWeights, JOINT, UNIT } from "@mien/core";
+import { createBody, createFrame, JOINT, UNIT } from "@mien/core";
 import { perform } from "@mien/pipeline";
 import { FrameKeeper, writeTake } from "@mien/takes";
 import { Subject } from "rxjs";
+import * as logged from "./performance.ts";
 import { temporaryFolder } from "./server.ts";
 
 export const newTakePath = () => join(temporaryFolder(), "take.mcap");
@@ -23,15 +24,12 @@ export function clockFrame(t, { performer = "main", body = false } = {}) {
   return frame;
 }
 
-export function faceEvent(t, weights, { at = t, performer = "main", tracked = true } = {}) {
-  const frame = { t, tracked, units: faceFromWeights(weights), head: null, headPosition: null };
-  return { type: "face", at, performer, source: "phone", frame };
+/** A face captured at `t`, which arrives then unless `at` says otherwise. */
+export function faceEvent(t, weights, { at = t, ...fields } = {}) {
+  return logged.faceEvent(at, weights, { t, ...fields });
 }
 
-export function layerEvent(at, name, units) {
-  const layer = { kind: "face", name, units, weight: 1, mode: "add", fade: 0, mask: null };
-  return { type: "layer", at, performer: "main", layer };
-}
+export const layerEvent = (at, name, units) => logged.layerEvent(at, logged.faceLayer(name, units, { fade: 0 }));
 
 /** Runs events in the order of their times, and keeps what a recording would. */
 export function performed(events, options = { raw: true }) {
