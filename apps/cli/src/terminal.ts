@@ -1,14 +1,9 @@
-import type { Problem } from "@mien/core";
-
-/** Names come from files and phones, and must not steer the terminal. */
-export function plain(text: string): string {
-  return text.replace(/\p{Cc}+/gu, " ");
-}
+import { oneLine, type Problem } from "@mien/core";
 
 export function printProblem({ message, hint }: Problem): void {
-  console.error(plain(`${message} ${hint}`.trim()));
+  console.error(oneLine(`${message} ${hint}`.trim()));
 }
 
 export function printWarning(warning: string): void {
-  console.error(plain(`Warning: ${warning}`));
+  console.error(oneLine(`Warning: ${warning}`));
 }

@@ -1,7 +1,8 @@
+import { MathUtils } from "three";
+
 /** Starts and ends gently: 0 up to `from`, 1 from `to` on. */
 export function ease(value: number, from: number, to: number): number {
-  const x = Math.min(Math.max((value - from) / (to - from), 0), 1);
-  return x * x * (3 - 2 * x);
+  return MathUtils.smoothstep((value - from) / (to - from), 0, 1);
 }
 
 /** A cubic that leaves more steeply than this overshoots its end. */
@@ -49,7 +50,7 @@ export class Fade {
       this.#moving[k] = i;
       ways[2 * k] = values[i];
       ways[2 * k + 1] = distance;
-      if (this.#pushes) this.#pushes[k] = distance * Math.min(Math.max(speeds[i] / distance, 0), STEEPEST_START);
+      if (this.#pushes) this.#pushes[k] = distance * MathUtils.clamp(speeds[i] / distance, 0, STEEPEST_START);
     }
     this.#target = target;
     this.#start = at;
@@ -78,6 +79,6 @@ export class Fade {
   }
 
   #progress(now: number): number {
-    return this.#duration === 0 ? 1 : Math.min(Math.max((now - this.#start) / this.#duration, 0), 1);
+    return this.#duration === 0 ? 1 : MathUtils.clamp((now - this.#start) / this.#duration, 0, 1);
   }
 }

@@ -3,7 +3,7 @@ import { type FaceUnit, type FaceWeights, isFaceUnit } from "@mien/core";
 type Stem<Unit> = Unit extends `${infer Name}Left` ? Name : never;
 
 /** A pair of units without its side, such as `mouthSmile`. */
-export type UnitPair = Exclude<Stem<FaceUnit>, "jaw" | "mouth">;
+type UnitPair = Exclude<Stem<FaceUnit>, "jaw" | "mouth">;
 
 export type FaceSketch = Partial<Record<FaceUnit | UnitPair, number>>;
 

@@ -12,7 +12,7 @@ export interface StreamSocket {
 
 export type SocketConstructor = new (url: string) => StreamSocket;
 
-export interface SocketHandlers {
+interface SocketHandlers {
   message(data: unknown): void;
   lost(): void;
 }

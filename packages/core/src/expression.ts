@@ -1,5 +1,6 @@
 import { FACE_UNITS, type FaceWeights, faceToWeights, findFaceUnit, isFaceUnit } from "./face-units.ts";
-import { quote, UserError } from "./user-error.ts";
+import { quote } from "./text.ts";
+import { UserError } from "./user-error.ts";
 import { isObject, parseJson } from "./validate.ts";
 
 const EXPRESSION_FORMAT_VERSION = 1;
@@ -19,7 +20,7 @@ export interface Expression {
   homepage: string;
 }
 
-export interface LoadedExpression {
+interface LoadedExpression {
   expression: Expression;
   warnings: string[];
 }

@@ -1,3 +1,6 @@
+import { roundTo } from "./numbers.ts";
+import { capitalize, squash } from "./text.ts";
+
 /** ARKit's blend shapes in alphabetical order, which is the order of every face array. Left is the performer's own. */
 export const FACE_UNITS = [
   "browDownLeft",
@@ -73,14 +76,11 @@ export const OPPOSITE_UNIT: readonly number[] = FACE_UNITS.map(
   (name) => UNIT[name.replace(/(Left|Right)$/, (side) => (side === "Left" ? "Right" : "Left")) as FaceUnit],
 );
 
-const squash = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, "");
-
 const spellings = new Map<string, number>(
   FACE_UNITS.flatMap((name, index) => {
     const rawKey = name.replace(/(L)eft$|(R)ight$/, "_$1$2");
-    const pascal = name[0].toUpperCase() + name.slice(1);
     // The first three are what phones send, so that a frame's names need no squashing.
-    return [name, rawKey, pascal, squash(name), squash(rawKey)].map((spelling) => [spelling, index] as const);
+    return [name, rawKey, capitalize(name), squash(name), squash(rawKey)].map((spelling) => [spelling, index] as const);
   }),
 );
 
@@ -108,7 +108,7 @@ export function faceFromWeights(weights: FaceWeights): Float32Array {
 export function faceToWeights(face: ArrayLike<number>): FaceWeights {
   const weights: FaceWeights = {};
   for (let unit = 0; unit < FACE_UNIT_COUNT; unit++) {
-    const weight = Math.round(face[unit] * 1e4) / 1e4;
+    const weight = roundTo(face[unit], 4);
     if (weight !== 0) weights[FACE_UNITS[unit]] = weight;
   }
   return weights;

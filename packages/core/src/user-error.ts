@@ -1,4 +1,4 @@
-export interface UserErrorOptions {
+interface UserErrorOptions {
   /** What to do next, as a sentence. */
   hint: string;
   cause?: unknown;
@@ -30,17 +30,4 @@ export interface Problem {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
-}
-
-const QUOTED_LENGTH = 60;
-
-/** Quotes someone else's text for a message: short, on one line, with no control characters to reach a terminal. */
-export function quote(text: string): string {
-  const shortened = text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH)}…` : text;
-  return `"${shortened.replace(/\p{Cc}/gu, "\uFFFD")}"`;
-}
-
-/** "1 frame", "2 frames". */
-export function countOf(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }

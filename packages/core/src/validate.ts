@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { oneLine, shorten } from "./text.ts";
 import { messageOf, UserError } from "./user-error.ts";
 
 const MAX_VALUES = 50_000;
@@ -28,9 +29,8 @@ export function parseJson(text: string, { code, subject, hint }: InputDescriptio
         : `at character ${Number(position) + 1}`;
     const reason = messageOf(cause)
       .replace(/(?:in JSON )?at position (\d+).*/, describePlace)
-      .replace(/ is not valid JSON$/, "")
-      .replace(/\p{Cc}+/gu, " ");
-    throw new UserError(code, `${subject} is not valid JSON: ${reason}.`, { hint, cause });
+      .replace(/ is not valid JSON$/, "");
+    throw new UserError(code, `${subject} is not valid JSON: ${oneLine(reason)}.`, { hint, cause });
   }
 }
 
@@ -59,10 +59,6 @@ export function validate<T>(schema: z.ZodType<T>, value: unknown, { code, subjec
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   const { message } = issue.code === "invalid_key" ? issue.issues[0] : issue;
-  const place = issue.path.length > 0 ? ` at ${shorten(issue.path.map(String).join("."))}` : "";
-  throw new UserError(code, `${subject} is wrong${place}: ${shorten(message)}.`.replace(/\p{Cc}+/gu, " "), { hint });
-}
-
-function shorten(text: string): string {
-  return text.length > MAX_FAULT_LENGTH ? `${text.slice(0, MAX_FAULT_LENGTH)}…` : text;
+  const place = issue.path.length > 0 ? ` at ${shorten(issue.path.map(String).join("."), MAX_FAULT_LENGTH)}` : "";
+  throw new UserError(code, oneLine(`${subject} is wrong${place}: ${shorten(message, MAX_FAULT_LENGTH)}.`), { hint });
 }

@@ -1,7 +1,8 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, sep } from "node:path";
-import { listFiles, readText, resolveInside, toFileName, writeAtomically } from "@mien/files";
+import { toFileName } from "@mien/core";
+import { listFiles, readText, resolveInside, writeAtomically } from "@mien/files";
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test } from "vitest";
 

@@ -1,4 +1,3 @@
-export { toFileName } from "@mien/core";
 export * from "./default-workspace.ts";
 export * from "./file-error.ts";
 export * from "./leftovers.ts";

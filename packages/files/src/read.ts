@@ -1,11 +1,11 @@
 import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
-import { UserError } from "@mien/core";
+import { roundTo, UserError } from "@mien/core";
 import { errorCode, explainFileError } from "./file-error.ts";
 
 export function describeSize(bytes: number): string {
-  return bytes < 2 ** 20 ? `${Math.ceil(bytes / 2 ** 10)} kB` : `${Math.round((10 * bytes) / 2 ** 20) / 10} MB`;
+  return bytes < 2 ** 20 ? `${Math.ceil(bytes / 2 ** 10)} kB` : `${roundTo(bytes / 2 ** 20, 1)} MB`;
 }
 
 /** Reads a whole file, or refuses at once if it is over the limit. */

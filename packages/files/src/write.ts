@@ -5,14 +5,14 @@ import { UserError } from "@mien/core";
 import { errorCode, explainFileError } from "./file-error.ts";
 import { temporaryPathIn } from "./leftovers.ts";
 
-export interface WriteOptions {
+interface WriteOptions {
   /** Without it, an existing file is a FILE_EXISTS error. */
   overwrite?: boolean;
   mode?: number;
 }
 
 /** Data, chunks of it, or a function that writes the file at the temporary path it is given. */
-export type FileContent =
+type FileContent =
   string | Uint8Array | AsyncIterable<string | Uint8Array> | ((temporaryPath: string) => Promise<void>);
 
 /** Writes a file that appears whole or not at all, making its folder if need be. */

@@ -21,7 +21,7 @@ import { warnOfGaps } from "./timing/gaps.ts";
 import { Resampler } from "./timing/resample.ts";
 
 export const OUTPUT_FORMATS = ["mcap", "csv", "jsonl", "bvh", "vrma", "glb", "wav"] as const;
-export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
+type OutputFormat = (typeof OUTPUT_FORMATS)[number];
 
 interface Format {
   write: Writer;

@@ -69,7 +69,7 @@ export interface TickEvent extends Stamped {
   type: "tick";
 }
 
-/** A performance is a pure function of one ordered log of these. */
+/** The same list of these, in the same order, always gives the same frames. */
 export type PerformanceEvent =
   | SourceEvent
   | FaceEvent

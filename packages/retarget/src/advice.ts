@@ -1,4 +1,4 @@
-import { FACE_UNITS, quote } from "@mien/core";
+import { FACE_UNITS, listFirst, quote } from "@mien/core";
 import { unitOfMorph } from "./face/morph-names.ts";
 import type { Rig } from "./inspect-model.ts";
 import type { AvatarMapping } from "./mapping.ts";
@@ -9,10 +9,7 @@ import { lineage } from "./tree.ts";
 const LISTED = 8;
 const IN_MAPPING = "in the avatar's mapping file (NAME.mien.json, beside it)";
 
-function list(names: readonly string[]): string {
-  const rest = names.length - LISTED;
-  return names.slice(0, LISTED).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
-}
+const list = (names: readonly string[]): string => listFirst(names, LISTED);
 
 /** What a model cannot show, and how to mend it. What its mapping leaves out on purpose is no fault. */
 export function adviseOn(model: ModelData, rig: Rig, report: AvatarReport, mapping: AvatarMapping): AvatarWarning[] {

@@ -1,4 +1,4 @@
-import { FACE_UNITS, findFaceUnit, parseJson, validate } from "@mien/core";
+import { FACE_UNITS, findFaceUnit, isObject, parseJson, validate } from "@mien/core";
 import * as z from "zod";
 import { type AvatarMapping, FACINGS, MAPPING_VERSION } from "./mapping.ts";
 import { BONE_IDS } from "./model.ts";
@@ -8,7 +8,7 @@ const HINT = 'A mapping file looks like {"version":1,"face":{"jawOpen":"MouthOpe
 /** Respells an object's keys before they are checked, since people type these files by hand. */
 function withKeys<T extends z.ZodType>(respell: (key: string) => string, schema: T): z.ZodType<z.output<T>> {
   return z.preprocess((value, context) => {
-    if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+    if (!isObject(value)) return value;
     const entries = Object.entries(value).map(([key, entry]) => [respell(key.trim()), entry] as const);
     const seen = new Set<string>();
     for (const [key] of entries) {

@@ -12,7 +12,7 @@ export interface PrimitiveData {
   skin?: { joints: number[]; indices: ArrayLike<number>; weights: ArrayLike<number> };
 }
 
-export interface MeshData {
+interface MeshData {
   node: number;
   name: string;
   morphs: { name: string; weight: number }[];

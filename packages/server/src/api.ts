@@ -7,7 +7,7 @@ import { serveAvatar } from "./avatars/file-route.ts";
 import type { Feature, ServerContext } from "./context.ts";
 import { createApp, requireToken } from "./http/app.ts";
 
-export interface Overview {
+interface Overview {
   status(): Status;
   links(): LinkSets;
 }

@@ -1,16 +1,23 @@
 import { DEFAULT_PERFORMER, quote, UserError, validate } from "@mien/core";
 import { defaultPerformerSettings, type PerformerSettings, performerNameSchema } from "@mien/protocol";
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import type { Feature, ServerContext } from "./context.ts";
 import type { SettingsStore } from "./workspace/settings-store.ts";
 
-/** The settings of a performer that a request names. */
+/** The settings of a performer who must exist. */
 export function requirePerformer(settings: SettingsStore, name: string): PerformerSettings {
   const { performers } = settings.current;
   if (Object.hasOwn(performers, name)) return performers[name];
   throw new UserError("PERFORMER_NOT_FOUND", `There is no performer ${quote(name)}.`, {
     hint: `The performers are: ${Object.keys(performers).join(", ")}.`,
   });
+}
+
+/** The performer in a request's path, who must exist. */
+export function performerIn({ req }: Context, settings: SettingsStore): string {
+  const name = req.param("performer") ?? "";
+  requirePerformer(settings, name);
+  return name;
 }
 
 /** Adds a performer with default settings, unless it exists. Throws for a bad name or one performer too many. */
@@ -53,8 +60,7 @@ export function startPerformers({ settings, show }: ServerContext): Feature {
       return request.json(requirePerformer(settings, name));
     })
     .delete("/performers/:performer", (request) => {
-      const name = request.req.param("performer");
-      requirePerformer(settings, name);
+      const name = performerIn(request, settings);
       if (name === DEFAULT_PERFORMER) {
         throw new UserError("PERFORMER_NEEDED", `The performer "${name}" cannot be removed.`, {
           hint: "Senders that name no performer drive it.",

@@ -1,3 +1,4 @@
+import { approach } from "@mien/core";
 import type { StageSettings } from "@mien/protocol";
 import { Box3, MathUtils, type PerspectiveCamera, Vector3 } from "three";
 import type { Figure } from "./measure-figure.ts";
@@ -46,7 +47,7 @@ export function aimCamera(camera: PerspectiveCamera, target: Vector3, offset: Ve
   camera.updateProjectionMatrix();
 }
 
-/** The share of the way to go in this step, so that `1/e` of it is left after `lag` seconds. No time at all settles it. */
+/** Like `approach`, but a step of no time at all settles it. */
 export function easing(seconds: number, lag: number): number {
-  return seconds === 0 ? 1 : 1 - Math.exp(-seconds / lag);
+  return seconds === 0 ? 1 : approach(seconds, lag);
 }

@@ -14,9 +14,9 @@ import { Screen } from "./screen.ts";
 import { drawStill, type StillOptions } from "./still.ts";
 
 /** What a performer should show now; null stands at rest. `time` is `requestAnimationFrame`'s argument. */
-export type FrameSource = (performer: string, time: number) => Frame | null;
+type FrameSource = (performer: string, time: number) => Frame | null;
 
-export interface StageOptions {
+interface StageOptions {
   /** Lets the user drag to orbit, scroll to zoom, and drag with the right button to pan. */
   orbit?: boolean;
   /** Called when a performer has come, gone or changed avatar. */

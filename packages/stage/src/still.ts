@@ -1,5 +1,5 @@
 import type { Frame } from "@mien/core";
-import { Box3, PerspectiveCamera, type Scene, Vector3, Vector4, type WebGLRenderer } from "three";
+import { Box3, MathUtils, PerspectiveCamera, type Scene, Vector3, Vector4, type WebGLRenderer } from "three";
 import { aimCamera, distanceToFit, FIELD_OF_VIEW, type Framing } from "./framing.ts";
 import type { Performer } from "./performer.ts";
 
@@ -25,7 +25,7 @@ export function drawStill(
   performer.update(frame, 0);
   const shot = performer.follow(new Box3(), framing, 0);
   const camera = new PerspectiveCamera(FIELD_OF_VIEW);
-  const offset = new Vector3().setFromCylindricalCoords(distanceToFit(shot, camera), (angle * Math.PI) / 180, 0);
+  const offset = new Vector3().setFromCylindricalCoords(distanceToFit(shot, camera), MathUtils.degToRad(angle), 0);
   aimCamera(camera, shot.getCenter(new Vector3()), offset);
 
   const others = scene.children.filter((child) => child.visible && child !== performer.spot && !("isLight" in child));

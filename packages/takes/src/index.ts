@@ -7,6 +7,7 @@ export * from "./edits.ts";
 export { type Batch, type Block, packBlock, type VoicePiece } from "./format/block.ts";
 export * from "./frame-cursor.ts";
 export * from "./frame-keeper.ts";
+export * from "./gap-finder.ts";
 export * from "./no-performer.ts";
 export * from "./retune.ts";
 export * from "./snapshots/credits.ts";

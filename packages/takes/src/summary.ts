@@ -1,11 +1,9 @@
-import { countOf, type Frame } from "@mien/core";
+import { countOf } from "@mien/core";
 import type { Marker, PerformanceEvent, TakeGap, TakeSource, TakeSummary } from "@mien/protocol";
 import { CaptureOrder } from "./capture-order.ts";
 import { CueSpans } from "./cue-spans.ts";
+import { GapFinder } from "./gap-finder.ts";
 import type { Take } from "./take.ts";
-
-/** Three frames at 30 fps. Phones skip one now and then, which is no gap. */
-const LONGEST_STEP = 0.11;
 
 /** Reads a take through, and reports what is really in it, whatever its edits. */
 export async function summarizeTake(take: Take): Promise<TakeSummary> {
@@ -51,37 +49,6 @@ export async function summarizeTake(take: Take): Promise<TakeSummary> {
     markers,
     warnings,
   };
-}
-
-export class GapFinder {
-  readonly gaps: TakeGap[] = [];
-  frameCount = 0;
-  readonly #performers = new Map<string, { t: number; face?: TakeGap; body?: TakeGap }>();
-
-  follow(frames: Frame[]): void {
-    for (const { performer, t, tracking } of frames) {
-      this.frameCount++;
-      let seen = this.#performers.get(performer);
-      if (!seen) {
-        seen = { t };
-        this.#performers.set(performer, seen);
-      }
-      // A phone that falls silent is waited for before it counts as lost, and that wait belongs to the same gap.
-      const from = t - seen.t > LONGEST_STEP ? seen.t : t;
-      const known = this.gaps.length;
-      seen.t = t;
-      for (const kind of ["face", "body"] as const) {
-        const open = seen[kind];
-        if (open) open.until = t;
-        if (tracking[kind] !== "lost") seen[kind] = undefined;
-        else if (!open) {
-          seen[kind] = { kind, performer, from, until: t };
-          this.gaps.push(seen[kind]);
-        }
-      }
-      if (from < t && this.gaps.length === known) this.gaps.push({ kind: "frames", performer, from, until: t });
-    }
-  }
 }
 
 class SourceCounter {

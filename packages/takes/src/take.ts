@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { type Frame, UserError } from "@mien/core";
+import { DEFAULT_PERFORMER, type Frame, UserError } from "@mien/core";
 import type { Marker, PerformanceEvent, TakeEdits, TakeInfo } from "@mien/protocol";
 import { type FrameRange, inCaptureOrder } from "./capture-order.ts";
 import { NO_EDITS, readEdits } from "./edits.ts";
@@ -23,7 +23,7 @@ const CLOSING_BYTES = 100;
 const LONGEST_TURN_MS = 2;
 
 /** A moment of a take as it was recorded, with times from the take's 0. */
-export interface TakeBlock {
+interface TakeBlock {
   end: number;
   /** Whether something unreadable lies between the block before and this one. */
   afterDamage: boolean;
@@ -76,7 +76,7 @@ export class Take {
   }
 
   /** Checks that a performer is in the take. Without a name, it is `preferred` if that is there, or else the first. */
-  performer(name?: string, preferred = "main"): string {
+  performer(name?: string, preferred = DEFAULT_PERFORMER): string {
     const { performers } = this.info;
     const found = name ?? (performers.includes(preferred) ? preferred : performers[0]);
     if (performers.includes(found)) return found;

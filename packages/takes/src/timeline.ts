@@ -1,4 +1,4 @@
-import { type Body, FACE_REGIONS, FACE_UNITS, type Frame, partHolds, regionOf } from "@mien/core";
+import { type Body, FACE_REGIONS, FACE_UNITS, type Frame, partHolds, regionOf, roundTo } from "@mien/core";
 import type { Span, TakeTimeline } from "@mien/protocol";
 import { waveformOf } from "./audio/cut.ts";
 import { openAudio } from "./audio/tracks.ts";
@@ -59,5 +59,5 @@ function greatestTurn({ rotations: a }: Body, { rotations: b }: Body): number {
 }
 
 function rounded(values: Float32Array): number[] {
-  return Array.from(values, (value) => Math.round(value * 1000) / 1000);
+  return Array.from(values, (value) => roundTo(value, 3));
 }

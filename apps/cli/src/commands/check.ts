@@ -1,7 +1,7 @@
-import { UserError } from "@mien/core";
+import { oneLine, UserError } from "@mien/core";
 import type { Command } from "commander";
 import type { Findings } from "../check/inspect-file.ts";
-import { plain, printProblem, printWarning } from "../terminal.ts";
+import { printProblem, printWarning } from "../terminal.ts";
 
 export function addCheckCommand(program: Command): void {
   program
@@ -28,7 +28,7 @@ async function check(files: string[], { json }: { json?: boolean }): Promise<voi
     const { kind, lines, warnings, facts } = findings;
     if (json) console.log(JSON.stringify({ file, kind, ok: !error, warnings, ...facts, error }));
     else if (!error) {
-      console.log([`${file}: ${kind}`, ...lines.map((line) => `  ${line}`)].map(plain).join("\n"));
+      console.log([`${file}: ${kind}`, ...lines.map((line) => `  ${line}`)].map(oneLine).join("\n"));
       for (const warning of warnings) printWarning(`${file}: ${warning}`);
     }
     if (error) printProblem(error);

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { countOf } from "@mien/core";
+import { countOf, oneLine } from "@mien/core";
 import type { Command } from "commander";
 import { parseSeconds } from "../options.ts";
 import { withProgressBar } from "../progress.ts";
-import { plain, printWarning } from "../terminal.ts";
+import { printWarning } from "../terminal.ts";
 
 interface ConvertFlags {
   fps?: string;
@@ -45,5 +45,5 @@ async function run(input: string, output: string, flags: ConvertFlags): Promise<
   );
   for (const warning of warnings) printWarning(warning);
   const count = /\.wav$/i.test(output) ? "" : `${countOf(frames, "frame")}, `;
-  console.log(plain(`Wrote ${output}: ${count}${seconds.toFixed(3)} s.`));
+  console.log(oneLine(`Wrote ${output}: ${count}${seconds.toFixed(3)} s.`));
 }

@@ -1,3 +1,4 @@
+import { countOf } from "@mien/core";
 import type { Command } from "commander";
 import { parseCount } from "../options.ts";
 import { withProgressBar } from "../progress.ts";
@@ -44,5 +45,5 @@ async function send(file: string, { to, performer, loop, repeat }: SendFlags): P
     play(script, url, loop ? Infinity : repeat, (played) => onProgress(played / length)),
   ).finally(() => measuring.abort());
   for (const warning of script.warnings) if (!known.has(warning)) printWarning(warning);
-  console.log(`Sent ${frames} frames in ${seconds.toFixed(1)} s.`);
+  console.log(`Sent ${countOf(frames, "frame")} in ${seconds.toFixed(1)} s.`);
 }

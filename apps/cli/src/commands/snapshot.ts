@@ -1,10 +1,11 @@
 import { basename, extname, join } from "node:path";
+import { oneLine } from "@mien/core";
 import { defaultWorkspace } from "@mien/files";
 import type { SnapshotOptions } from "@mien/takes";
 import type { Command } from "commander";
 import { parseCount, parseSeconds } from "../options.ts";
 import { withProgressBar } from "../progress.ts";
-import { plain, printWarning } from "../terminal.ts";
+import { printWarning } from "../terminal.ts";
 
 interface Flags extends Pick<SnapshotOptions, "blinks" | "gaze"> {
   out: string;
@@ -63,6 +64,6 @@ async function snapshot(input: string, flags: Flags): Promise<void> {
   if (auto && files.length < auto) printWarning(`Only ${files.length} of the ${auto} are distinct and held.`);
   const empty = snapshots.length - files.length;
   if (empty > 0) printWarning(`${empty} neutral or untracked moments have no file.`);
-  for (const file of files) console.log(`${file.t.toFixed(2)} s  ${plain(join(out, `${file.name}.json`))}`);
-  if (index) console.log(plain(join(out, index)));
+  for (const file of files) console.log(`${file.t.toFixed(2)} s  ${oneLine(join(out, `${file.name}.json`))}`);
+  if (index) console.log(oneLine(join(out, index)));
 }

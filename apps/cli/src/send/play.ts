@@ -9,7 +9,7 @@ const MAX_LAG = 1;
 const LOOP_STEP = 1 / 60;
 const MAX_NAME_LENGTH = 100;
 
-export interface Played {
+interface Played {
   frames: number;
   seconds: number;
 }

@@ -1,9 +1,8 @@
 import { once } from "node:events";
-import { messageOf, UserError } from "@mien/core";
+import { messageOf, oneLine, UserError } from "@mien/core";
 import { errorCode } from "@mien/files";
 import { type IngestReading, writeIngestMessage } from "@mien/protocol";
 import { WebSocket } from "ws";
-import { plain } from "../terminal.ts";
 import { describeUrl, URL_HINT } from "./ingest-url.ts";
 
 const TIMEOUT_MS = 10_000;
@@ -94,5 +93,5 @@ export class Sender {
 
 /** A server's words, made safe for a terminal. */
 function printable(text: unknown): string {
-  return typeof text === "string" ? plain(text.slice(0, 400)) : "";
+  return typeof text === "string" ? oneLine(text.slice(0, 400)) : "";
 }

@@ -1,4 +1,4 @@
-import { plain } from "../terminal.ts";
+import { oneLine } from "@mien/core";
 
 /** Waits for one key, and returns the function that withdraws the question. */
 export function askYesOrNo(question: string, answer: (yes: boolean) => void): () => void {
@@ -12,7 +12,7 @@ export function askYesOrNo(question: string, answer: (yes: boolean) => void): ()
     if (key === "\u0003") process.emit("SIGINT", "SIGINT");
     else answer(key === "y");
   };
-  console.error(plain(`${question} Press y or n.`));
+  console.error(oneLine(`${question} Press y or n.`));
   stdin.setRawMode(true).on("data", onKey).resume();
   return stop;
 }

@@ -1,6 +1,7 @@
+import { oneLine } from "@mien/core";
 import type { Status } from "@mien/protocol";
 import type { MienServer } from "@mien/server";
-import { plain, printProblem } from "../terminal.ts";
+import { printProblem } from "../terminal.ts";
 import { askYesOrNo } from "./ask.ts";
 
 const LOOK_MS = 1000;
@@ -40,7 +41,7 @@ export function followSources(server: MienServer): void {
     const status = server.status();
     for (const [key, seen] of lastSeen) if (seconds - seen > REPEAT_SECONDS) lastSeen.delete(key);
     for (const [key, line] of newsIn(status, seconds)) {
-      if (!lastSeen.has(key)) console.error(plain(line));
+      if (!lastSeen.has(key)) console.error(oneLine(line));
       lastSeen.set(key, seconds);
     }
 

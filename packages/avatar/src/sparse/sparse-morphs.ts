@@ -15,8 +15,8 @@ type Undo = () => void;
 const WEIGHTS_STEP = 64;
 
 /**
- * three.js stores every morph for every vertex and walks them all, though a face unit moves few vertices and often
- * none. This draws the same picture from a short list for each vertex. Gives the way back.
+ * three.js's shader visits each morph at each vertex, though a face unit moves few vertices and often none. This
+ * draws the same picture from a short list for each vertex. Gives the way back.
  */
 export function useSparseMorphs(meshes: Mesh[]): Undo {
   const undos = groupByMaterial(meshes.filter(isSuitable)).map(convertGroup);

@@ -30,7 +30,7 @@ export function turnToward(
   out[at + 3] = (w * kept + targets[start + 3] * taken) * unit;
 }
 
-export function copyNormalised(out: Float32Array, at: number, from: Float32Array, start: number): Float32Array {
+export function copyNormalized(out: Float32Array, at: number, from: Float32Array, start: number): Float32Array {
   const unit = 1 / Math.sqrt(from[start] ** 2 + from[start + 1] ** 2 + from[start + 2] ** 2 + from[start + 3] ** 2);
   for (let i = 0; i < 4; i++) out[at + i] = from[start + i] * unit;
   return out;

@@ -3,7 +3,7 @@ import type { PoseLayer } from "@mien/protocol";
 import { Quaternion, Vector3 } from "three";
 import { LayerStack } from "../layer-stack.ts";
 import { compileMasks } from "../masks.ts";
-import { chainSpins, copyNormalised, turnToward } from "./flat-rotations.ts";
+import { chainSpins, copyNormalized, turnToward } from "./flat-rotations.ts";
 
 // A layer's vector has a run for each joint: the share that it overrides, the rotation that it puts there, and the
 // rotation vector that it adds. One more run holds the same for the pelvis's height.
@@ -92,8 +92,8 @@ export class PoseLayers {
       if (taken <= 1e-6) continue;
       const isLowest = share === 0;
       share += (1 - share) * taken;
-      if (isLowest) copyNormalised(this.#targets, start, vector, run + PUT);
-      else turnToward(this.#targets, start, copyNormalised(flat, 0, vector, run + PUT), 0, taken / share);
+      if (isLowest) copyNormalized(this.#targets, start, vector, run + PUT);
+      else turnToward(this.#targets, start, copyNormalized(flat, 0, vector, run + PUT), 0, taken / share);
     }
     this.#shares[joint] = share;
   }

@@ -15,7 +15,7 @@ import { smoothNormals } from "./geometry/normals.ts";
 import type { Influences, Part } from "./geometry/part.ts";
 import { BONES } from "./skeleton.ts";
 
-export interface MeshPlan {
+interface MeshPlan {
   name: string;
   parts: Part[];
   roughness: number;

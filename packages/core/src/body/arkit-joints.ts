@@ -1,6 +1,6 @@
 import type { Quat, Vec3 } from "../canonical-rig.ts";
 
-export interface ArkitJoint {
+interface ArkitJoint {
   name: string;
   /** The place of the parent in `ARKIT_JOINTS`, always an earlier one; -1 for the root. */
   parent: number;

@@ -11,7 +11,7 @@ import { SourceSpace } from "./source-space.ts";
 import { storeRotation } from "./store.ts";
 
 /** One moment of a skeleton, in its own joints, axes and units. */
-export interface SkeletonMotion {
+interface SkeletonMotion {
   anchor: ArrayLike<number> | null;
   rotations: ArrayLike<number>;
 }

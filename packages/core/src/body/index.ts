@@ -7,5 +7,5 @@ export * from "./pose.ts";
 export * from "./pose-file.ts";
 export * from "./read-skeleton.ts";
 export * from "./skeleton.ts";
-export { axisVector } from "./source-space.ts";
+export { axisVector, nearestAxis } from "./source-space.ts";
 export * from "./store.ts";

@@ -10,8 +10,8 @@ const STAND_INS: Partial<Record<JointRole, JointRole[]>> = {
 };
 
 /**
- * For each of `JOINTS`, the place of the document's joint that drives it, or -1. Joints match by role and side; of
- * several, the one with the canonical id or name wins, else the deepest. Nothing drives `root`.
+ * For each of `JOINTS`, the place of the document's joint that drives it, or -1. Joints match by role and side. A
+ * tie goes to the canonical id, then to its name, then to depth. Nothing drives `root`.
  */
 export function matchJoints({ joints }: SkeletonDocument): number[] {
   const deepestFirst = parentsFirst(parentIndices(joints)).reverse();

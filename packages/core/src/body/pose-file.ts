@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { JOINT_IDS, type Quat } from "../canonical-rig.ts";
-import { quote, UserError } from "../user-error.ts";
+import { quote } from "../text.ts";
+import { UserError } from "../user-error.ts";
 import { parseSmallJson, validate } from "../validate.ts";
 import { createPose, POSE_FORMAT_VERSION, type Pose } from "./pose.ts";
 
@@ -27,7 +28,7 @@ const poseSchema = z.object({
   height: z.number().min(-1).max(10).nullish(),
 });
 
-export interface LoadedPose {
+interface LoadedPose {
   pose: Pose;
   warnings: string[];
 }

@@ -2,6 +2,7 @@ import { Quaternion, Vector3 } from "three";
 import { type BodyPart, bodyMask } from "../body-parts.ts";
 import { JOINT, JOINT_IDS, type JointId, type Quat } from "../canonical-rig.ts";
 import type { Body } from "../frame.ts";
+import { roundTo } from "../numbers.ts";
 import { headingOf } from "./kinematics.ts";
 
 export const POSE_FORMAT_VERSION = 1;
@@ -27,7 +28,7 @@ export function createPose({ name = "", description = "", tags = [], joints = {}
 /** The named parts of a body as a pose, without its travel and heading. It has a height if it has both legs. */
 export function poseFromBody(body: Body, parts: readonly BodyPart[] = ["WHOLE"]): Pick<Pose, "joints" | "height"> {
   const mask = bodyMask(parts);
-  const round = (value: number): number => Math.round(value * 1e5) / 1e5 + 0;
+  const round = (value: number): number => roundTo(value, 5);
   const unturn = new Quaternion().setFromAxisAngle(new Vector3(0, 1, 0), -headingOf(body.rotations, 4 * JOINT.pelvis));
   const joints: Pose["joints"] = {};
   for (const [joint, id] of JOINT_IDS.entries()) {

@@ -1,7 +1,8 @@
 import { Matrix4 } from "three";
 import * as z from "zod";
 import { JOINT_ROLES, JOINT_SIDES, LABAN_PARTS } from "../canonical-rig.ts";
-import { quote, UserError } from "../user-error.ts";
+import { quote } from "../text.ts";
+import { UserError } from "../user-error.ts";
 import { parseJson, validate } from "../validate.ts";
 import {
   AXES,

@@ -19,7 +19,7 @@ export interface SkeletonJoint {
   notes?: string;
 }
 
-/** A skeleton in the `CanonicalHumanoidSkeleton` schema. */
+/** A skeleton in laban-rig's `CanonicalHumanoidSkeleton` schema. */
 export interface SkeletonDocument {
   skeletonId: string;
   version: string;

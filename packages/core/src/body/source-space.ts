@@ -5,6 +5,14 @@ export function axisVector(axis: Axis): Vector3 {
   return new Vector3().setComponent("XYZ".indexOf(axis.slice(-1)), axis.startsWith("-") ? -1 : 1);
 }
 
+/** The nearest of the six directions along an axis. A vector with no direction gives `otherwise`. */
+export function nearestAxis(direction: Vector3, otherwise: Axis = "Y"): Vector3 {
+  const sizes = direction.toArray().map(Math.abs);
+  const axis = sizes.indexOf(Math.max(...sizes));
+  const sign = Math.sign(direction.getComponent(Math.max(axis, 0)));
+  return sign ? new Vector3().setComponent(axis, sign) : axisVector(otherwise);
+}
+
 const spin = new Vector3();
 
 /** Converts from a skeleton document's axes, handedness and unit to canonical space, in place. */

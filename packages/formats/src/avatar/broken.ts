@@ -1,4 +1,4 @@
-import { type InputDescription, UserError } from "@mien/core";
+import { type InputDescription, oneLine, UserError } from "@mien/core";
 
 export const MAX_AVATAR_BYTES = 256 * 2 ** 20;
 
@@ -9,7 +9,7 @@ export function describeAvatar(subject: string): InputDescription {
 /** `fault` continues a sentence that starts with the subject. */
 export function brokenAvatar(subject: string, fault: string, cause?: unknown): UserError {
   const { code, hint } = describeAvatar(subject);
-  return new UserError(code, `${subject} ${fault}.`.replace(/\p{Cc}+/gu, " "), { hint, cause });
+  return new UserError(code, oneLine(`${subject} ${fault}.`), { hint, cause });
 }
 
 export function oversizedAvatar(subject: string, fault: string): UserError {

@@ -16,7 +16,7 @@ const OTHER_FILES = [
   [/^\s*<(!doctype|html)/i, "a web page", "Download the model itself, not the page that shows it."],
 ] as const;
 
-export interface GlbParts {
+interface GlbParts {
   json: unknown;
   binary: Uint8Array;
 }

@@ -1,6 +1,7 @@
 import {
   axisVector,
   JOINTS,
+  nearestAxis,
   REST_ANKLE_HEIGHT,
   type SkeletonDocument,
   type SkeletonJoint,
@@ -9,7 +10,7 @@ import {
 import { type BoneNodes, matchBones } from "@mien/retarget";
 import { Matrix4, Quaternion, Vector3 } from "three";
 import { positionsOf, rotationOf } from "./channels.ts";
-import { Figure, nearestAxis } from "./figure.ts";
+import { Figure } from "./figure.ts";
 import type { BvhJoint } from "./header.ts";
 
 export interface BvhSkeleton {
@@ -46,7 +47,10 @@ export function describeSkeleton(joints: readonly BvhJoint[], firstFrame: Float6
   const coordinateSystem = isZUp ? Z_UP : Y_UP;
   const up = axisVector(coordinateSystem.upAxis);
   const upright = orientationOf(axisVector(coordinateSystem.rightAxis), up).multiply(
-    (stands ? orientationOf(nearestAxis(zero.left), nearestAxis(zero.up)) : orientationOf(first.left, up)).invert(),
+    (stands
+      ? orientationOf(nearestAxis(zero.left, "X"), nearestAxis(zero.up))
+      : orientationOf(first.left, up)
+    ).invert(),
   );
 
   const metresPerUnit = zero.guessUnit();

@@ -57,11 +57,3 @@ export class Figure {
     return UNITS.reduce((best, unit) => (misfit(unit) < misfit(best) ? unit : best));
   }
 }
-
-/** The nearest of the six directions along an axis. */
-export function nearestAxis({ x, y, z }: Vector3): Vector3 {
-  const parts = [x, y, z];
-  const sizes = parts.map(Math.abs);
-  const axis = sizes.indexOf(Math.max(...sizes));
-  return new Vector3().setComponent(axis, parts[axis] < 0 ? -1 : 1);
-}

@@ -1,7 +1,7 @@
 import { MAX_SKELETON_JOINTS, quote, type Vec3 } from "@mien/core";
 import type { Lines } from "./lines.ts";
 
-export interface BvhChannel {
+interface BvhChannel {
   /** Its place in a frame's numbers. */
   column: number;
   /** 0 to 2 for X, Y and Z. */

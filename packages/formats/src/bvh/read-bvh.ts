@@ -6,7 +6,7 @@ import { rotationOf, translationOf } from "./channels.ts";
 import { type BvhHeader, type BvhJoint, readHeader } from "./header.ts";
 import { Lines } from "./lines.ts";
 
-export interface BvhMotion {
+interface BvhMotion {
   skeleton: SkeletonDocument;
   frameTime: number;
   /** As the header states it. */

@@ -1,4 +1,4 @@
-import { FACE_UNIT_COUNT, FACE_UNITS, findFaceUnit, quote } from "@mien/core";
+import { capitalize, FACE_UNIT_COUNT, FACE_UNITS, findFaceUnit, quote, squash } from "@mien/core";
 import { LIVE_LINK_ANGLES } from "@mien/ingest";
 import type { Warn } from "../input/input.ts";
 import { APP_LABELS, findLabels, TRUE_LABELS } from "./labels.ts";
@@ -9,7 +9,7 @@ const HEAD_COLUMNS = LIVE_LINK_ANGLES.slice(0, 3);
 export const APP_HEADER = [
   "Timecode",
   "BlendshapeCount",
-  ...APP_LABELS.map((unit) => FACE_UNITS[unit].replace(/^./, (first) => first.toUpperCase())),
+  ...APP_LABELS.map((unit) => capitalize(FACE_UNITS[unit])),
   ...LIVE_LINK_ANGLES,
 ];
 
@@ -36,12 +36,10 @@ export interface Header {
   values: { column: number; slot: number }[];
 }
 
-const plain = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, "");
-
 /** Makes sense of a row of column names, or gives null if the row is something else, such as a title. */
 export function readHeader(cells: string[], warn: Warn): Header | null {
   const names = cells.map((cell) => cell.trim());
-  const plainNames = names.map(plain);
+  const plainNames = names.map(squash);
   const labelled = names
     .map((name) => name.slice(name.lastIndexOf(".") + 1))
     .map((name, column) => ({ name, column, unit: findFaceUnit(name) }))
@@ -58,12 +56,12 @@ export function readHeader(cells: string[], warn: Warn): Header | null {
   const meant = findLabels(labelled, {
     timecode: timeName === "timecode",
     count: count >= 0,
-    nineAngles: LIVE_LINK_ANGLES.every((name) => plainNames.includes(plain(name))),
+    nineAngles: LIVE_LINK_ANGLES.every((name) => plainNames.includes(squash(name))),
   });
   if (units.length < FACE_UNIT_COUNT) warn(`Only ${units.length} of the 52 face units have a column; the rest are 0.`);
 
   const head = HEAD_COLUMNS.map((name, axis) => ({
-    column: plainNames.indexOf(plain(name)),
+    column: plainNames.indexOf(squash(name)),
     slot: FACE_UNIT_COUNT + axis,
   }));
   return {

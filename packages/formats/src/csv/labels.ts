@@ -11,7 +11,7 @@ export const APP_LABELS = TRUE_LABELS.map((unit) => (MISLABELLED.includes(unit) 
 const RAW_LABELS = TRUE_LABELS.map((unit) => OPPOSITE_UNIT[unit]);
 
 /** Which of the app's other columns a header has. */
-export interface AppColumns {
+interface AppColumns {
   timecode: boolean;
   count: boolean;
   nineAngles: boolean;

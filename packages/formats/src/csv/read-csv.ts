@@ -15,7 +15,7 @@ const MAX_STEP_BACK = 0.1;
 /** A longer pause is a mistyped time, or two captures in one file. */
 const MAX_STEP = 600;
 
-export interface CsvFace extends SourceFace {
+interface CsvFace extends SourceFace {
   /** Seconds since the midnight before the first row, where the file has timecodes. */
   t: number;
 }

@@ -6,7 +6,7 @@ import { RowFault } from "./row-fault.ts";
 import { APP_TIMECODE_RATE, DAY, measureTimecodeRate, parseTimecode } from "./timecode.ts";
 
 /** Gives each row's time in seconds, when called with the rows in order. */
-export type RowClock = (cells: string[]) => number;
+type RowClock = (cells: string[]) => number;
 
 /** Works out from the first rows how the file tells the time. */
 export function createRowClock(header: Header, firstRows: string[][], warn: Warn): RowClock {

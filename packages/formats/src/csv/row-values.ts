@@ -10,7 +10,7 @@ import { RowFault } from "./row-fault.ts";
 const PLAUSIBLE = 2;
 
 /** Gives a row as the values of a Live Link Face frame, in an array that it reuses, or null for a row with no face. */
-export type RowValues = (cells: string[]) => Float32Array | null;
+type RowValues = (cells: string[]) => Float32Array | null;
 
 /** Works out from the first rows whether the file is in percent or degrees. */
 export function createRowValues(header: Header, firstRows: string[][], warn: Warn): RowValues {

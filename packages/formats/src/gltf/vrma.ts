@@ -1,7 +1,7 @@
 import type { GLTF } from "@gltf-transform/core";
 import { partHolds } from "@mien/core";
 import { createModelPose, FULL_GAZE, gazePitch, gazeYaw, inspectModel, poseModel, type Rig } from "@mien/retarget";
-import { Euler, Quaternion } from "three";
+import { Euler, MathUtils, Quaternion } from "three";
 import { boneTracks } from "./bake-rig.ts";
 import { createVrmHumanoid, VRM_PRESETS } from "./vrm-humanoid.ts";
 import type { Baker, Glb, Track } from "./write-animated-glb.ts";
@@ -66,7 +66,7 @@ export function prepareVrma(target: Rig | null): { model: Glb; baker: Baker } {
       for (const { drivers, track } of expressions) {
         let weight = 0;
         for (const driver of drivers) weight += facePose.drivers[driver];
-        track.values[0] = Math.min(1, Math.max(0, weight));
+        track.values[0] = MathUtils.clamp(weight, 0, 1);
       }
       const { face } = frame;
       const pitch = (gazePitch(face, "left") + gazePitch(face, "right")) / 2;

@@ -11,7 +11,7 @@ const GAPS_LISTED = 10;
 /** In a file of few frames a second, a step is no gap until it is this many times the usual one. */
 const LEAST_GAP_STEPS = 2.5;
 
-export interface MotionSummary {
+interface MotionSummary {
   kind: MotionKind;
   seconds: number;
   frames: number;

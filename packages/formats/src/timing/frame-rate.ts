@@ -1,4 +1,5 @@
 import { median, quote, UserError } from "@mien/core";
+import { MathUtils } from "three";
 
 const MIN_FPS = 0.01;
 const MAX_FPS = 1000;
@@ -47,5 +48,5 @@ export function steadyFrameRate(times: number[]): number {
     times.every((t, index) => Math.abs(t - times[0] - index / rate) < EVEN_WITHIN);
   const whole = Math.max(1, Math.round(measured));
   const rate = [whole, measured].find(isEvenAt) ?? whole;
-  return exactFrameRate(Math.min(MAX_FPS, Math.max(MIN_FPS, rate)));
+  return exactFrameRate(MathUtils.clamp(rate, MIN_FPS, MAX_FPS));
 }

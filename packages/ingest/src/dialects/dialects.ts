@@ -9,7 +9,7 @@ import { decodeVTubeStudio } from "./vtube-studio.ts";
 /** Gives the frames that a packet completes, or throws a `UserError`. One serves one sender. */
 export type Decoder = (packet: Buffer) => SourceFrame[];
 
-export interface DialectDefinition {
+interface DialectDefinition {
   port: number;
   /** An app may send each OSC message in a datagram of its own, which makes over a hundred a frame. */
   packetsPerSecond: number;

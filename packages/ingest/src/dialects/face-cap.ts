@@ -24,7 +24,7 @@ const ORDER: readonly FaceUnit[] = [
 ];
 
 /** What one sender has said so far: a frame can span many datagrams. */
-export interface FaceCapState {
+interface FaceCapState {
   units: Float32Array;
   /** Which indices the unfinished frame has. */
   seen: Uint8Array;

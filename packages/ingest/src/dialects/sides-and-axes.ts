@@ -2,7 +2,7 @@ import type { SourceFace } from "@mien/protocol";
 import { unmirrorFace } from "@mien/protocol";
 import { Euler, type EulerOrder, MathUtils, Quaternion } from "three";
 
-export interface SidesAndAxes {
+interface SidesAndAxes {
   /** The app forwards ARKit's mirror image: its Left is the performer's right, and its head turns the other way. */
   mirrored: boolean;
   /** Radians in one unit of its angles. */

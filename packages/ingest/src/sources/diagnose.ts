@@ -38,7 +38,7 @@ export interface TurnedAway {
   at: number;
 }
 
-export interface Situation {
+interface Situation {
   turnedAway: TurnedAway | null;
   sources: Source[];
   listeners: ListenerStatus[];

@@ -1,3 +1,4 @@
+import { roundTo } from "@mien/core";
 import type { SourceStatus } from "@mien/protocol";
 
 const WINDOW_SECONDS = 2;
@@ -56,8 +57,8 @@ export class Meter {
     const hasClock = steps.every((step) => step > 0);
     const strays = gaps.map((gap, index) => Math.abs(gap - (hasClock ? steps[index] : seconds / gaps.length)));
     return {
-      rate: Math.round((10 * gaps.length) / seconds) / 10,
-      jitterMs: Math.round((1e4 * sum(strays)) / gaps.length) / 10,
+      rate: roundTo(gaps.length / seconds, 1),
+      jitterMs: roundTo((1000 * sum(strays)) / gaps.length, 1),
       loss: hasClock ? lossOf(steps) : null,
     };
   }
@@ -67,5 +68,5 @@ export class Meter {
 function lossOf(steps: number[]): number {
   const usual = steps.toSorted((a, b) => a - b)[steps.length >> 2];
   const expected = sum(steps.map((step) => Math.max(1, Math.round(step / usual))));
-  return Math.round(1e3 * (1 - steps.length / expected)) / 1e3;
+  return roundTo(1 - steps.length / expected, 3);
 }

@@ -21,7 +21,7 @@ const FAVOUR_SECONDS = 2;
 
 export type IngestEvent = Omit<SourceEvent, "at"> | Omit<FaceEvent, "at"> | Omit<BodyEvent, "at">;
 
-export interface RegistryOptions {
+interface RegistryOptions {
   /** Seconds on a monotonic clock. */
   now(): number;
   /** A `UserError` that it throws counts against the source. */

@@ -1,4 +1,4 @@
-import { DEFAULT_PERFORMER, type Problem, type SkeletonDocument, type Tracking } from "@mien/core";
+import { DEFAULT_PERFORMER, type Problem, roundTo, type SkeletonDocument, type Tracking } from "@mien/core";
 import {
   DIALECT_NAMES,
   type Dialect,
@@ -130,7 +130,7 @@ export class Source {
       remembered: this.known !== undefined,
       tracking: { face: this.#tracking(this.face, now), body: this.#tracking(this.body, now) },
       ...(this.sending(now)[0]?.meter.read(now) ?? { rate: 0, jitterMs: 0, loss: null }),
-      silentFor: this.heardAt === NEVER ? null : Math.round(100 * (now - this.heardAt)) / 100,
+      silentFor: this.heardAt === NEVER ? null : roundTo(now - this.heardAt, 2),
       counters: { ...this.counters },
       lastProblem,
     };

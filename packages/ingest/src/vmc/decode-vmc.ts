@@ -10,7 +10,7 @@ const ADDRESSES = /^\/VMC\//;
 const TRACKING_ARGUMENT = 3;
 
 /** What one sender has said so far: a frame can span many datagrams. */
-export interface VmcState {
+interface VmcState {
   face: VmcFace;
   bones: VmcBones;
   /** The bones of the unfinished frame. */

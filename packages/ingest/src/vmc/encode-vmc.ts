@@ -1,10 +1,10 @@
-import { type Body, createBody, FACE_UNITS, type Frame, JOINT, JOINTS, type Vec3 } from "@mien/core";
+import { type Body, capitalize, createBody, FACE_UNITS, type Frame, JOINT, JOINTS, type Vec3 } from "@mien/core";
 import type { VmcOutput } from "@mien/protocol";
 import { BLINK, MOODS, restingBody, VOWELS, WINKS } from "@mien/retarget";
 import { type OscMessageInput, toBuffer } from "osc-min";
 import { MathUtils, Quaternion, Vector3 } from "three";
 import { gazeToRotation } from "../dialects/gaze.ts";
-import { capitalise, flipHandedness, PRESETS, VMC, VMC_JOINTS } from "./names.ts";
+import { flipHandedness, PRESETS, VMC, VMC_JOINTS } from "./names.ts";
 
 /** A bone takes at most 84 bytes of a bundle and a value 56, so no bundle is cut into IP fragments. */
 const BONES_A_BUNDLE = 16;
@@ -15,7 +15,7 @@ const EYE_BONES = [
   { name: "LeftEye", eye: "left", offset: [0.032, 0.06, 0.08] },
   { name: "RightEye", eye: "right", offset: [-0.032, 0.06, 0.08] },
 ] as const;
-const UNIT_NAMES = { camelCase: FACE_UNITS, PascalCase: FACE_UNITS.map(capitalise) };
+const UNIT_NAMES = { camelCase: FACE_UNITS, PascalCase: FACE_UNITS.map(capitalize) };
 const VRM0_NAME = new Map(PRESETS.map(({ names: [vrm0, vrm1] }) => [vrm1, vrm0]));
 /** `Joy` shuts the eyes of most models, so a smile goes to `Fun` alone. */
 const MOUTH_AND_MOODS = [...VOWELS, ...MOODS.filter(({ preset }) => preset !== "happy")];
@@ -25,7 +25,7 @@ const rotation = new Quaternion();
 const neckTop = new Quaternion();
 const headOffset = new Vector3();
 
-export type VmcOptions = Pick<VmcOutput, "face" | "eyeDegrees" | "bundles">;
+type VmcOptions = Pick<VmcOutput, "face" | "eyeDegrees" | "bundles">;
 
 /** One frame as VMC datagrams: root, bones, weights, Apply, OK and time. A frame with no body stands at rest. */
 export function encodeVmc(frame: Frame, { face, eyeDegrees, bundles }: VmcOptions): DataView[] {

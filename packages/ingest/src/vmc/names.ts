@@ -1,4 +1,4 @@
-import { type FaceWeights, JOINT, type JointId } from "@mien/core";
+import { capitalize, type FaceWeights, JOINT, type JointId } from "@mien/core";
 import { VRM_BONE_NAMES } from "@mien/retarget";
 
 export const VMC = {
@@ -17,14 +17,12 @@ const UNITY_SIGNS = [-1, 1, 1, 1, -1, -1, 1];
 export const flipHandedness = (transform: number[]): number[] =>
   transform.map((value, i) => value * UNITY_SIGNS[i] + 0);
 
-export const capitalise = (name: string): string => name[0].toUpperCase() + name.slice(1);
-
 /** Unity's name for each canonical joint that it has, which is all but `root` and `neck_top`. */
 export const VMC_JOINTS = Object.entries(VRM_BONE_NAMES)
   .filter(([id]) => id in JOINT)
-  .map(([id, name]) => ({ joint: JOINT[id as JointId], name: capitalise(name) }));
+  .map(([id, name]) => ({ joint: JOINT[id as JointId], name: capitalize(name) }));
 
-export interface Preset {
+interface Preset {
   /** Its names in VRM 0.x, which VMC uses, and in VRM 1.0. */
   names: readonly [vrm0: string, vrm1: string];
   /** A sender with perfect sync shows the same movement in ARKit's units already. */

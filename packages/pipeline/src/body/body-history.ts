@@ -1,6 +1,5 @@
-import { type Body, interpolateBody } from "@mien/core";
+import { approach, type Body, interpolateBody } from "@mien/core";
 import { copyBody } from "./carve-body.ts";
-import { approach } from "./rates.ts";
 
 const LENGTH = 16;
 const MARGIN = 1.25;

@@ -1,7 +1,6 @@
 import { ease } from "@mien/blend";
-import { type Body, JOINT, JOINT_COUNT, JOINTS, storeRotation } from "@mien/core";
+import { approach, type Body, JOINT, JOINT_COUNT, JOINTS, storeRotation } from "@mien/core";
 import { Quaternion } from "three";
-import { approach } from "./rates.ts";
 import { TwistSteadier } from "./twist-steadier.ts";
 
 // Distances are between quaternions, about half the angle in radians. The pelvis's position, in metres, behaves much

@@ -3,7 +3,7 @@ import type { Foot } from "./foot.ts";
 /** The limit for planting a foot, and the wider one for letting it go. In metres and seconds. */
 type Limits = readonly [plant: number, release: number];
 
-export interface ContactRules {
+interface ContactRules {
   /** Of a foot through the world. */
   speed: Limits;
   /** Of the feet against each other. Below it both stand, however fast they drift, and above it one of them steps. */

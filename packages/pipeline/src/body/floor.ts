@@ -1,6 +1,5 @@
-import { JOINT, REST_ANKLE_HEIGHT, type WorldPose } from "@mien/core";
+import { approach, JOINT, REST_ANKLE_HEIGHT, type WorldPose } from "@mien/core";
 import { LEGS, REST_TOE_HEIGHT } from "./legs.ts";
-import { approach } from "./rates.ts";
 
 /** What can bear a body, each with its joint's height when it lies on the floor. */
 const SUPPORTS = [

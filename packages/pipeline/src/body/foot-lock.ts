@@ -1,9 +1,8 @@
-import { type Body, LEG_LENGTH, storePosition, type WorldPose } from "@mien/core";
+import { approach, type Body, LEG_LENGTH, storePosition, type WorldPose } from "@mien/core";
 import { MathUtils, Quaternion, Vector3 } from "three";
 import { PHONE, STUDIO, startContacts, updateContacts } from "./contacts.ts";
 import { Foot } from "./foot.ts";
 import { LEGS } from "./legs.ts";
-import { approach } from "./rates.ts";
 import { solveLeg } from "./two-bone-ik.ts";
 
 /** What the lock needs to know besides the pose. */

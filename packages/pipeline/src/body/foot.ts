@@ -1,8 +1,7 @@
 import { ease } from "@mien/blend";
-import { headingOf, REST_ANKLE_HEIGHT, type WorldPose } from "@mien/core";
+import { approach, headingOf, REST_ANKLE_HEIGHT, type WorldPose } from "@mien/core";
 import { MathUtils, Quaternion, Vector3 } from "three";
 import { type Leg, REST_TOE_HEIGHT, TOE_OFFSET } from "./legs.ts";
-import { approach } from "./rates.ts";
 
 const { degToRad } = MathUtils;
 

@@ -1,6 +1,5 @@
-import { JOINTS, storeRotation } from "@mien/core";
+import { approach, JOINTS, storeRotation } from "@mien/core";
 import { MathUtils, Quaternion, Vector3 } from "three";
-import { approach } from "./rates.ts";
 
 /** Upper arms, forearms, thighs and shins, each with the axis along its length. */
 const LIMBS = JOINTS.filter(({ role }) => ["ELBOW", "WRIST", "KNEE", "ANKLE"].includes(role)).map(

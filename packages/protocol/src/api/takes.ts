@@ -1,6 +1,6 @@
-import { BODY_PARTS, type Expression, FACE_PARTS, type FaceRegion, type Pose, type Problem } from "@mien/core";
+import { DEFAULT_PERFORMER, type Expression, type FaceRegion, type Pose, type Problem } from "@mien/core";
 import * as z from "zod";
-import { anyLayerOptionsSchema, withMode } from "../layer-schema.ts";
+import { anyLayerOptionsSchema, partsSchema, withMode } from "../layer-schema.ts";
 import { performerNameSchema } from "../names.ts";
 import { performerSettingsSchema } from "../settings/performer.ts";
 import { slateSchema } from "../settings/takes.ts";
@@ -165,7 +165,7 @@ const playbackControls = {
   loop: z.boolean(),
   speed: z.number().min(0.1).max(4),
   /** The parts that stay with the live performer. */
-  live: z.array(z.enum([...FACE_PARTS, ...BODY_PARTS], "expected a face region, a face unit or a body part")).max(128),
+  live: partsSchema,
 };
 
 export const playbackChangeSchema = z.strictObject(playbackControls).partial();
@@ -202,7 +202,7 @@ export const retuneRequestSchema = z.strictObject({
     .array(
       anyLayerOptionsSchema
         .extend({
-          performer: performerNameSchema.default("main"),
+          performer: performerNameSchema.default(DEFAULT_PERFORMER),
           kind: z.enum(["expression", "pose"]).default("expression"),
           asset: assetName,
           from: seconds,
@@ -225,10 +225,7 @@ export const snapshotRequestSchema = z.strictObject({
   auto: z.int().min(1).max(MAX_AUTO_SNAPSHOTS).optional(),
   /** The name of one snapshot, or the folder for several. */
   name: assetName.optional(),
-  parts: z
-    .array(z.enum([...FACE_PARTS, ...BODY_PARTS], "expected a face region, a face unit or a body part"))
-    .max(128)
-    .optional(),
+  parts: partsSchema.optional(),
   blinks: z.boolean().default(false),
   gaze: z.boolean().default(false),
   /** False only answers with the snapshots. */

@@ -1,7 +1,7 @@
 import type { Dialect } from "../api/sources.ts";
 
 /** Where a phone reaches this server. `port` is that of the app's dialect. */
-export interface AppTarget {
+interface AppTarget {
   address: string;
   port: number;
 }

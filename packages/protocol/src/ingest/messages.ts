@@ -10,7 +10,7 @@ export interface HelloMessage {
   device?: string;
   name?: string;
   performer?: string;
-  /** The sender forwards ARKit's own mirror-image face and head. */
+  /** Its face and head have left and right exchanged, as `ARFaceAnchor` gives them. */
   mirrored?: boolean;
   skeleton?: SkeletonDocument;
 }

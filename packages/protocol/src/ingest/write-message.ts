@@ -1,4 +1,4 @@
-import { FACE_UNITS } from "@mien/core";
+import { FACE_UNITS, roundTo } from "@mien/core";
 import type { SourceBody, SourceFace } from "../source-frames.ts";
 import {
   type BodyMessage,
@@ -11,7 +11,7 @@ import {
 } from "./messages.ts";
 
 /** Seven decimals hold all that float32 does of values near 1, without its long tail of digits in JSON. */
-const tidy = (value: number): number => Math.round(value * 1e7) / 1e7 + 0;
+const tidy = (value: number): number => roundTo(value, 7);
 const toList = (values: Float32Array): number[] => Array.from(values, tidy);
 
 /**

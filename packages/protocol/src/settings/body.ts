@@ -1,7 +1,7 @@
 import { JOINT_IDS, rotationSchema } from "@mien/core";
 import * as z from "zod";
 
-export const bodyCalibrationSchema = z.strictObject({
+const bodyCalibrationSchema = z.strictObject({
   /** The id of the skeleton that it was measured on. Sources with another are left as they are. */
   skeleton: z.string().max(256),
   /** What the tracker reported while the performer stood straight. */

@@ -1,3 +1,4 @@
+import { DEFAULT_PERFORMER } from "@mien/core";
 import * as z from "zod";
 import { anyLayerOptionsSchema, withMode } from "../layer-schema.ts";
 import { performerNameSchema } from "../names.ts";
@@ -20,7 +21,7 @@ export const cueSchema = anyLayerOptionsSchema
     kind: z.enum(["expression", "pose", "mix"]).default("expression"),
     /** Its name in the library of that kind. */
     asset: z.string().min(1),
-    performer: performerNameSchema.default("main"),
+    performer: performerNameSchema.default(DEFAULT_PERFORMER),
     behaviour: z.enum(["toggle", "hold", "timed"]).default("toggle"),
     /** Seconds for which a timed cue stays on. */
     duration: cueDurationSchema.default(2),

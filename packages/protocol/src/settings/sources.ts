@@ -50,4 +50,3 @@ export const sourceSettingsSchema = z.strictObject({
   ports: z.partialRecord(z.enum(UDP_DIALECTS), port).default({}),
   vmcOut: z.array(vmcOutputSchema).max(MAX_VMC_OUTPUTS).default([]),
 });
-export type SourceSettings = z.infer<typeof sourceSettingsSchema>;

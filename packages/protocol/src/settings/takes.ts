@@ -8,4 +8,3 @@ export const takeSettingsSchema = z.strictObject({
   /** Seconds that the studio asks for. A request that gives none has none. */
   countIn: z.number().min(0).max(60).default(3),
 });
-export type TakeSettings = z.infer<typeof takeSettingsSchema>;

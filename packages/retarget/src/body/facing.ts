@@ -1,4 +1,4 @@
-import { UNIT } from "@mien/core";
+import { nearestAxis, UNIT } from "@mien/core";
 import { MathUtils, Matrix4, Quaternion, Vector3 } from "three";
 import { unitOfMorph } from "../face/morph-names.ts";
 import { FACINGS, type Facing } from "../mapping.ts";
@@ -45,13 +45,6 @@ export function squared(rotation: Quaternion): Quaternion {
 
 function fromAxes(left: Vector3, up: Vector3): Quaternion {
   return new Quaternion().setFromRotationMatrix(new Matrix4().makeBasis(left, up, left.clone().cross(up)));
-}
-
-function nearestAxis(direction: Vector3): Vector3 {
-  const sizes = direction.toArray().map(Math.abs);
-  const axis = sizes.indexOf(Math.max(...sizes));
-  const sign = Math.sign(direction.getComponent(Math.max(axis, 0)));
-  return sign ? new Vector3().setComponent(axis, sign) : UP.clone();
 }
 
 /** From the right eye to the left, by where the blinks are. Shapes are named rightly more often than eye nodes. */

@@ -1,7 +1,7 @@
 import type { Side } from "../model.ts";
 
 /** A bone's name with its family's habits taken off: `CC_Base_L_Upperarm` and `upper_arm.L` are both left `upperarm`. */
-export interface BoneName {
+interface BoneName {
   side: Side | null;
   word: string;
   /** The last number in the name, or 0. */
@@ -24,14 +24,14 @@ const NOISE_TOKENS = new Set([
 const PREFIX_SHARE = 0.85;
 const PREFIX_MIN_BONES = 10;
 
-function tokenise(name: string): string[] {
+function tokenize(name: string): string[] {
   // three.js takes the colon out of `mixamorig:Hips`.
   const bare = name.replace(/^.*[:|]|^mixamorig\d*/i, "");
   return (bare.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).map((token) => token.toLowerCase());
 }
 
 export function readBoneNames(names: readonly string[]): BoneName[] {
-  const tokenLists = names.map(tokenise);
+  const tokenLists = names.map(tokenize);
   const counts = new Map<string, number>();
   for (const token of tokenLists.flatMap((tokens) => [...new Set(tokens)])) {
     counts.set(token, (counts.get(token) ?? 0) + 1);

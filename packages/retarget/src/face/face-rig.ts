@@ -1,4 +1,5 @@
 import { FACE_UNIT_COUNT, FACE_UNITS, type FaceUnit } from "@mien/core";
+import { MathUtils } from "three";
 import type { ModelData } from "../model.ts";
 import type { FaceDriver } from "./find-face.ts";
 import { unitOfMorph } from "./morph-names.ts";
@@ -92,5 +93,5 @@ export function weighFace(morphs: Float32Array, weights: Float32Array, rig: Face
 
   morphs.fill(0);
   for (const { driver, morph, gain } of links) morphs[morph] += gain * weights[driver];
-  for (let i = 0; i < morphs.length; i++) morphs[i] = Math.min(Math.max(morphs[i], lowest[i]), highest[i]);
+  for (let i = 0; i < morphs.length; i++) morphs[i] = MathUtils.clamp(morphs[i], lowest[i], highest[i]);
 }

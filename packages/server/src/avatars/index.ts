@@ -10,7 +10,7 @@ import { merge } from "rxjs";
 import * as z from "zod";
 import type { Feature, ServerContext } from "../context.ts";
 import { attachment, readJson, streamBody, wantsOverwrite } from "../http/requests.ts";
-import { requirePerformer } from "../performers.ts";
+import { performerIn } from "../performers.ts";
 import { watchFile, watchFolder } from "../workspace/watch.ts";
 import { describeOutfit } from "./outfit.ts";
 
@@ -82,13 +82,8 @@ function storeRoutes({ workspace, settings, stage }: ServerContext, changed: () 
 }
 
 function wearingRoutes({ settings, stage }: ServerContext, changed: () => Promise<void>): Hono {
-  const performerOf = (request: Context): string => {
-    const performer = request.req.param("performer") ?? "";
-    requirePerformer(settings, performer);
-    return performer;
-  };
   const details = (request: Context): Response => {
-    const outfit = stage.outfit(performerOf(request));
+    const outfit = stage.outfit(performerIn(request, settings));
     return request.json({ ...describeOutfit(outfit), report: outfit.report, mapping: outfit.mapping });
   };
 
@@ -97,13 +92,13 @@ function wearingRoutes({ settings, stage }: ServerContext, changed: () => Promis
     .get("/", details)
     .put("/", async (request) => {
       const { avatar } = await readJson(request, z.strictObject({ avatar: z.string().nullable() }));
-      await stage.wear(performerOf(request), avatar);
+      await stage.wear(performerIn(request, settings), avatar);
       await changed();
       return details(request);
     })
     .put("/mapping", async (request) => {
       const mapping = readMapping(await readJson(request, z.unknown()), "The mapping");
-      const { origin, path } = stage.outfit(performerOf(request));
+      const { origin, path } = stage.outfit(performerIn(request, settings));
       if (origin === "built-in") {
         throw new UserError("BUILT_IN", "The built-in character takes no mapping.", {
           hint: "Save it as a file and wear that to change it.",

@@ -4,7 +4,7 @@ import { Hono } from "hono";
 import * as z from "zod";
 import type { Feature, ServerContext } from "../context.ts";
 import { readJson } from "../http/requests.ts";
-import { requirePerformer } from "../performers.ts";
+import { performerIn, requirePerformer } from "../performers.ts";
 import { calibrateStanding } from "./calibration.ts";
 import { BodyCaptures } from "./captures.ts";
 
@@ -26,16 +26,14 @@ export async function startBody({ settings, show }: ServerContext): Promise<Feat
   const routes = new Hono()
     .get("/skeleton", (request) => request.json(CANONICAL_SKELETON))
     .post("/performers/:performer/body/standing", async (request) => {
-      const performer = request.req.param("performer");
-      requirePerformer(settings, performer);
+      const performer = performerIn(request, settings);
       const captured = await captures.run(performer, await readJson(request, standingSchema));
       const calibration = calibrateStanding(captured, show.state());
       save(performer, calibration);
       return request.json({ calibration } satisfies StandingResult);
     })
     .delete("/performers/:performer/body/capture", (request) => {
-      const performer = request.req.param("performer");
-      requirePerformer(settings, performer);
+      const performer = performerIn(request, settings);
       captures.cancel(performer);
       return request.json({});
     })

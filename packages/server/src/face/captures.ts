@@ -1,18 +1,8 @@
 import { quote, UserError } from "@mien/core";
 import type { MeasuredFace, PerformedFrame } from "@mien/pipeline";
 import { CALIBRATION_STEPS, type FaceCaptureStatus } from "@mien/protocol";
-import {
-  distinctUntilKeyChanged,
-  filter,
-  lastValueFrom,
-  map,
-  type Observable,
-  Subject,
-  takeUntil,
-  takeWhile,
-  throwError,
-  timeout,
-} from "rxjs";
+import { distinctUntilKeyChanged, filter, map, type Observable, take, throwError, timeout } from "rxjs";
+import { RunningCaptures } from "../running-captures.ts";
 
 const PATIENCE_SECONDS = 3;
 /** Time without a face does not count toward a step, beyond this many seconds. */
@@ -24,26 +14,20 @@ interface Capture {
   kind: FaceCaptureStatus["kind"];
   /** How many steps are done, with a fraction. */
   position: number;
-  cancelled: Subject<void>;
 }
 
 /** Collects a performer's uncalibrated faces through the steps of a calibration, one calibration at a time for each. */
 export class FaceCaptures {
   readonly #frames: Observable<PerformedFrame>;
-  readonly #running = new Map<string, Capture>();
+  readonly #running = new RunningCaptures<Capture>("face");
 
   constructor(frames: Observable<PerformedFrame>) {
     this.#frames = frames;
   }
 
   /** The faces of each step. A step lasts for `seconds` of tracked face, so it waits for one that is briefly lost. */
-  async run(performer: string, kind: Capture["kind"], seconds: number): Promise<MeasuredFace[][]> {
-    if (this.#running.has(performer)) {
-      throw new UserError("CALIBRATION_BUSY", `${quote(performer)} is being calibrated already.`, {
-        hint: "Wait for that to finish, or cancel it.",
-      });
-    }
-    const capture: Capture = { kind, position: 0, cancelled: new Subject() };
+  run(performer: string, kind: Capture["kind"], seconds: number): Promise<MeasuredFace[][]> {
+    const capture: Capture = { kind, position: 0 };
     const steps = CALIBRATION_STEPS.slice(0, kind === "neutral" ? 1 : undefined).map((): MeasuredFace[] => []);
     let previous = Number.NEGATIVE_INFINITY;
     const collect = ({ t, source, sourceHead, sourceHeadPosition }: LiveFrame): boolean => {
@@ -53,25 +37,23 @@ export class FaceCaptures {
       return capture.position >= steps.length;
     };
 
-    this.#running.set(performer, capture);
-    const finished = await lastValueFrom(
+    return this.#running.run(
+      performer,
+      capture,
       this.#liveFrames(performer).pipe(
-        map(collect),
-        takeWhile((done) => !done, true),
-        takeUntil(capture.cancelled),
+        filter(collect),
+        take(1),
+        map(() => steps),
       ),
-      { defaultValue: false },
-    ).finally(() => this.#running.delete(performer));
-    if (finished) return steps;
-    throw new UserError("CALIBRATION_CANCELLED", "The calibration was cancelled.", { hint: "Nothing was changed." });
+    );
   }
 
   cancel(performer: string): void {
-    this.#running.get(performer)?.cancelled.next();
+    this.#running.cancel(performer);
   }
 
   status(): FaceCaptureStatus[] {
-    return [...this.#running].map(([performer, { kind, position }]) => {
+    return this.#running.list().map(([performer, { kind, position }]) => {
       const step = Math.floor(position);
       return { performer, kind, step, prompt: CALIBRATION_STEPS[step].prompt, progress: position - step };
     });

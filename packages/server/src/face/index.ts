@@ -1,10 +1,10 @@
 import { quote } from "@mien/core";
 import type { FaceCalibration, FaceStatus, NeutralResult, RangeResult } from "@mien/protocol";
-import { type Context, Hono } from "hono";
+import { Hono } from "hono";
 import * as z from "zod";
 import type { Feature, ServerContext } from "../context.ts";
 import { readJson } from "../http/requests.ts";
-import { requirePerformer } from "../performers.ts";
+import { performerIn, requirePerformer } from "../performers.ts";
 import { calibrateNeutral, calibrateRange } from "./calibrations.ts";
 import { FaceCaptures } from "./captures.ts";
 import { followFaceSources } from "./face-sources.ts";
@@ -19,11 +19,6 @@ export async function startFace({ settings, show, bulletin }: ServerContext): Pr
   const captures = new FaceCaptures(show.frames);
   const faceSources = followFaceSources(show, settings);
 
-  const performerOf = ({ req }: Context): string => {
-    const performer = req.param("performer") ?? "";
-    requirePerformer(settings, performer);
-    return performer;
-  };
   const save = (performer: string, calibration: FaceCalibration | null): void => {
     requirePerformer(settings, performer);
     settings.update((draft) => {
@@ -34,7 +29,7 @@ export async function startFace({ settings, show, bulletin }: ServerContext): Pr
   const routes = new Hono()
     .basePath("/performers/:performer/face")
     .post("/neutral", async (request) => {
-      const performer = performerOf(request);
+      const performer = performerIn(request, settings);
       const { seconds } = await readJson(request, neutralSchema);
       const [faces] = await captures.run(performer, "neutral", seconds);
       const calibration = calibrateNeutral(faces, requirePerformer(settings, performer).face.calibration);
@@ -42,7 +37,7 @@ export async function startFace({ settings, show, bulletin }: ServerContext): Pr
       return request.json({ calibration } satisfies NeutralResult);
     })
     .post("/range", async (request) => {
-      const performer = performerOf(request);
+      const performer = performerIn(request, settings);
       const { seconds } = await readJson(request, rangeSchema);
       const result = calibrateRange(await captures.run(performer, "range", seconds));
       save(performer, result.calibration);
@@ -56,11 +51,11 @@ export async function startFace({ settings, show, bulletin }: ServerContext): Pr
       return request.json({ ...result, source: faceSources.get(performer) ?? null } satisfies RangeResult);
     })
     .delete("/capture", (request) => {
-      captures.cancel(performerOf(request));
+      captures.cancel(performerIn(request, settings));
       return request.json({});
     })
     .delete("/calibration", (request) => {
-      save(performerOf(request), null);
+      save(performerIn(request, settings), null);
       return request.json({});
     });
 

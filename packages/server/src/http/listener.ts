@@ -4,7 +4,7 @@ import { createServer as createSecureServer } from "node:https";
 import { messageOf, UserError } from "@mien/core";
 import { errorCode, readBytes } from "@mien/files";
 
-export interface Endpoint {
+interface Endpoint {
   host: string;
   port: number;
   cert?: string;

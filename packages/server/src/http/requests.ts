@@ -1,3 +1,4 @@
+import { text as consumeText } from "node:stream/consumers";
 import { parseSmallJson, UserError, validate } from "@mien/core";
 import { describeSize } from "@mien/files";
 import type { Context } from "hono";
@@ -25,15 +26,13 @@ export async function* streamBody({ req }: Context, maxBytes: number): AsyncGene
   }
 }
 
-export async function readBody(request: Context, maxBytes: number): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  for await (const chunk of streamBody(request, maxBytes)) chunks.push(chunk);
-  return Buffer.concat(chunks);
+export function readBodyText(request: Context, maxBytes: number): Promise<string> {
+  return consumeText(streamBody(request, maxBytes));
 }
 
 /** Reads and checks a JSON body, whatever its content type says. No body counts as `{}`. */
 export async function readJson<T>(request: Context, schema: z.ZodType<T>): Promise<T> {
-  const text = new TextDecoder().decode(await readBody(request, MAX_JSON_BYTES));
+  const text = await readBodyText(request, MAX_JSON_BYTES);
   return validate(schema, parseSmallJson(text.trim() || "{}", REQUEST), REQUEST);
 }
 

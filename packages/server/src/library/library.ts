@@ -13,7 +13,7 @@ export interface Tagged {
   tags: string[];
 }
 
-export interface LibraryFormat<Content> {
+interface LibraryFormat<Content> {
   /** For messages: "expression". */
   noun: string;
   builtIns: Record<string, Content>;

@@ -4,7 +4,7 @@ import type { Discarded } from "@mien/protocol";
 import { Hono } from "hono";
 import { Subscription } from "rxjs";
 import type { Feature, ServerContext } from "../context.ts";
-import { attachment, readBody, wantsOverwrite } from "../http/requests.ts";
+import { attachment, readBodyText, wantsOverwrite } from "../http/requests.ts";
 import { watchFolder } from "../workspace/watch.ts";
 import type { Library, Tagged } from "./library.ts";
 
@@ -37,7 +37,7 @@ function libraryRoutes({ workspace }: ServerContext, library: Library<Tagged>, c
       return request.body(format.serialize(entry.content), 200, headers);
     })
     .put("/:name{.+}", async (request) => {
-      const text = new TextDecoder().decode(await readBody(request, MAX_EXPRESSION_BYTES));
+      const text = await readBodyText(request, MAX_EXPRESSION_BYTES);
       const { content, warnings } = format.parse(text, `The ${format.noun}`);
       const entry = await library.save(request.req.param("name"), content, { overwrite: wantsOverwrite(request) });
       changed();

@@ -1,4 +1,4 @@
-import { DEFAULT_PERFORMER } from "@mien/core";
+import { DEFAULT_PERFORMER, roundTo } from "@mien/core";
 import type { LiveMessage, Status } from "@mien/protocol";
 import { auditTime, filter, interval, map, merge, type Observable, share, startWith } from "rxjs";
 import { WebSocketServer } from "ws";
@@ -11,7 +11,7 @@ const METERS_MS = 33;
 /** Past this, a page has stopped reading. It is dropped, and gets everything anew when it reconnects. */
 const MAX_BUFFERED_BYTES = 4 * 2 ** 20;
 
-const toMeters = (face: Float32Array): number[] => Array.from(face, (value) => Math.round(value * 1000) / 1000);
+const toMeters = (face: Float32Array): number[] => Array.from(face, (value) => roundTo(value, 3));
 
 /** Keeps open studios up to date, so that they agree with each other and with every script. */
 export function startLiveSocket(

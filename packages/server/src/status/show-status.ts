@@ -1,4 +1,4 @@
-import { createFrame, type FaceUnit, faceToWeights, type Problem, UNIT } from "@mien/core";
+import { createFrame, type FaceUnit, faceToWeights, listFirst, type Problem, UNIT } from "@mien/core";
 import type { PerformedFrame } from "@mien/pipeline";
 import type { FaceStages, PerformerStatus, ShowStatus } from "@mien/protocol";
 import { describeOutfit } from "../avatars/outfit.ts";
@@ -40,10 +40,9 @@ export function startShowStatus(
     const { name, report } = stage.outfit(performer);
     const lacking = report.missingUnits.filter((unit) => used.get(performer)?.has(unit));
     if (lacking.length === 0) return null;
-    const more = lacking.length > UNITS_NAMED ? ` and ${lacking.length - UNITS_NAMED} more` : "";
     return {
       code: "AVATAR_LACKS_UNIT",
-      message: `${performer} moves ${lacking.slice(0, UNITS_NAMED).join(", ")}${more}, which ${name} cannot show.`,
+      message: `${performer} moves ${listFirst(lacking, UNITS_NAMED)}, which ${name} cannot show.`,
       hint: "If the avatar has such shapes under other names, map them in the studio or its mapping file; mien check lists them.",
     };
   };

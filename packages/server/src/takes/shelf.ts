@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
-import { quote, UserError } from "@mien/core";
-import { listFiles, resolveInside, toFileName } from "@mien/files";
+import { quote, toFileName, UserError } from "@mien/core";
+import { listFiles, resolveInside } from "@mien/files";
 import type { SavedTake, TakeEntry, TakeSummary } from "@mien/protocol";
 import { companionsOf, NO_EDITS, openTake, type Take } from "@mien/takes";
 import pLimit from "p-limit";

@@ -15,7 +15,7 @@ import {
 import { lock } from "./lock.ts";
 
 const FOLDERS = ["expressions", "poses", "mixes", "avatars", "takes"] as const;
-export type Folder = (typeof FOLDERS)[number];
+type Folder = (typeof FOLDERS)[number];
 
 /** The user's plain files. One server at a time holds it. */
 export class Workspace {

@@ -18,7 +18,7 @@ export interface SampleFormat {
   float: boolean;
 }
 
-export interface WavFile {
+interface WavFile {
   format: SampleFormat;
   /** Where the samples lie in the file. */
   start: number;

@@ -1,9 +1,7 @@
 import { parseJson, validate } from "@mien/core";
 import { readText, unlessMissing } from "@mien/files";
-import { type Settings, settingsSchema } from "@mien/protocol";
+import { MAX_SETTINGS_BYTES, type Settings, settingsSchema } from "@mien/protocol";
 import * as z from "zod";
-
-const MAX_SETTINGS_BYTES = 16 * 2 ** 20;
 
 /** The author and licence in a settings file, which need not exist. Its other settings are not looked at. */
 export async function readCredits(path: string): Promise<Settings["credits"]> {

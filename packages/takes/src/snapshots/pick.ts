@@ -7,6 +7,7 @@ import {
   type Frame,
   type Pose,
   quote,
+  roundTo,
   UserError,
 } from "@mien/core";
 import { MAX_SNAPSHOTS, type Span } from "@mien/protocol";
@@ -130,7 +131,7 @@ function series(subject: Subject, every: number): Picker {
       const length = Math.floor(until / every + 1e-6) - first + 1;
       if (length > MAX_SNAPSHOTS) throw tooMany();
       return Array.from({ length }, (_, i) => ({
-        t: Math.round((first + i) * every * 1e6) / 1e6,
+        t: roundTo((first + i) * every, 6),
         document: documents.get(first + i) ?? null,
       }));
     },

@@ -1,19 +1,19 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { type Expression, type Pose, serializeExpression, serializePose, UserError } from "@mien/core";
-import { explainFileError, resolveInside, toFileName, unlessMissing, writeAtomically } from "@mien/files";
+import { type Expression, type Pose, serializeExpression, serializePose, toFileName, UserError } from "@mien/core";
+import { explainFileError, resolveInside, unlessMissing, writeAtomically } from "@mien/files";
 import type { Snapshot } from "./pick.ts";
 
 const WRITES_AT_ONCE = 32;
 
-export interface SnapshotFile {
+interface SnapshotFile {
   t: number;
   /** The file's name without `.json`, which is also the name inside it. */
   name: string;
   document: Expression | Pose;
 }
 
-export interface SaveOptions {
+interface SaveOptions {
   /** The take or capture that they are from, for their descriptions. */
   source?: string;
   /** The name that a single snapshot must have. */

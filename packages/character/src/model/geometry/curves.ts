@@ -23,7 +23,7 @@ export function spline(...points: Vec3[]): CatmullRomCurve3 {
   return new CatmullRomCurve3(points.map((point) => new Vector3(...point)));
 }
 
-export interface TubeOptions {
+interface TubeOptions {
   sides: number;
   /** The section's two radii, at 0..1 along the path: across `facing`, then toward it. */
   radii: (t: number) => [across: number, deep: number];

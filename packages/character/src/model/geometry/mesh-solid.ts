@@ -3,7 +3,7 @@ import { type Color, Vector3 } from "three";
 import type { Part } from "./part.ts";
 import { gradient, type Solid } from "./solids.ts";
 
-export interface Lattice {
+interface Lattice {
   /** Opposite corners of a box that holds the solid with a cell to spare. */
   min: Vec3;
   max: Vec3;
