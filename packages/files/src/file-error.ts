@@ -40,3 +40,10 @@ export function explainFileError(error: unknown, path: string): unknown {
   const [code, fault, hint] = explanation;
   return new UserError(code, `${path} ${fault}.`, { hint, cause: error });
 }
+
+/** For `.catch`: throws the error again, in words. */
+export function throwExplained(path: string): (error: unknown) => never {
+  return (error) => {
+    throw explainFileError(error, path);
+  };
+}

@@ -1,7 +1,7 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { chmod } from "node:fs/promises";
 import { parseJson, validate } from "@mien/core";
-import { explainFileError, readText, unlessMissing, writeAtomically } from "@mien/files";
+import { readText, throwExplained, unlessMissing, writeAtomically } from "@mien/files";
 import pLimit from "p-limit";
 import { Subject } from "rxjs";
 import * as z from "zod";
@@ -49,7 +49,7 @@ export class Access implements Gate {
     const input = { code: "TOKENS_INVALID", subject: path, hint: "Mend it, or delete it to get new tokens and links." };
     const { tokens } = validate(fileSchema, parseJson(text, input), input);
     // A copied workspace often arrives readable by everyone.
-    await chmod(path, 0o600).catch((error) => Promise.reject(explainFileError(error, path)));
+    await chmod(path, 0o600).catch(throwExplained(path));
     return new Access(path, tokens);
   }
 

@@ -1,7 +1,7 @@
 import { type FileHandle, open, rm } from "node:fs/promises";
 import { McapWriter } from "@mcap/core";
 import { UserError } from "@mien/core";
-import { describeSize, explainFileError } from "@mien/files";
+import { describeSize, throwExplained } from "@mien/files";
 import type { PerformanceEvent } from "@mien/protocol";
 import { type Block, packEvents } from "./format/block.ts";
 import { MAX_CHUNK_BYTES } from "./format/chunk-scanner.ts";
@@ -65,7 +65,7 @@ export class TakeWriter {
 
   /** Refuses a path that exists, and leaves no file if not even the header can be written. */
   static async create(path: string, header: TakeHeader): Promise<TakeWriter> {
-    const file = await open(path, "wx").catch((error) => Promise.reject(explainFileError(error, path)));
+    const file = await open(path, "wx").catch(throwExplained(path));
     const writer = new TakeWriter(path, file, header.origin);
     try {
       await writer.#enqueue(() => writer.#begin(header));
@@ -90,7 +90,7 @@ export class TakeWriter {
   /** Has the system put what was appended on the disk itself, where it also survives a power cut. */
   async sync(): Promise<void> {
     await this.#queue;
-    await this.file.datasync().catch((error) => Promise.reject(explainFileError(error, this.path)));
+    await this.file.datasync().catch(throwExplained(this.path));
   }
 
   /** Writes the index. The file is closed even if that fails. */
@@ -178,7 +178,7 @@ export class TakeWriter {
     this.#queue = this.#queue.then(async () => {
       await step();
       const bytes = Buffer.concat(this.#unwritten.splice(0));
-      await this.file.writeFile(bytes).catch((error) => Promise.reject(explainFileError(error, this.path)));
+      await this.file.writeFile(bytes).catch(throwExplained(this.path));
     });
     return this.#queue;
   }

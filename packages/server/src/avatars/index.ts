@@ -1,7 +1,7 @@
 import { stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { quote, UserError } from "@mien/core";
-import { explainFileError, listFiles, resolveInside, unlessMissing, writeAtomically } from "@mien/files";
+import { listFiles, resolveInside, throwExplained, unlessMissing, writeAtomically } from "@mien/files";
 import { AVATAR_FILE, MAX_AVATAR_BYTES, mappingPathOf } from "@mien/formats";
 import type { AvatarEntry, Discarded } from "@mien/protocol";
 import { type AvatarReport, readMapping } from "@mien/retarget";
@@ -70,7 +70,7 @@ function storeRoutes({ workspace, settings, stage }: ServerContext, changed: () 
     })
     .delete("/avatars/:name{.+}", async (request) => {
       const path = pathOf(request.req.param("name"), "existing");
-      await stat(path).catch((error) => Promise.reject(explainFileError(error, path)));
+      await stat(path).catch(throwExplained(path));
       for (const performer of Object.keys(settings.current.performers)) {
         if (stage.outfit(performer).path === path) await stage.wear(performer, null);
       }

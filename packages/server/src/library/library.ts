@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { posix } from "node:path";
 import { MAX_EXPRESSION_BYTES, messageOf, quote, UserError } from "@mien/core";
-import { explainFileError, listFiles, readText, resolveInside, unlessMissing, writeAtomically } from "@mien/files";
+import { listFiles, readText, resolveInside, throwExplained, unlessMissing, writeAtomically } from "@mien/files";
 import type { LibraryEntry, LibraryListing } from "@mien/protocol";
 import pLimit from "p-limit";
 
@@ -60,7 +60,7 @@ export class Library<Content extends Tagged> {
   async find(name: string): Promise<string | null> {
     for (const extension of ["json", "JSON"]) {
       const path = resolveInside(this.folder, `${libraryName(name)}.${extension}`);
-      const stats = await unlessMissing(stat(path).catch((error) => Promise.reject(explainFileError(error, path))));
+      const stats = await unlessMissing(stat(path).catch(throwExplained(path)));
       if (stats?.isFile()) return path;
     }
     return null;

@@ -1,6 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
-import { explainFileError } from "@mien/files";
+import { throwExplained } from "@mien/files";
 import { type Block, type TakeHeader, TakeWriter } from "@mien/takes";
 import type { Observable, Subscription } from "rxjs";
 
@@ -24,7 +24,7 @@ export class Recording {
   ) {
     this.#writer = mkdir(dirname(path), { recursive: true }).then(
       () => TakeWriter.create(path, header),
-      (error) => Promise.reject(explainFileError(error, dirname(path))),
+      throwExplained(dirname(path)),
     );
     this.#following = blocks.subscribe((block) => this.#append(block).catch(this.#fail));
     this.begun = this.#writer.then((writer) => {

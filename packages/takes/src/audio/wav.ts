@@ -1,6 +1,6 @@
 import { open } from "node:fs/promises";
 import { UserError } from "@mien/core";
-import { explainFileError } from "@mien/files";
+import { throwExplained } from "@mien/files";
 
 export const WAV_HEADER_BYTES = 44;
 /** The format counts its bytes in 32 bits. */
@@ -34,7 +34,7 @@ export function strideOf({ channels, bits }: SampleFormat): number {
 export async function inspectWav(path: string, subject = path): Promise<WavFile> {
   const invalid = (fault: string): UserError =>
     new UserError("AUDIO_INVALID", `${subject} ${fault}.`, { hint: "Save it as an uncompressed (PCM) WAV file." });
-  const file = await open(path).catch((error) => Promise.reject(explainFileError(error, path)));
+  const file = await open(path).catch(throwExplained(path));
   try {
     const { size } = await file.stat();
     const read = async (position: number): Promise<Buffer> =>

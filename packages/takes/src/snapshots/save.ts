@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { type Expression, type Pose, serializeExpression, serializePose, toFileName, UserError } from "@mien/core";
-import { explainFileError, resolveInside, unlessMissing, writeAtomically } from "@mien/files";
+import { resolveInside, throwExplained, unlessMissing, writeAtomically } from "@mien/files";
 import type { Snapshot } from "./pick.ts";
 
 const WRITES_AT_ONCE = 32;
@@ -28,9 +28,7 @@ export async function saveSnapshots(
   snapshots: Snapshot[],
   { source, name: given, series }: SaveOptions,
 ): Promise<{ files: SnapshotFile[]; index: string | null }> {
-  const existing = await unlessMissing(readdir(folder)).catch((error) =>
-    Promise.reject(explainFileError(error, folder)),
-  );
+  const existing = await unlessMissing(readdir(folder)).catch(throwExplained(folder));
   const taken = new Set(existing?.map((name) => name.toLowerCase()));
   const isFree = (file: string): boolean => !taken.has(file.toLowerCase());
   const digits = Math.max(4, String(snapshots.length).length);
