@@ -7,3 +7,4 @@ export * from "./face/tuning.ts";
 export { mirrorFrame } from "./mirror.ts";
 export * from "./perform.ts";
 export type { PerformedFrame } from "./steps.ts";
+export { LEAST_STEP } from "./timing.ts";

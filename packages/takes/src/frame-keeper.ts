@@ -1,11 +1,10 @@
 import type { Frame } from "@mien/core";
-import type { PerformedFrame } from "@mien/pipeline";
+import { LEAST_STEP, type PerformedFrame } from "@mien/pipeline";
 import type { PerformanceEvent } from "@mien/protocol";
 import type { Batch } from "./format/block.ts";
 
 /** Within what readers look ahead, also when a sender's frames run ahead of the clock. */
 const LONGEST_STALL = 7;
-const LEAST_STEP = 1e-4;
 
 /** Collects a running performance for a take. Each event must come after the frames that it caused. */
 export class FrameKeeper {

@@ -1,5 +1,5 @@
 import { FACE_UNIT_COUNT, type FaceUnit, UNIT } from "@mien/core";
-import { normaliseQuaternion, type SourceFace } from "@mien/protocol";
+import { normalizeQuaternion, type SourceFace } from "@mien/protocol";
 import { badPacket } from "./bad-packet.ts";
 import { type OscMessage, oscNumbers, readOsc } from "./osc.ts";
 import { headFromAngles, resolveSides, SIDES_AND_AXES } from "./sides-and-axes.ts";
@@ -74,7 +74,7 @@ function readHead(state: FaceCapState, message: OscMessage): void {
       break;
     case "/HRQ": {
       const quaternion = Float32Array.from(oscNumbers("facecap", message, 0, 4));
-      if (!normaliseQuaternion(quaternion)) throw badPacket("facecap", "has a head quaternion of length 0");
+      if (!normalizeQuaternion(quaternion)) throw badPacket("facecap", "has a head quaternion of length 0");
       state.quaternion = quaternion;
     }
   }

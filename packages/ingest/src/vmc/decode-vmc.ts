@@ -1,4 +1,4 @@
-import { normaliseQuaternion, type SourceFrame } from "@mien/protocol";
+import { normalizeQuaternion, type SourceFrame } from "@mien/protocol";
 import { badPacket } from "../dialects/bad-packet.ts";
 import { type OscMessage, oscArgument, oscNumbers, readOsc } from "../dialects/osc.ts";
 import { flipHandedness, VMC } from "./names.ts";
@@ -97,6 +97,6 @@ function nameIn(message: OscMessage): string {
 
 function transformIn(message: OscMessage): Float32Array {
   const transform = Float32Array.from(flipHandedness(oscNumbers("vmc", message, 1, 7)));
-  if (normaliseQuaternion(transform, 3)) return transform;
+  if (normalizeQuaternion(transform, 3)) return transform;
   throw badPacket("vmc", `has a ${message.address} with a quaternion of length 0`);
 }

@@ -10,7 +10,7 @@ export function isUsableNumber(value: unknown): value is number {
 }
 
 /** Scales the quaternion at `offset` to unit length. False if it is too short to stand for a rotation. */
-export function normaliseQuaternion(values: Float32Array, offset = 0): boolean {
+export function normalizeQuaternion(values: Float32Array, offset = 0): boolean {
   let squared = 0;
   for (let i = offset; i < offset + 4; i++) squared += values[i] * values[i];
   const length = Math.sqrt(squared);
@@ -45,7 +45,7 @@ export function readNumbers(field: string, value: unknown, count: number, expect
 }
 
 export function requireRotation(field: string, values: Float32Array, offset: number): void {
-  if (normaliseQuaternion(values, offset)) return;
+  if (normalizeQuaternion(values, offset)) return;
   throw new UserError("MESSAGE_FIELD", `The message's ${field} has a quaternion of length 0 at number ${offset}.`, {
     hint: "Send [0,0,0,1] for no rotation.",
   });

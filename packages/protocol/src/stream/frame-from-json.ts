@@ -7,6 +7,7 @@ import {
   type Frame,
   findFaceUnit,
   type InputDescription,
+  isObject,
   JOINT_IDS,
   quote,
   TRACKING_STATES,
@@ -30,10 +31,7 @@ const position = z.custom<number[]>((value) => isVector(value, 3), `expected 3 $
 const rotation = z.custom<number[]>((value) => isVector(value, 4) && lengthOf(value) > 1e-6, {
   error: ({ input }) => (isVector(input, 4) ? "a rotation cannot be all zeros" : `expected 4 ${RANGE}`),
 });
-const weights = z.custom<Record<string, unknown>>(
-  (value) => typeof value === "object" && value !== null && !Array.isArray(value),
-  "expected an object of units and their weights",
-);
+const weights = z.custom<Record<string, unknown>>(isObject, "expected an object of units and their weights");
 const tracking = z.enum(TRACKING_STATES);
 const joints = z.strictObject(Object.fromEntries(JOINT_IDS.map((id) => [id, rotation.optional()])));
 const bodySchema = z.object({ position: position.optional(), joints });
@@ -49,7 +47,7 @@ const frameSchema = z.object({
   body: bodySchema.nullish(),
 });
 
-function storeNormalised(out: Float32Array, at: number, parts: number[]): Float32Array {
+function storeNormalized(out: Float32Array, at: number, parts: number[]): Float32Array {
   const length = lengthOf(parts);
   for (let i = 0; i < 4; i++) out[at + i] = parts[i] / length;
   return out;
@@ -60,7 +58,7 @@ function readBody({ position, joints }: z.infer<typeof bodySchema>): Body {
   if (position) body.position.set(position);
   for (const [joint, id] of JOINT_IDS.entries()) {
     const rotation = joints[id];
-    if (rotation) storeNormalised(body.rotations, 4 * joint, rotation);
+    if (rotation) storeNormalized(body.rotations, 4 * joint, rotation);
   }
   return body;
 }
@@ -94,7 +92,7 @@ export function frameFromJson(value: unknown, subject = "The frame"): Frame {
   const frame = createFrame(json.performer, json.t);
   frame.tracking = json.tracking ?? { face: json.face ? "live" : "none", body: json.body ? "live" : "none" };
   if (json.face) readFace(frame.face, json.face, input);
-  if (json.head) frame.head = storeNormalised(new Float32Array(4), 0, json.head);
+  if (json.head) frame.head = storeNormalized(new Float32Array(4), 0, json.head);
   if (json.headPosition) frame.headPosition = Float32Array.from(json.headPosition);
   if (json.body) frame.body = readBody(json.body);
   return frame;

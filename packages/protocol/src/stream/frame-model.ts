@@ -11,7 +11,7 @@ import {
   HEAD,
   HEAD_POSITION,
   SHAPE_COUNT,
-} from "./quantise.ts";
+} from "./quantize.ts";
 import type { RangeCoder } from "./range-coder.ts";
 import { codeResidual } from "./residual-code.ts";
 

@@ -1,4 +1,4 @@
-import { type Body, type FaceWeights, type Frame, faceToWeights, JOINT_IDS, type JointId } from "@mien/core";
+import { type Body, type FaceWeights, type Frame, faceToWeights, JOINT_IDS, type JointId, roundTo } from "@mien/core";
 
 /** A frame as `format=json` sends it and a `.jsonl` file holds it. */
 export interface JsonFrame {
@@ -12,11 +12,11 @@ export interface JsonFrame {
   body?: { position: number[]; joints: Partial<Record<JointId, number[]>> };
 }
 
-const round = (value: number): number => Math.round(value * 1e6) / 1e6;
+const DECIMALS = 6;
 
 function rounded(values: Float32Array, start = 0, end = values.length): number[] {
   const list: number[] = [];
-  for (let i = start; i < end; i++) list.push(round(values[i]));
+  for (let i = start; i < end; i++) list.push(roundTo(values[i], DECIMALS));
   return list;
 }
 
@@ -28,7 +28,7 @@ function bodyToJson({ position, rotations }: Body): JsonFrame["body"] {
 
 /** Face units keep four decimals and everything else six. Zeros, and parts that nothing drives, are left out. */
 export function frameToJson({ performer, t, tracking, face, head, headPosition, body }: Frame): JsonFrame {
-  const json: JsonFrame = { type: "frame", performer, t: round(t), tracking, face: faceToWeights(face) };
+  const json: JsonFrame = { type: "frame", performer, t: roundTo(t, DECIMALS), tracking, face: faceToWeights(face) };
   if (head) json.head = rounded(head);
   if (headPosition) json.headPosition = rounded(headPosition);
   if (body) json.body = bodyToJson(body);

@@ -9,7 +9,7 @@ import {
   splitRecords,
 } from "./binary-messages.ts";
 import { FrameModel, TICKS_PER_SECOND } from "./frame-model.ts";
-import { restoreFrame } from "./quantise.ts";
+import { restoreFrame } from "./quantize.ts";
 import { RangeDecoder } from "./range-coder.ts";
 
 interface Track {

@@ -1,7 +1,7 @@
 import type { Frame } from "@mien/core";
 import { STREAM_SLOTS, writeRecordHeader } from "./binary-messages.ts";
 import { FrameModel, TICKS_PER_SECOND } from "./frame-model.ts";
-import { CHANNEL_COUNT, quantiseFrame, shapeOf } from "./quantise.ts";
+import { CHANNEL_COUNT, quantizeFrame, shapeOf } from "./quantize.ts";
 import { RangeEncoder } from "./range-coder.ts";
 
 /** Bounds the records from one key frame to the next, when frames come faster than this many a second. */
@@ -34,7 +34,7 @@ export class StreamEncoder {
     const continues =
       track.runLength < MAX_RUN_LENGTH && shape === track.model.shape && ticks >= 0 && ticks < TICKS_PER_SECOND;
 
-    quantiseFrame(levels, frame);
+    quantizeFrame(levels, frame);
     coder.begin(writeRecordHeader(bytes, track.slot, continues ? null : frame));
     if (continues) {
       track.model.codeNext(coder, ticks, levels);

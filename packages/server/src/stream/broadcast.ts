@@ -18,7 +18,7 @@ import { BinaryFormat, type FeedFormat, JsonFormat } from "./feed-formats.ts";
 import { Viewer } from "./viewer.ts";
 import { wireJson } from "./wire.ts";
 
-export const MAX_VIEWERS = 5000;
+const MAX_VIEWERS = 5000;
 
 const FORMATS = ["binary", "json"] as const;
 /** Viewers have nothing to say beyond control frames. */

@@ -69,7 +69,7 @@ export function shapeOf({ tracking, head, headPosition, body }: Frame): number {
 }
 
 /** Fills the channels of the parts that the frame has. */
-export function quantiseFrame(out: Int32Array, { face, head, headPosition, body }: Frame): void {
+export function quantizeFrame(out: Int32Array, { face, head, headPosition, body }: Frame): void {
   for (let unit = 0; unit < FACE_UNIT_COUNT; unit++) {
     const weight = face[unit];
     out[FACE + unit] = weight > 0 ? (weight < 1 ? weight * FACE_LEVELS + 0.5 : FACE_LEVELS) : 0;
