@@ -5,7 +5,7 @@ import { pin, startWorker } from "./stream/worker.ts";
 const VIEWERS = 300;
 /** Long enough for each round to have one of Mien's heartbeats. */
 const FRAMES = 60 * HEARTBEAT_SECONDS;
-const ROUNDS = 5;
+const ROUNDS = 7;
 
 const middle = (costs, part = "all") => median(costs.map((cost) => cost[part]));
 const describe = (costs) =>
@@ -16,7 +16,7 @@ async function start(...command) {
   pin(server.pid, "0");
   pin(viewers.pid, "1");
   await viewers("join", await server(...command), VIEWERS);
-  await server("warmUp", 600);
+  await server("warmUp", 3600);
   return { server, viewers, costs: [] };
 }
 
