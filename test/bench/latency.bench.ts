@@ -10,7 +10,9 @@ import { loadFaceCapture } from "../support/face-captures.ts";
 import { spawnMien, spawnServer } from "../support/server.ts";
 import { median, percentile, report } from "./report.ts";
 
-const WARM_UP_FRAMES = 20 * 60;
+const SETTLING_FRAMES = 10 * 60;
+/** Two minutes' worth. Until then the compiler is still at work in each server, on the same two cores. */
+const WARM_UP_FRAMES = 120 * 60;
 const TIMED_FRAMES = 40 * 60;
 const FRAME_MS = 1000 / 60;
 
@@ -36,15 +38,15 @@ async function openLane(server, encode) {
   await Promise.all([once(phone, "open"), once(viewer, "open")]);
   let arrived = () => {};
   viewer.on("message", (_data, isBinary) => isBinary && arrived(performance.now()));
-  const microseconds = [];
-  const time = (face) =>
+  const time = (frame) =>
     new Promise((resolve) => {
-      const message = encode(face);
+      const { units, head } = faces[frame % faces.length];
+      const message = encode({ type: "face", t: performance.now() / 1000, blendShapes: units, head: [...head] });
       const sentAt = performance.now();
       arrived = (now) => resolve(1000 * (now - sentAt));
       phone.send(message);
     });
-  return { server, microseconds, time };
+  return { microseconds: [], time };
 }
 
 const trials = [];
@@ -56,31 +58,40 @@ for (const [form, encode] of Object.entries(FORMS)) {
   });
 }
 
-// The servers take turns within each frame's time, in a rotating order, so that all meet the same machine.
 const lanes = trials.flatMap(({ mien, peer }) => [mien, peer]);
-let due = performance.now();
-for (let frame = 0; frame < WARM_UP_FRAMES + TIMED_FRAMES; frame++) {
-  const { units, head } = faces[frame % faces.length];
-  if (frame % 60 === 0) lanes.push(lanes.shift());
-  for (const lane of lanes) {
-    due += FRAME_MS / lanes.length;
-    await sleep(Math.max(1, due - performance.now()));
-    const taken = await lane.time({ type: "face", t: performance.now() / 1000, blendShapes: units, head: [...head] });
-    if (frame >= WARM_UP_FRAMES) lane.microseconds.push(taken);
+
+/** The servers take turns within each frame's time, in a rotating order, so that all meet the same machine. */
+async function measure(when) {
+  for (const lane of lanes) lane.microseconds = [];
+  let due = performance.now();
+  for (let frame = 0; frame < SETTLING_FRAMES + TIMED_FRAMES; frame++) {
+    if (frame % 60 === 0) lanes.push(lanes.shift());
+    for (const lane of lanes) {
+      due += FRAME_MS / lanes.length;
+      await sleep(Math.max(1, due - performance.now()));
+      const taken = await lane.time(frame);
+      if (frame >= SETTLING_FRAMES) lane.microseconds.push(taken);
+    }
+  }
+  for (const { form, mien, peer } of trials) {
+    const [ours, theirs] = [mien, peer].map(({ microseconds }) => [
+      median(microseconds),
+      percentile(microseconds, 0.99),
+    ]);
+    const describe = ([middle, tail]) => `median ${middle.toFixed(0)} µs, p99 ${tail.toFixed(0)} µs`;
+    const ratios = ours.map((value, index) => value / theirs[index]);
+    report({
+      what: `Packet in to frame out at 60 Hz, default settings, 8 layers (${form}), ${when}`,
+      mien: describe(ours),
+      peer: `${describe(theirs)} (a bare ws relay)`,
+      result: `median ${ratios[0].toFixed(2)}×, p99 ${ratios[1].toFixed(2)}×`,
+      target: "median ≤ 1.5×, p99 ≤ 2×",
+      met: ratios[0] <= 1.5 && ratios[1] <= 2,
+    });
   }
 }
 
-for (const { form, mien, peer } of trials) {
-  const [ours, theirs] = [mien, peer].map(({ microseconds }) => [median(microseconds), percentile(microseconds, 0.99)]);
-  const describe = ([middle, tail]) => `median ${middle.toFixed(0)} µs, p99 ${tail.toFixed(0)} µs`;
-  const ratios = ours.map((value, index) => value / theirs[index]);
-  report({
-    what: `Packet in to frame out at 60 Hz, default settings, 8 layers (${form})`,
-    mien: describe(ours),
-    peer: `${describe(theirs)} (a bare ws relay)`,
-    result: `median ${ratios[0].toFixed(2)}×, p99 ${ratios[1].toFixed(2)}×`,
-    target: "median ≤ 1.5×, p99 ≤ 2×",
-    met: ratios[0] <= 1.5 && ratios[1] <= 2,
-  });
-}
+await measure("in a server's first minute");
+for (const lane of lanes) for (let frame = 0; frame < WARM_UP_FRAMES; frame++) await lane.time(frame);
+await measure("once warm");
 process.exit();
