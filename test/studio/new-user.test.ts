@@ -96,10 +96,14 @@ describeWith(["chromium"], "a new user in the studio", () => {
     await makeFace(PUCKER);
     await expectLayers(server).toEqual([]);
 
-    await makeFace(PUCKER);
     await goTo("Expressions");
     await click("Back");
     await main(({ face }) => face.final.mouthPucker).toBeCloseTo(0.8, 2);
+    // A snapshot averages the last moments, so the change of face must have left them.
+    const preview = async () => (await server.request("POST", "/snapshots", { save: false })).body;
+    await expect
+      .poll(preview)
+      .toMatchObject({ snapshots: [{ document: { face_units: { mouthPucker: expect.closeTo(0.8, 3) } } }] });
     await click("Snapshot the live face");
     expect(await find("slider", "mouthPucker").inputValue()).toBe("0.8");
 
