@@ -109,9 +109,13 @@ describeWith(["data", "chromium"], "the viewer page, on the real server", () => 
       // Each pose has a tell of its own, to know that it has arrived.
       let tell = 0;
       const pose = async (title, blendShapes, head) => {
-        tell += 0.011;
-        phone.play({ blendShapes: { ...blendShapes, cheekPuff: tell }, head });
-        await shows(/cheekPuff/, tell);
+        // The first tell can show while playout is still between the old pose and this one; the second cannot.
+        for (let step = 0; step < 2; step++) {
+          tell += 0.011;
+          phone.play({ blendShapes: { ...blendShapes, cheekPuff: tell }, head });
+          await shows(/cheekPuff/, tell);
+          await shows(/jawOpen/, 0);
+        }
         await shows(/eyeBlink(Left|_L)/, blendShapes.eyeBlinkLeft ?? 0);
         return heldPicture(page, `viewer-${name}-${title}`);
       };
