@@ -23,8 +23,11 @@ async function start(...command) {
 const peer = await start("socketIo");
 const live = await start("mien", "live");
 const audience = await start("mien", "audience");
+// Node gives out no socket descriptors on Windows.
+const floor = process.platform === "win32" ? undefined : await start("writesAlone");
+const contenders = [peer, live, audience, floor].filter(Boolean);
 for (let round = 0; round < ROUNDS; round++) {
-  for (const { server, viewers, costs } of [peer, live, audience]) {
+  for (const { server, viewers, costs } of contenders) {
     await viewers("count");
     const { user, system } = await server("play", FRAMES);
     const { total } = await viewers("count");
@@ -32,7 +35,7 @@ for (let round = 0; round < ROUNDS; round++) {
     costs.push({ all: (user + system) / total, kernel: system / total });
   }
 }
-for (const { server, viewers } of [peer, live, audience]) for (const worker of [viewers, server]) worker.stop();
+for (const { server, viewers } of contenders) for (const worker of [viewers, server]) worker.stop();
 
 for (const [tier, { costs }, target] of [
   ["live", live, 2],
@@ -43,8 +46,16 @@ for (const [tier, { costs }, target] of [
     what: `Server CPU per viewer and frame, ${VIEWERS} viewers, ${tier} tier`,
     mien: describe(costs),
     peer: `${describe(peer.costs)}; Socket.IO broadcasting JSON`,
-    result: `${ratio.toFixed(1)}× less`,
+    result: `${ratio.toFixed(2)}× less`,
     target: `≥ ${target}× less`,
     met: ratio >= target,
+  });
+}
+if (floor) {
+  report({
+    what: "The live tier beside a loop that only writes a ready message to each viewer",
+    mien: describe(live.costs),
+    peer: `${describe(floor.costs)}; the loop`,
+    result: `the loop alone is ${(middle(peer.costs) / middle(floor.costs)).toFixed(2)}× less than Socket.IO`,
   });
 }

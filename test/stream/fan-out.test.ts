@@ -1,9 +1,13 @@
 import { once } from "node:events";
+import { closeSync, fstatSync, openSync } from "node:fs";
+import { connect } from "node:net";
+import { join } from "node:path";
 import { createBody, createFrame } from "@mien/core";
 import { isKeyRecord, StreamDecoder, splitRecords } from "@mien/protocol";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { WebSocket } from "ws";
 import { stageOf, startFanOut } from "../support/fan-out.ts";
+import { temporaryFolder } from "../support/server.ts";
 import { watchMessages } from "../support/stream-client.ts";
 import { movingFrame, withinStatedErrors, worstErrors } from "../support/stream-frames.ts";
 
@@ -156,6 +160,43 @@ test("a viewer that stops reading holds a bounded queue, delays nobody, and resu
   await sendBodies(1);
   await expect.poll(() => jsonFramesOf(slow).at(-1)?.t).toBeCloseTo((sent - 1) / 60, 5);
   expect(jsonFramesOf(slow).length).toBeLessThan(sent - 900);
+});
+
+test("a frame never goes to the file that takes over a closed viewer's descriptor", async () => {
+  const path = join(temporaryFolder(), "bystander");
+  const viewer = await watchMessages(server.url);
+  await expectFrames(viewer, send(0, 3));
+  server.sockets[0].destroy();
+  // The lowest free numbers are given out first, so one of these has the socket's.
+  const files = Array.from({ length: 50 }, () => openSync(path, "a"));
+  send(3, 6);
+  const { size } = fstatSync(files[0]);
+  for (const file of files) closeSync(file);
+  expect(size).toBe(0);
+});
+
+test("a message that the kernel takes only part of arrives whole", async () => {
+  const viewer = await watchMessages(server.url);
+  const stage = stageOf("main");
+  stage.performers[0].avatar.mapping = { note: "x".repeat(20_000_000) };
+  server.stage.next(stage);
+  expect(server.sockets[0].writableLength).toBeGreaterThan(0);
+  await expect.poll(() => viewer.text.at(-1).performers[0].avatar.mapping?.note.length).toBe(20_000_000);
+});
+
+test("nothing follows the close frame of a viewer that is being closed", async () => {
+  const connection = connect(server.port, "127.0.0.1");
+  const viewer = await watchMessages(server.url, { createConnection: () => connection });
+  await expectFrames(viewer, send(0, 3));
+  viewer.socket.pause();
+  viewer.socket.send("hello");
+  await once(server.sockets[0], "data");
+  send(3, 6);
+  const received = [];
+  connection.on("data", (bytes) => received.push(bytes));
+  viewer.socket.resume();
+  await viewer.closed;
+  expect(Buffer.concat(received).toString("latin1")).toMatch(/Viewers only listen\.$/);
 });
 
 test("a viewer whose pong is late skips, and resumes correctly in the middle of a run", async () => {

@@ -1,8 +1,11 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { frameToJson } from "@mien/protocol";
+import { frameToJson, StreamEncoder } from "@mien/protocol";
 import { Server } from "socket.io";
+import { WebSocketServer } from "ws";
+import { descriptorOf, writeToDescriptor } from "../../../packages/server/src/stream/descriptor.ts";
+import { wireFrame, wireJson } from "../../../packages/server/src/stream/wire.ts";
 import { startFanOut } from "../../support/fan-out.ts";
 import { faceFrames } from "../../support/stream-frames.ts";
 import { serve } from "./worker.ts";
@@ -24,6 +27,22 @@ serve({
     const messages = frames.map(frameToJson);
     send = (index) => io.emit("frame", messages[index]);
     return `ws://127.0.0.1:${server.address().port}/socket.io/?EIO=4&transport=websocket`;
+  },
+  /** The least that Node can do for a live frame: one system call a viewer, of bytes that were made beforehand. */
+  async writesAlone() {
+    const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
+    const descriptors = [];
+    server.on("connection", (_, { socket }) => {
+      socket.write(wireJson({ type: "heartbeat" }));
+      descriptors.push(descriptorOf(socket));
+    });
+    await once(server, "listening");
+    const encoder = new StreamEncoder();
+    const messages = frames.map((frame) => wireFrame("binary", encoder.encode(frame)));
+    send = (index) => {
+      for (const descriptor of descriptors) writeToDescriptor(descriptor, messages[index]);
+    };
+    return `ws://127.0.0.1:${server.address().port}`;
   },
   /** Brings the compiler and the heap to where they are a minute into a show. */
   async warmUp(count) {

@@ -1,4 +1,5 @@
 import { HEARTBEAT_SECONDS } from "@mien/protocol";
+import { NO_DESCRIPTOR, writeToDescriptor } from "./descriptor.ts";
 import type { Viewer } from "./viewer.ts";
 
 const GROUP_SIZE = 16;
@@ -6,7 +7,8 @@ const GROUP_SIZE = 16;
 const TURN_MS = 0.25;
 
 interface Group {
-  viewers: Set<Viewer>;
+  /** With their descriptors, so that a frame need not fetch each viewer and its socket from cold memory. */
+  viewers: Map<Viewer, number>;
   waiting: Buffer[];
   heartbeat: NodeJS.Timeout;
 }
@@ -34,7 +36,8 @@ export class Crowd {
   /** Returns the function that takes the viewer out again. */
   add(viewer: Viewer): () => void {
     const group = this.#groups.find(({ viewers }) => viewers.size < GROUP_SIZE) ?? this.#addGroup();
-    group.viewers.add(viewer);
+    group.viewers.set(viewer, NO_DESCRIPTOR);
+    viewer.onLapse(() => group.viewers.has(viewer) && group.viewers.set(viewer, NO_DESCRIPTOR));
     this.#flush(group);
     return () => {
       if (!group.viewers.delete(viewer) || group.viewers.size > 0) return;
@@ -54,12 +57,15 @@ export class Crowd {
 
   #addGroup(): Group {
     const group: Group = {
-      viewers: new Set(),
+      viewers: new Map(),
       waiting: [],
       // A timer for each group spreads a large crowd's pings and pongs over time.
       heartbeat: setInterval(() => {
         this.#flush(group);
-        for (const viewer of group.viewers) viewer.beat();
+        for (const viewer of group.viewers.keys()) {
+          viewer.beat();
+          group.viewers.set(viewer, viewer.descriptor);
+        }
       }, 1000 * HEARTBEAT_SECONDS),
     };
     this.#groups.push(group);
@@ -83,6 +89,14 @@ export class Crowd {
   #flush({ viewers, waiting }: Group): void {
     const news: Buffer | undefined = waiting.length > 1 ? Buffer.concat(waiting) : waiting[0];
     waiting.length = 0;
-    for (const viewer of viewers) viewer.deliver(news, this.#catchUp);
+    for (const [viewer, descriptor] of viewers) {
+      if (descriptor === NO_DESCRIPTOR) {
+        viewer.deliver(news, this.#catchUp);
+        viewers.set(viewer, viewer.descriptor);
+      } else if (news) {
+        const written = writeToDescriptor(descriptor, news);
+        if (written < news.length) viewer.write(news.subarray(written));
+      }
+    }
   }
 }
