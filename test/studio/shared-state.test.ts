@@ -2,10 +2,10 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { describeWith } from "../support/needs.ts";
-import { connectSender, every60Hz } from "../support/phones.ts";
+import { connectSender, every60Hz, openUdp } from "../support/phones.ts";
 import { spawnServer } from "../support/server.ts";
 import { clockFrame, takeOf, timesOf } from "../support/take-samples.ts";
-import { expectAnswer, PHONE, startServer, useBrowser } from "./studio-page.ts";
+import { expectAnswer, holdRequests, PHONE, startServer, useBrowser } from "./studio-page.ts";
 
 const MARKUP = "<img src=x id=injected>";
 
@@ -33,6 +33,42 @@ describeWith(["chromium"], "the studio as a view of the server", () => {
     await one.click("Undo");
     await two.find("button", "mine").waitFor();
     expect([...one.errors, ...two.errors]).toEqual([]);
+  });
+
+  test("a button pressed twice removes its own row and no other", async () => {
+    const server = await startServer();
+    await takeOf({ frames: timesOf(1).map((t) => clockFrame(t)) }, { path: join(server.dir, "takes", "one.mcap") });
+    await server.call("PATCH", "/takes/one", { markers: ["a", "b", "c"].map((label, t) => ({ t: t / 4, label })) });
+    const { page, goTo, click, find, see } = await open(server.studio);
+    await goTo("Takes");
+    await click(/^one/);
+    const remove = find("button", "Remove the marker").first();
+    await remove.waitFor();
+
+    const letThrough = await holdRequests(page, /api\/takes\/one$/);
+    await remove.dblclick();
+    // Changes run in order, so this one's arrival shows that both removals have been made.
+    await find("textbox", "Marker label").last().fill("last");
+    await page.keyboard.press("Tab");
+    letThrough();
+    await see("Removed the marker");
+    await expectAnswer(server, "/takes/one", ({ markers }) => markers.map(({ label }) => label)).toEqual(["b", "last"]);
+  });
+
+  test("a change goes to the row that was shown, though a script has since moved it", async () => {
+    const server = await startServer();
+    const receivers = await Promise.all([openUdp(), openUdp(), openUdp()]);
+    const outputs = receivers.map(({ port }) => ({ to: `127.0.0.1:${port}` }));
+    const setOutputs = (vmcOut) => server.call("PATCH", "/settings", { sources: { vmcOut } });
+    await setOutputs(outputs);
+    const { page, goTo, choose, click } = await open(server.studio);
+    await goTo("Stage");
+    await choose("View", "Output");
+    const letThrough = await holdRequests(page, /api\/settings$/);
+    await click(`Stop sending to ${outputs[1].to}`);
+    await setOutputs(outputs.slice(1));
+    letThrough();
+    await expectAnswer(server, "/settings", ({ sources }) => sources.vmcOut).toMatchObject([outputs[2]]);
   });
 
   test("markup from files and phones stays text, and no panel overflows a phone", async () => {

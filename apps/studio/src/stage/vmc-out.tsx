@@ -3,6 +3,7 @@ import { Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { call } from "../server/api.ts";
 import { amend } from "../server/changes.ts";
+import { replaceRow } from "../server/rows.ts";
 import { performerName, performerNames, settings, view } from "../server/state.ts";
 import { AddForm } from "../ui/add-form.tsx";
 import { Button } from "../ui/button.tsx";
@@ -28,11 +29,13 @@ function edit(change: (outputs: VmcOutput[]) => Partial<VmcOutput>[]): Promise<u
   );
 }
 
-function Output({ output, index }: { output: VmcOutput; index: number }): VNode {
-  const change = (fields: Partial<VmcOutput>): Promise<unknown> =>
-    edit((all) => all.with(index, { ...all[index], ...fields }));
+function Output({ outputs, index }: { outputs: VmcOutput[]; index: number }): VNode {
+  const output = outputs[index];
+  const replace = (rows: (current: VmcOutput) => VmcOutput[]): Promise<unknown> =>
+    edit((all) => replaceRow(all, { shown: outputs, index, keyOf: ({ to }) => to }, rows));
+  const change = (fields: Partial<VmcOutput>): Promise<unknown> => replace((current) => [{ ...current, ...fields }]);
   const remove = async (): Promise<void> => {
-    await edit((all) => all.toSpliced(index, 1));
+    await replace(() => []);
     offerUndo(`Stopped sending to ${output.to}`, () => edit((all) => [...all, output]));
   };
   const { problem, isSending } = statuses.value[index] ?? {};
@@ -73,8 +76,8 @@ function Output({ output, index }: { output: VmcOutput; index: number }): VNode 
 export function VmcOut(): VNode {
   return (
     <Section title="VMC out" hint="Sends face and body on to Warudo, VSeeFace, Unity or Blender.">
-      {settings.value.sources.vmcOut.map((output, index) => (
-        <Output key={`${index} ${output.to}`} output={output} index={index} />
+      {settings.value.sources.vmcOut.map((output, index, outputs) => (
+        <Output key={`${index} ${output.to}`} outputs={outputs} index={index} />
       ))}
       <AddForm
         label="VMC receiver"

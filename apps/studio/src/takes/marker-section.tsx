@@ -1,6 +1,7 @@
 import type { Marker, TakeDetails } from "@mien/protocol";
 import { Flag, X } from "lucide-preact";
 import type { VNode } from "preact";
+import { replaceRow } from "../server/rows.ts";
 import { Button } from "../ui/button.tsx";
 import { TextInput } from "../ui/inputs.tsx";
 import { Section } from "../ui/layout.tsx";
@@ -14,8 +15,10 @@ export function MarkerSection({ take }: { take: TakeDetails }): VNode {
   const change = (edit: (current: Marker[]) => Marker[]): Promise<unknown> =>
     amendTake(take.name, (current) => ({ markers: edit(markersOf(current)) }));
   const insert = (marker: Marker): Promise<unknown> => change((current) => [...current, marker]);
+  const replace = (index: number, rows: (marker: Marker) => Marker[]): Promise<unknown> =>
+    change((current) => replaceRow(current, { shown: markers, index, keyOf: ({ t }) => t }, rows));
   const remove = async (index: number): Promise<void> => {
-    await change((current) => current.toSpliced(index, 1));
+    await replace(index, () => []);
     offerUndo("Removed the marker", () => insert(markers[index]));
   };
   const add = (
@@ -34,7 +37,7 @@ export function MarkerSection({ take }: { take: TakeDetails }): VNode {
             label="Marker label"
             placeholder="Label"
             value={label}
-            onChange={(text) => change((current) => current.with(index, { t, label: text }))}
+            onChange={(text) => replace(index, () => [{ t, label: text }])}
           />
           <Button icon={X} label="Remove the marker" look="ghost" onClick={() => remove(index)} />
         </div>
