@@ -164,4 +164,37 @@ describeWith(["data", "chromium"], "the viewer page, on the real server", () => 
     (await connectPhone(server)).play({ blendShapes: { eyeBlinkLeft: 1 } });
     await expect.poll(() => shownWeight(page, /eyeBlinkLeft/)).toBe(1);
   });
+
+  test("takes options as people type them, and tells the console once of each that it cannot use", async () => {
+    const server = await spawnServer(["--raw"]);
+    onTestFinished(() => server.close());
+    const page = await browser.newPage({ viewport: { width: 64, height: 64 } });
+    onTestFinished(() => page.close());
+    const warnings = [];
+    page.on("console", (message) => message.text().startsWith("Mien:") && warnings.push(message.text()));
+    await page.goto(`${server.viewer}&performer=Main,main,guest&background=Lime&framing=close&fps=2&delay=1,5`);
+    const shown = () =>
+      page.evaluate(() => {
+        const { framing, avatars } = document.querySelector("mien-avatar").stage;
+        return { framing, names: [...avatars.keys()] };
+      });
+    await expect.poll(shown).toEqual({ framing: "bust", names: ["main"] });
+    await server.call("PATCH", "/settings", { stage: { framing: "full" } });
+    await expect.poll(shown).toEqual({ framing: "full", names: ["main"] });
+    expect(warnings).toEqual([
+      'Mien: The option framing cannot be "close", and is ignored. Give one of face, bust, full.',
+      'Mien: Nobody called "guest" is on stage. They will be shown when they come. On stage now: "main".',
+    ]);
+    expect([...(await heldPicture(page, "viewer-lime")).data.subarray(0, 4)]).toEqual([0, 255, 0, 255]);
+
+    // How far the picture is behind the newest frame.
+    const delay = () =>
+      page.evaluate(() => {
+        const { connection } = document.querySelector("mien-avatar");
+        return new Promise((resolve) => connection.on("frame", ({ t }) => resolve(t - connection.sample().t)));
+      });
+    await expect.poll(delay).toBeCloseTo(1.5, 1);
+    await page.evaluate(() => document.querySelector("mien-avatar").setAttribute("delay", "700 ms"));
+    await expect.poll(delay).toBeCloseTo(0.7, 1);
+  });
 });

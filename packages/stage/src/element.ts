@@ -1,6 +1,7 @@
 import { type Connection, type ConnectOptions, connect } from "@mien/client";
 import { DEFAULT_PERFORMER, type Problem, UserError } from "@mien/core";
 import { castOf } from "./cast-of.ts";
+import { ElementAttributes } from "./element-attributes.ts";
 import { Stage } from "./stage.ts";
 
 const CONNECTION_ATTRIBUTES = ["stream", "tier", "delay", "orbit", "fps"];
@@ -24,6 +25,7 @@ export function defineMienAvatar(): void {
     stage: Stage | null = null;
     connection: Connection | null = null;
     readonly #container = document.createElement("div");
+    readonly #attributes = new ElementAttributes(this, (problem) => this.#report(problem));
 
     constructor() {
       super();
@@ -33,13 +35,13 @@ export function defineMienAvatar(): void {
 
     connectedCallback(): void {
       this.stage = new Stage(this.#container, {
-        orbit: this.#flag("orbit"),
+        orbit: this.#attributes.flag("orbit"),
         onCast: () => this.dispatchEvent(new Event("load")),
         onError: (error) => this.#report(error.toJSON()),
       });
       this.#connect();
       this.#applyLook();
-      const fps = this.#number("fps") || undefined;
+      const fps = this.#attributes.number("fps", "30") || undefined;
       this.stage.start((name, time) => this.connection?.sample(name, time) ?? null, fps);
     }
 
@@ -61,8 +63,8 @@ export function defineMienAvatar(): void {
     #connect(): void {
       const stream = this.getAttribute("stream");
       if (!stream) return;
-      const tier = this.#choice("tier", ["live", "audience"]);
-      const delay = this.#number("delay");
+      const tier = this.#attributes.choice("tier", ["live", "audience"]);
+      const delay = this.#attributes.number("delay", "0.15");
       const tryWith = (options: ConnectOptions): Connection | null => {
         try {
           return connect(stream, options);
@@ -81,20 +83,14 @@ export function defineMienAvatar(): void {
     #applyLook(): void {
       const { stage } = this;
       if (!stage) return;
-      const described = this.connection?.stage;
-      stage.framing = this.#choice("framing", ["face", "bust", "full"]) ?? described?.framing ?? "bust";
-      stage.skeleton = this.#flag("skeleton");
-      stage.floor = this.#flag("floor");
+      const described = this.connection?.stage ?? null;
+      stage.framing = this.#attributes.choice("framing", ["face", "bust", "full"]) ?? described?.framing ?? "bust";
+      stage.skeleton = this.#attributes.flag("skeleton");
+      stage.floor = this.#attributes.flag("floor");
+      const background = this.#attributes.colour("background");
+      stage.background = background === undefined ? (described?.background ?? null) : background;
 
-      const background = this.getAttribute("background")?.trim().toLowerCase() ?? "";
-      const colour = /^#?([\da-f]{3}|[\da-f]{6})$/.exec(background);
-      stage.background = colour
-        ? `#${colour[1]}`
-        : background === "transparent"
-          ? null
-          : (described?.background ?? null);
-
-      const names = this.getAttribute("performer")?.match(/[^,\s]([^,]*[^,\s])?/g) ?? undefined;
+      const names = this.#attributes.performers("performer", described);
       const cast = described && castOf(described, this.getAttribute("stream") ?? "", names);
       const avatar = this.getAttribute("avatar");
       if (!avatar) {
@@ -107,19 +103,6 @@ export function defineMienAvatar(): void {
 
     #report(problem: Problem): void {
       this.dispatchEvent(new CustomEvent("error", { detail: problem }));
-    }
-
-    #flag(name: string): boolean {
-      return !/^(0|false|no|off)$/i.test(this.getAttribute(name) ?? "off");
-    }
-
-    #number(name: string): number | undefined {
-      const value = Number.parseFloat(this.getAttribute(name) ?? "");
-      return value >= 0 ? value : undefined;
-    }
-
-    #choice<const T extends string>(name: string, choices: T[]): T | undefined {
-      return choices.find((choice) => choice === this.getAttribute(name)?.trim().toLowerCase());
     }
   }
   customElements.define("mien-avatar", MienAvatar);

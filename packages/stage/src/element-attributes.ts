@@ -1,0 +1,81 @@
+import { type Problem, quote } from "@mien/core";
+import type { StageDescription } from "@mien/protocol";
+import { Color } from "three";
+
+const NUMBER = /^(\d*[.,]?\d+) ?(ms|s|fps)?$/;
+const HEX_COLOUR = /^#?([\da-f]{3}|[\da-f]{6})$/;
+
+/** Reads an element's attributes as people type them. One that cannot be used is reported, and counts as absent. */
+export class ElementAttributes {
+  /** By attribute. The stage's every change has them read again, and a fault is told once. */
+  readonly #reported = new Map<string, string>();
+  readonly #element: Element;
+  readonly #report: (problem: Problem) => void;
+
+  constructor(element: Element, report: (problem: Problem) => void) {
+    this.#element = element;
+    this.#report = report;
+  }
+
+  flag(name: string): boolean {
+    return !/^(0|false|no|off)$/i.test(this.#element.getAttribute(name) ?? "off");
+  }
+
+  number(name: string, example: string): number | undefined {
+    return this.#read(name, `a number, such as ${example}`, (text) => {
+      const match = NUMBER.exec(text);
+      return match ? Number(match[1].replace(",", ".")) / (match[2] === "ms" ? 1000 : 1) : undefined;
+    });
+  }
+
+  choice<const Choice extends string>(name: string, choices: readonly Choice[]): Choice | undefined {
+    return this.#read(name, `one of ${choices.join(", ")}`, (text) => choices.find((choice) => choice === text));
+  }
+
+  /** Null is transparent. */
+  colour(name: string): string | null | undefined {
+    return this.#read(name, "a colour such as 00ff00 or lime, or transparent", (text) => {
+      if (text === "transparent") return null;
+      if (Object.hasOwn(Color.NAMES, text)) return text;
+      return HEX_COLOUR.test(text) ? text.replace(/^#?/, "#") : undefined;
+    });
+  }
+
+  /** The names in a list, in the stage's own spelling. */
+  performers(name: string, stage: StageDescription | null): string[] | undefined {
+    const typed = this.#element.getAttribute(name)?.match(/[^,\s]([^,]*[^,\s])?/g) ?? undefined;
+    if (!typed || !stage) return typed;
+    const present = stage.performers.map((performer) => performer.name);
+    const names = typed.map((given) => {
+      const alike = present.filter((known) => known.toLowerCase() === given.toLowerCase());
+      return alike.length === 1 ? alike[0] : given;
+    });
+    const absent = names.filter((each) => !present.includes(each));
+    if (absent.length === 0) this.#reported.delete(name);
+    else {
+      this.#reportOnce(name, {
+        code: "PERFORMER_ABSENT",
+        message: `Nobody called ${absent.map(quote).join(" or ")} is on stage.`,
+        hint: `They will be shown when they come. On stage now: ${present.map(quote).join(", ") || "nobody"}.`,
+      });
+    }
+    return [...new Set(names)];
+  }
+
+  #read<Value>(name: string, wanted: string, parse: (text: string) => Value | undefined): Value | undefined {
+    const text = this.#element.getAttribute(name)?.trim();
+    const value = text ? parse(text.toLowerCase()) : undefined;
+    if (!text || value !== undefined) this.#reported.delete(name);
+    else {
+      const message = `The option ${name} cannot be ${quote(text)}, and is ignored.`;
+      this.#reportOnce(name, { code: "OPTION_INVALID", message, hint: `Give ${wanted}.` });
+    }
+    return value;
+  }
+
+  #reportOnce(name: string, problem: Problem): void {
+    if (this.#reported.get(name) === problem.message) return;
+    this.#reported.set(name, problem.message);
+    this.#report(problem);
+  }
+}
