@@ -192,6 +192,22 @@ describeWith(["data", "chromium"], "the stage", () => {
     expect(difference(plain, skeleton).share).toBeGreaterThan(0.003);
   });
 
+  test("an upright picture of two busts cuts off no arm, and shows nobody afloat", async () => {
+    await open(270, 480, LIGHT);
+    await page.evaluate(
+      (files) => set.stage.setCast(files.map((file) => ({ name: file, url: mien.urlOf(file) }))),
+      [LIGHT, "character.glb"],
+    );
+    const drawn = await picture("two-upright", {});
+    const { left, right } = coverage(drawn);
+    expect(left).toBeGreaterThan(0);
+    expect(right).toBeLessThan(1);
+    expect(right - left).toBeGreaterThan(0.85);
+    const bottomRow = coverage({ ...drawn, data: drawn.data.subarray(-4 * drawn.width), height: 1 });
+    expect(bottomRow.left).toBeLessThan(0.5);
+    expect(bottomRow.right).toBeGreaterThan(0.5);
+  });
+
   test("a broken avatar leaves the current one, and one that is not there yet is fetched again", async () => {
     const bytes = readFileSync(dataPath("avatars", "vrm0-cool-loops.vrm"));
     browser.files.set("cut.glb", bytes.subarray(0, 5000));

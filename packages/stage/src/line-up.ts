@@ -1,8 +1,11 @@
+import type { Box3 } from "three";
 import type { Framing } from "./framing.ts";
 import type { Performer } from "./performer.ts";
 
 /** Between shoulders, in metres. Whole bodies need room to move. */
 const GAPS: Record<Framing, number> = { face: 0, bust: 0.08, full: 0.6 };
+/** In metres. */
+const SHIN_HEIGHT = 0.25;
 
 /** Stands performers side by side about the origin. Close shots bring their heads level. */
 export function lineUp(performers: Performer[], framing: Framing): void {
@@ -15,4 +18,21 @@ export function lineUp(performers: Performer[], framing: Framing): void {
     performer.spot.position.set(x + room(performer) / 2, lift, 0);
     x += room(performer);
   }
+}
+
+/** A bust alone may lose both arms to the picture's edges, but at the end of a row it would lose just one. */
+export function holdArms({ min, max }: Box3, { width }: Performer): void {
+  const margin = Math.max(0, width + GAPS.bust - (max.x - min.x)) / 2;
+  min.x -= margin;
+  max.x += margin;
+}
+
+/** Raises a row's close shot where a tall picture would show that the shorter performers are off the ground. */
+export function hideFeet({ min, max }: Box3, performers: Iterable<Performer>, aspect: number): void {
+  let shins = Number.NEGATIVE_INFINITY;
+  for (const { spot } of performers) shins = Math.max(shins, spot.position.y + SHIN_HEIGHT);
+  const pictureBottom = (min.y + max.y - (max.x - min.x) / aspect) / 2;
+  const rise = Math.max(0, Math.min(shins, min.y) - pictureBottom);
+  min.y += rise;
+  max.y += rise;
 }

@@ -7,7 +7,7 @@ import { Cast, type CastMember } from "./cast.ts";
 import { createFloor } from "./floor.ts";
 import type { Framing } from "./framing.ts";
 import { createLitScene } from "./lights.ts";
-import { lineUp } from "./line-up.ts";
+import { hideFeet, holdArms, lineUp } from "./line-up.ts";
 import { ModelLoader } from "./model-loader.ts";
 import type { Performer } from "./performer.ts";
 import { Screen } from "./screen.ts";
@@ -118,14 +118,18 @@ export class Stage {
       this.#linedUpFor = framing;
     }
 
+    const isRow = this.#performers.size > 1;
     shot.makeEmpty();
     for (const [name, performer] of this.#performers) {
       const elapsed = isNewShot ? 0 : seconds;
       performer.overlay.visible = this.skeleton;
       performer.update(source(name, time), elapsed);
-      shot.union(performer.follow(part, framing, elapsed));
+      performer.follow(part, framing, elapsed);
+      if (isRow && framing === "bust") holdArms(part, performer);
+      shot.union(part);
     }
     const { width, height } = renderer.domElement;
+    if (isRow && framing !== "full") hideFeet(shot, this.#performers.values(), width / height);
     if (!shot.isEmpty()) this.#cameraRig.update(shot, width / height, seconds);
     this.#floor.visible = this.floor && framing === "full" && !shot.isEmpty();
     shot.getCenter(this.#floor.position).setY(0);
