@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { UNIT } from "@mien/core";
 import { isCatchUp, StreamEncoder } from "@mien/protocol";
+import { startRelay } from "@mien/server";
 import { connect } from "@nats-io/transport-node";
 import { expect, test } from "vitest";
 import { WebSocket } from "ws";
@@ -162,6 +163,20 @@ describeWith(["nats-server"], "relays", () => {
     const apart = { url: nats.url, subject: "shows.other" };
     const third = await own(startTestServer({ nats: apart }));
     await watchThrough(await startTestRelay(apart), third);
+  });
+
+  test("a fault while a relay handles a notice is reported, and the relay carries on", async () => {
+    const { nats, server } = await startShow();
+    const errors = [];
+    const onNotice = ({ level, message }) => {
+      if (level === "warning") throw new Error("the log is full");
+      errors.push(message);
+    };
+    const relay = await own(startRelay({ nats, host: "127.0.0.1", port: 0, assets: DIST, onNotice }));
+    const viewer = await watchThrough(relay, server);
+    await own(startTestServer({ nats }));
+    await expect.poll(() => errors).toEqual([expect.stringContaining("the log is full")]);
+    await expectFlow(viewer);
   });
 
   test("a server starts without NATS and joins it later, and relays follow it through a restart", async () => {

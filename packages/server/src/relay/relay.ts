@@ -6,6 +6,7 @@ import { toProblem } from "../bulletin.ts";
 import { createApp, requireToken } from "../http/app.ts";
 import { type ListenOptions, openFront } from "../http/front.ts";
 import type { SocketRoute } from "../http/sockets.ts";
+import { catchStrayErrors } from "../stray-errors.ts";
 import { Follower } from "./follower.ts";
 import { NatsLink } from "./nats-link.ts";
 import { type NatsOptions, resolveNats } from "./nats-options.ts";
@@ -44,7 +45,8 @@ export async function openRelay({
     )
     .subscribe((problem) => onNotice?.({ level: "warning", ...problem }));
 
-  const app = createApp((error) => onNotice?.({ level: "error", ...toProblem(error) }))
+  const reportError = (error: unknown): void => onNotice?.({ level: "error", ...toProblem(error) });
+  const app = createApp(reportError)
     .get(
       "/avatars/:hash",
       requireToken(follower, "view"),
@@ -58,12 +60,14 @@ export async function openRelay({
   };
 
   await link.connect();
+  const strayErrors = catchStrayErrors(reportError);
   void link.keepConnected();
   // Until the publisher answers, its token would be refused. It may also not have started yet.
   await firstValueFrom(race(follower.rotations, timer(FIRST_ANSWER_MS)));
   const stopFollowing = async (): Promise<void> => {
     await link.close();
     follower.close();
+    strayErrors.close();
   };
   try {
     const front = await openFront({ app, sockets: [stream], gate: follower, assets, pages: ["viewer"] }, listen);
