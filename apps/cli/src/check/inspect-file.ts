@@ -27,13 +27,14 @@ export interface Findings {
 export async function inspectFile(path: string, findings: Findings): Promise<void> {
   if (/(?<!\.mien)\.json$/i.test(path)) return inspectDocument(path, findings);
   const formats = await import("@mien/formats");
-  if (formats.MAPPING_FILE.test(path)) {
+  const { AVATAR_FILE, MAPPING_FILE } = await import("@mien/protocol");
+  if (MAPPING_FILE.test(path)) {
     findings.kind = "mapping";
     const { face = {}, bones = {} } = await formats.readMappingFile(path);
     findings.lines = [
       `Maps ${countOf(Object.keys(face).length, "face unit")} and ${countOf(Object.keys(bones).length, "bone")}. Check its avatar to see that the names exist.`,
     ];
-  } else if (formats.AVATAR_FILE.test(path)) {
+  } else if (AVATAR_FILE.test(path)) {
     findings.kind = "avatar";
     const { report } = await formats.readAvatarFile(path);
     const { faceUnits, joints, missingUnits, missingJoints, available } = report;

@@ -15,10 +15,6 @@ export interface Outfit extends WornAvatar {
   mapping: AvatarMapping | null;
 }
 
-export const AVATAR_FILE = /\.(glb|gltf|vrm)$/i;
-
-export const MAPPING_FILE = /\.mien\.json$/i;
-
 export const stageTab = remembered<"avatar" | "output" | "setup">("stage-tab", "avatar");
 
 export const avatarList = fetched<{ avatars: AvatarEntry[] }>(() => "/avatars", revisions.avatars);

@@ -1,10 +1,11 @@
 import { quote, UserError } from "@mien/core";
+import { AVATAR_FILE, MAPPING_FILE } from "@mien/protocol";
 import { Upload } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { importFiles } from "../expressions/import-files.ts";
 import { goTo } from "../shell/navigation.ts";
-import { AVATAR_FILE, addAvatar, importMapping, MAPPING_FILE, stageTab } from "../stage/avatars.ts";
+import { addAvatar, importMapping, stageTab } from "../stage/avatars.ts";
 import { useAttempt } from "../ui/errors.tsx";
 
 async function take(files: File[]): Promise<void> {

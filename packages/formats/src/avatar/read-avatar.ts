@@ -12,9 +12,6 @@ import { MAX_AVATAR_BYTES, oversizedAvatar } from "./broken.ts";
 import { packGltf } from "./pack-gltf.ts";
 import { readModel } from "./read-model.ts";
 
-export const AVATAR_FILE = /\.(glb|gltf|vrm)$/i;
-export const MAPPING_FILE = /\.mien\.json$/i;
-
 const MAX_MAPPING_BYTES = 2 ** 20;
 
 export interface AvatarFile {

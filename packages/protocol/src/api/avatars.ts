@@ -1,3 +1,6 @@
+export const AVATAR_FILE = /\.(glb|gltf|vrm)$/i;
+export const MAPPING_FILE = /\.mien\.json$/i;
+
 export interface AvatarEntry {
   /** Its path under `avatars/`. */
   name: string;
