@@ -46,7 +46,8 @@ async function serve(flags: ServeFlags, command: Command): Promise<void> {
     console.log(JSON.stringify({ studio, viewer, ingest, stream, api, token, udp, local }));
   } else printWelcome(server);
   followSources(server);
-  void warmUp();
+  // A show that could not be warmed up is only a little slower at first.
+  warmUp().catch(() => {});
 
   if (flags.open) {
     const { default: open } = await import("open");
