@@ -81,11 +81,15 @@ export class Broadcast {
       refuseUpgrade(socket, 400, toProblem(error));
       return;
     }
+    // The greeting goes in one packet with the handshake, so that a sender that came here by mistake has it before it
+    // is cut off.
+    socket.cork();
     this.#sockets.handleUpgrade(request, socket, head, (webSocket) => {
       const viewer = new Viewer(webSocket, socket);
       if (this.viewers <= this.#maxViewers) webSocket.once("close", crowd.add(viewer));
       else viewer.turnAway(this.#full());
     });
+    socket.uncork();
   };
 
   close(): void {
