@@ -35,24 +35,30 @@ describeWith(["chromium"], "the studio as a view of the server", () => {
     expect([...one.errors, ...two.errors]).toEqual([]);
   });
 
-  test("a button pressed twice removes its own row and no other", async () => {
+  test("a double click removes one row, and an edit made meanwhile goes to its own", async () => {
     const server = await startServer();
     await takeOf({ frames: timesOf(1).map((t) => clockFrame(t)) }, { path: join(server.dir, "takes", "one.mcap") });
-    await server.call("PATCH", "/takes/one", { markers: ["a", "b", "c"].map((label, t) => ({ t: t / 4, label })) });
-    const { page, goTo, click, find, see } = await open(server.studio);
+    await server.call("PATCH", "/takes/one", {
+      markers: ["a", "b", "c", "d"].map((label, t) => ({ t: t / 4, label })),
+    });
+    const { page, goTo, click, find } = await open(server.studio);
     await goTo("Takes");
     await click(/^one/);
     const remove = find("button", "Remove the marker").first();
-    await remove.waitFor();
+    const expectLabels = () => expectAnswer(server, "/takes/one", ({ markers }) => markers.map(({ label }) => label));
+    await remove.click();
+    await expect.poll(() => find("textbox", "Marker label").count()).toBe(3);
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
 
     const letThrough = await holdRequests(page, /api\/takes\/one$/);
-    await remove.dblclick();
-    // Changes run in order, so this one's arrival shows that both removals have been made.
+    await remove.click();
     await find("textbox", "Marker label").last().fill("last");
     await page.keyboard.press("Tab");
     letThrough();
-    await see("Removed the marker");
-    await expectAnswer(server, "/takes/one", ({ markers }) => markers.map(({ label }) => label)).toEqual(["b", "last"]);
+    await expectLabels().toEqual(["c", "last"]);
+    await find("button", "Undo").first().click();
+    await expectLabels().toEqual(["a", "c", "last"]);
   });
 
   test("a change goes to the row that was shown, though a script has since moved it", async () => {
@@ -61,14 +67,16 @@ describeWith(["chromium"], "the studio as a view of the server", () => {
     const outputs = receivers.map(({ port }) => ({ to: `127.0.0.1:${port}` }));
     const setOutputs = (vmcOut) => server.call("PATCH", "/settings", { sources: { vmcOut } });
     await setOutputs(outputs);
-    const { page, goTo, choose, click } = await open(server.studio);
+    const { page, goTo, choose, click, find } = await open(server.studio);
     await goTo("Stage");
     await choose("View", "Output");
     const letThrough = await holdRequests(page, /api\/settings$/);
-    await click(`Stop sending to ${outputs[1].to}`);
+    for (const { to } of outputs.slice(0, 2)) await click(`Stop sending to ${to}`);
     await setOutputs(outputs.slice(1));
     letThrough();
     await expectAnswer(server, "/settings", ({ sources }) => sources.vmcOut).toMatchObject([outputs[2]]);
+    await page.getByText(`Stopped sending to ${outputs[1].to}`).waitFor();
+    expect(await find("button", "Undo").count()).toBe(1);
   });
 
   test("markup from files and phones stays text, and no panel overflows a phone", async () => {

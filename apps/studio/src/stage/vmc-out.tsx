@@ -31,12 +31,12 @@ function edit(change: (outputs: VmcOutput[]) => Partial<VmcOutput>[]): Promise<u
 
 function Output({ outputs, index }: { outputs: VmcOutput[]; index: number }): VNode {
   const output = outputs[index];
-  const replace = (rows: (current: VmcOutput) => VmcOutput[]): Promise<unknown> =>
-    edit((all) => replaceRow(all, { shown: outputs, index, keyOf: ({ to }) => to }, rows));
+  const replace = (rows: (current: VmcOutput) => VmcOutput[]): Promise<VmcOutput | undefined> =>
+    replaceRow(edit, { shown: outputs, index, keyOf: ({ to }) => to }, rows);
   const change = (fields: Partial<VmcOutput>): Promise<unknown> => replace((current) => [{ ...current, ...fields }]);
   const remove = async (): Promise<void> => {
-    await replace(() => []);
-    offerUndo(`Stopped sending to ${output.to}`, () => edit((all) => [...all, output]));
+    const removed = await replace(() => []);
+    if (removed) offerUndo(`Stopped sending to ${removed.to}`, () => edit((all) => [...all, removed]));
   };
   const { problem, isSending } = statuses.value[index] ?? {};
   return (

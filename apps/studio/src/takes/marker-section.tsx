@@ -15,11 +15,11 @@ export function MarkerSection({ take }: { take: TakeDetails }): VNode {
   const change = (edit: (current: Marker[]) => Marker[]): Promise<unknown> =>
     amendTake(take.name, (current) => ({ markers: edit(markersOf(current)) }));
   const insert = (marker: Marker): Promise<unknown> => change((current) => [...current, marker]);
-  const replace = (index: number, rows: (marker: Marker) => Marker[]): Promise<unknown> =>
-    change((current) => replaceRow(current, { shown: markers, index, keyOf: ({ t }) => t }, rows));
+  const replace = (index: number, rows: (marker: Marker) => Marker[]): Promise<Marker | undefined> =>
+    replaceRow(change, { shown: markers, index, keyOf: ({ t }) => t }, rows);
   const remove = async (index: number): Promise<void> => {
-    await replace(index, () => []);
-    offerUndo("Removed the marker", () => insert(markers[index]));
+    const removed = await replace(index, () => []);
+    if (removed) offerUndo(`Removed the marker at ${clock(removed.t, 2)}`, () => insert(removed));
   };
   const add = (
     <Button icon={Flag} look="ghost small" onClick={() => insert({ t: playhead.value, label: "" })}>

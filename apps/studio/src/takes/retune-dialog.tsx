@@ -76,7 +76,7 @@ export function RetuneDialog({ take, onClose }: { take: TakeDetails; onClose(): 
         </div>
       )}
       {added.map((cue, index) => (
-        <div key={index} class="row">
+        <div key={`${index} ${cue.asset}`} class="row">
           <span class="clipped grow">{cue.asset}</span>
           <NumberInput
             label="From"

@@ -6,6 +6,8 @@ import { useAttempt } from "./errors.tsx";
 /** A quicker answer than this shows no spinner, which would only flicker. */
 const PATIENCE_MS = 250;
 
+let firstClicked: Node | null = null;
+
 export interface ButtonProps {
   /** May be slow and may throw: the button waits, and the nearest `Errors` tells. */
   onClick(): unknown;
@@ -24,8 +26,10 @@ export function Button({ onClick, icon, label, look = "", pressed, disabled, sho
   const attempt = useAttempt();
   const isRunning = useRef(false);
   const [isSlow, setSlow] = useState(false);
-  const click = async (): Promise<void> => {
-    if (isRunning.current) return;
+  const click = async ({ detail: clickCount, currentTarget }: MouseEvent): Promise<void> => {
+    if (clickCount <= 1) firstClicked = currentTarget as Node;
+    // The rest of a double click is not meant for the button that has taken the first one's place.
+    if (isRunning.current || firstClicked?.isConnected === false) return;
     isRunning.current = true;
     const patience = setTimeout(setSlow, PATIENCE_MS, true);
     await attempt(onClick);
