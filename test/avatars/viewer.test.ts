@@ -172,7 +172,9 @@ describeWith(["data", "chromium"], "the viewer page, on the real server", () => 
     onTestFinished(() => page.close());
     const warnings = [];
     page.on("console", (message) => message.text().startsWith("Mien:") && warnings.push(message.text()));
-    await page.goto(`${server.viewer}&performer=Main,main,guest&background=Lime&framing=close&fps=2&delay=1,5`);
+    await page.goto(
+      `${server.viewer}&performer=Main,main&performer=guest&Background=Lime&framing=close&fps=2hz&delay=1,5&delay=2`,
+    );
     const shown = () =>
       page.evaluate(() => {
         const { framing, avatars } = document.querySelector("mien-avatar").stage;
@@ -194,7 +196,7 @@ describeWith(["data", "chromium"], "the viewer page, on the real server", () => 
         return new Promise((resolve) => connection.on("frame", ({ t }) => resolve(t - connection.sample().t)));
       });
     await expect.poll(delay).toBeCloseTo(1.5, 1);
-    await page.evaluate(() => document.querySelector("mien-avatar").setAttribute("delay", "700 ms"));
-    await expect.poll(delay).toBeCloseTo(0.7, 1);
+    await page.evaluate(() => document.querySelector("mien-avatar").setAttribute("delay", "1,100 ms"));
+    await expect.poll(delay).toBeCloseTo(1.1, 1);
   });
 });

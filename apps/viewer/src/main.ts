@@ -5,11 +5,14 @@ import { defineMienAvatar } from "@mien/stage";
 const OPTIONS = ["performer", "framing", "background", "tier", "delay", "fps", "orbit", "skeleton", "floor"];
 
 defineMienAvatar();
-const query = new URLSearchParams(location.search);
+const query = new URLSearchParams(
+  [...new URLSearchParams(location.search)].map(([name, value]) => [name.toLowerCase(), value]),
+);
 const element = document.createElement("mien-avatar");
 element.setAttribute("stream", `../stream?${new URLSearchParams({ token: query.get("token") ?? "" })}`);
 for (const option of OPTIONS) {
-  if (query.has(option)) element.setAttribute(option, query.getAll(option).join());
+  const values = query.getAll(option);
+  if (values.length > 0) element.setAttribute(option, option === "performer" ? values.join() : values[0]);
 }
 
 // This page is on air, so problems go to the console alone.

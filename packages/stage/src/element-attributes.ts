@@ -2,8 +2,13 @@ import { type Problem, quote } from "@mien/core";
 import type { StageDescription } from "@mien/protocol";
 import { Color } from "three";
 
-const NUMBER = /^(\d*[.,]?\d+) ?(ms|s|fps)?$/;
 const HEX_COLOUR = /^#?([\da-f]{3}|[\da-f]{6})$/;
+
+/** A comma is a decimal point, except in thousands of milliseconds. */
+function leadingNumber(text: string): number | undefined {
+  const value = Number.parseFloat(text.replace(/^([1-9]\d*),(\d{3}\s*m)/, "$1$2").replace(",", "."));
+  return value >= 0 ? value : undefined;
+}
 
 /** Reads an element's attributes as people type them. One that cannot be used is reported, and counts as absent. */
 export class ElementAttributes {
@@ -21,10 +26,14 @@ export class ElementAttributes {
     return !/^(0|false|no|off)$/i.test(this.#element.getAttribute(name) ?? "off");
   }
 
-  number(name: string, example: string): number | undefined {
-    return this.#read(name, `a number, such as ${example}`, (text) => {
-      const match = NUMBER.exec(text);
-      return match ? Number(match[1].replace(",", ".")) / (match[2] === "ms" ? 1000 : 1) : undefined;
+  rate(name: string): number | undefined {
+    return this.#read(name, "a number, such as 30", leadingNumber);
+  }
+
+  seconds(name: string): number | undefined {
+    return this.#read(name, "seconds, such as 0.15", (text) => {
+      const value = leadingNumber(text);
+      return value && /^[\d.,\s]+m(s|illi)/.test(text) ? value / 1000 : value;
     });
   }
 

@@ -41,7 +41,7 @@ export function defineMienAvatar(): void {
       });
       this.#connect();
       this.#applyLook();
-      const fps = this.#attributes.number("fps", "30") || undefined;
+      const fps = this.#attributes.rate("fps") || undefined;
       this.stage.start((name, time) => this.connection?.sample(name, time) ?? null, fps);
     }
 
@@ -64,7 +64,7 @@ export function defineMienAvatar(): void {
       const stream = this.getAttribute("stream");
       if (!stream) return;
       const tier = this.#attributes.choice("tier", ["live", "audience"]);
-      const delay = this.#attributes.number("delay", "0.15");
+      const delay = this.#attributes.seconds("delay");
       const tryWith = (options: ConnectOptions): Connection | null => {
         try {
           return connect(stream, options);
