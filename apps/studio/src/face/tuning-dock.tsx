@@ -1,10 +1,9 @@
 import "./tuning.css";
 import { FACE_PARTS, isFaceUnit } from "@mien/core";
-import type { Settings, Tuning } from "@mien/protocol";
+import type { Tuning } from "@mien/protocol";
 import { RotateCcw, VolumeX } from "lucide-preact";
 import type { VNode } from "preact";
-import { call } from "../server/api.ts";
-import { amend, patchPerformer } from "../server/changes.ts";
+import { amendSettings, patchPerformer } from "../server/changes.ts";
 import { performerName } from "../server/state.ts";
 import { Button } from "../ui/button.tsx";
 import { Select } from "../ui/choice.tsx";
@@ -28,11 +27,9 @@ export function TuningDock(): VNode {
     patchPerformer({ face: { tuning: { [part]: tuning } } }, performer);
   // The range is sent whole, so its other end comes from the server.
   const moveEnd = (end: 0 | 1, value: number): Promise<unknown> =>
-    amend<Settings>("/settings", ({ performers }) => {
+    amendSettings(({ performers }) => {
       const moved = (performers[performer].face.tuning[part]?.range ?? range).with(end, value);
-      return call("PATCH", "/settings", {
-        performers: { [performer]: { face: { tuning: { [part]: { range: moved } } } } },
-      });
+      return { performers: { [performer]: { face: { tuning: { [part]: { range: moved } } } } } };
     });
   const reset = async (): Promise<void> => {
     const before = faceTuning.value[part] ?? null;

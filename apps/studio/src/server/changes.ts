@@ -1,4 +1,4 @@
-import type { DemoMode, Discarded } from "@mien/protocol";
+import type { DemoMode, Discarded, Settings } from "@mien/protocol";
 import { offerUndo } from "../ui/toasts.ts";
 import { call, route } from "./api.ts";
 import { performerName } from "./state.ts";
@@ -28,6 +28,11 @@ export function amend<Current>(path: string, write: (current: Current) => Promis
 /** Takes a JSON merge patch, in which null puts a key back to its default. */
 export function patchSettings(patch: object): Promise<unknown> {
   return inOrder(() => call("PATCH", "/settings", patch));
+}
+
+/** For a patch that holds a list, which is sent whole. */
+export function amendSettings(patchFor: (current: Settings) => object): Promise<unknown> {
+  return amend<Settings>("/settings", (current) => call("PATCH", "/settings", patchFor(current)));
 }
 
 export function patchPerformer(patch: object, name = performerName.value): Promise<unknown> {

@@ -1,8 +1,7 @@
-import type { Settings, VmcOutput } from "@mien/protocol";
+import type { VmcOutput } from "@mien/protocol";
 import { Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
-import { call } from "../server/api.ts";
-import { amend } from "../server/changes.ts";
+import { amendSettings } from "../server/changes.ts";
 import { replaceRow } from "../server/rows.ts";
 import { performerName, performerNames, settings, view } from "../server/state.ts";
 import { AddForm } from "../ui/add-form.tsx";
@@ -24,9 +23,7 @@ const FACES = [
 const statuses = view(({ vmcOut }) => vmcOut.map(({ problem, frames }) => ({ problem, isSending: frames > 0 })));
 
 function edit(change: (outputs: VmcOutput[]) => Partial<VmcOutput>[]): Promise<unknown> {
-  return amend<Settings>("/settings", ({ sources }) =>
-    call("PATCH", "/settings", { sources: { vmcOut: change(sources.vmcOut) } }),
-  );
+  return amendSettings(({ sources }) => ({ sources: { vmcOut: change(sources.vmcOut) } }));
 }
 
 function Output({ outputs, index }: { outputs: VmcOutput[]; index: number }): VNode {
