@@ -8,5 +8,4 @@ export { lanAddresses } from "./transports/addresses.ts";
 export { Listeners } from "./transports/listeners.ts";
 export { PhoneCaller } from "./transports/phone-caller.ts";
 export { SocketEndpoint } from "./transports/socket-endpoint.ts";
-export { parseSocketMessage } from "./transports/socket-message.ts";
 export { encodeVmc } from "./vmc/encode-vmc.ts";

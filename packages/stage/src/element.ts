@@ -1,5 +1,6 @@
 import { type Connection, type ConnectOptions, connect } from "@mien/client";
 import { DEFAULT_PERFORMER, type Problem, UserError } from "@mien/core";
+import { STREAM_TIERS } from "@mien/protocol";
 import { castOf } from "./cast-of.ts";
 import { ElementAttributes } from "./element-attributes.ts";
 import { Stage } from "./stage.ts";
@@ -63,7 +64,7 @@ export function defineMienAvatar(): void {
     #connect(): void {
       const stream = this.getAttribute("stream");
       if (!stream) return;
-      const tier = this.#attributes.choice("tier", ["live", "audience"]);
+      const tier = this.#attributes.choice("tier", STREAM_TIERS);
       const delay = this.#attributes.seconds("delay");
       const tryWith = (options: ConnectOptions): Connection | null => {
         try {

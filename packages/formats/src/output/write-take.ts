@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { parse } from "node:path";
 import { type Frame, UserError } from "@mien/core";
-import type { Span } from "@mien/protocol";
-import { type PerformanceEvent, performerSettingsSchema, VOICE_RATE } from "@mien/protocol";
+import { type PerformanceEvent, performerSettingsSchema, type Span, VOICE_RATE } from "@mien/protocol";
 import { companionsOf, type Take, type TakeContent, type VoicePiece, writeTake } from "@mien/takes";
 import type { Motion } from "../motion/motion.ts";
 import { spanOf } from "../motion/motion-frames.ts";
