@@ -1,6 +1,15 @@
 // Blending and posing: a real face and a real body under 8 layers, written to three.js bones and morph influences.
-import { ease, FaceLayers, PoseLayers } from "@mien/blend";
-import { createBody, FACE_UNIT_COUNT, faceFromWeights, faceToWeights, JOINT, JOINT_COUNT, JOINT_IDS } from "@mien/core";
+import { FaceLayers, PoseLayers } from "@mien/blend";
+import {
+  createBody,
+  ease,
+  FACE_UNIT_COUNT,
+  faceFromWeights,
+  faceToWeights,
+  JOINT,
+  JOINT_COUNT,
+  JOINT_IDS,
+} from "@mien/core";
 import * as three from "three";
 import { ARKIT_RECORDINGS, loadArkitClip } from "../support/body-clips.ts";
 import { loadFaceCapture } from "../support/face-captures.ts";

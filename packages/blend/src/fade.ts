@@ -1,9 +1,5 @@
+import { ease } from "@mien/core";
 import { MathUtils } from "three";
-
-/** Starts and ends gently: 0 up to `from`, 1 from `to` on. */
-export function ease(value: number, from: number, to: number): number {
-  return MathUtils.smoothstep((value - from) / (to - from), 0, 1);
-}
 
 /** A cubic that leaves more steeply than this overshoots its end. */
 const STEEPEST_START = 3;

@@ -1,10 +1,15 @@
-import { Quaternion } from "three";
+import { MathUtils, Quaternion } from "three";
 import { type Body, createBody, type Frame } from "./frame.ts";
 
 // three types these as number[], but only indexes them.
 const slerpFlat = Quaternion.slerpFlat as unknown as (
   ...args: [Float32Array, number, ArrayLike<number>, number, ArrayLike<number>, number, number]
 ) => void;
+
+/** Starts and ends gently: 0 at `from` and 1 at `to`, which may be the smaller. */
+export function ease(value: number, from: number, to: number): number {
+  return MathUtils.smoothstep((value - from) / (to - from), 0, 1);
+}
 
 /** `out` may be `from` or `to`. */
 export function lerpValues(out: Float32Array, from: ArrayLike<number>, to: ArrayLike<number>, amount: number): void {

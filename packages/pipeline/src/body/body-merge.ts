@@ -1,5 +1,4 @@
-import { ease } from "@mien/blend";
-import { type Body, createBody, type Frame, interpolateBody } from "@mien/core";
+import { type Body, createBody, ease, type Frame, interpolateBody } from "@mien/core";
 import { restingBody } from "@mien/retarget";
 import type { BodySample, PerformedFrame } from "../steps.ts";
 import { EASE_OUT, HOLD } from "../timing.ts";

@@ -1,5 +1,4 @@
-import { ease } from "@mien/blend";
-import { approach, type Body, JOINT, JOINT_COUNT, JOINTS, storeRotation } from "@mien/core";
+import { approach, type Body, ease, JOINT, JOINT_COUNT, JOINTS, storeRotation } from "@mien/core";
 import { Quaternion } from "three";
 import { TwistSteadier } from "./twist-steadier.ts";
 

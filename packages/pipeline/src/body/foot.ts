@@ -1,5 +1,4 @@
-import { ease } from "@mien/blend";
-import { approach, headingOf, REST_ANKLE_HEIGHT, type WorldPose } from "@mien/core";
+import { approach, ease, headingOf, REST_ANKLE_HEIGHT, type WorldPose } from "@mien/core";
 import { MathUtils, Quaternion, Vector3 } from "three";
 import { type Leg, REST_TOE_HEIGHT, TOE_OFFSET } from "./legs.ts";
 

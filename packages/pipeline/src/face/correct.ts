@@ -1,5 +1,4 @@
-import { ease } from "@mien/blend";
-import { UNIT } from "@mien/core";
+import { ease, UNIT } from "@mien/core";
 
 /** Real speech presses the lips this much further than the jaw has opened them. */
 const LIP_PRESS = 0.07;

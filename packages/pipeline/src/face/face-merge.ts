@@ -1,5 +1,4 @@
-import { ease } from "@mien/blend";
-import { createFrame, type Frame, lerpValues, slerpRotations } from "@mien/core";
+import { createFrame, ease, type Frame, lerpValues, slerpRotations } from "@mien/core";
 import type { FaceSample, PerformedFrame } from "../steps.ts";
 import { EASE_IN, EASE_OUT, HOLD } from "../timing.ts";
 import { addIdleMotion } from "./idle.ts";

@@ -1,5 +1,4 @@
-import { ease } from "@mien/blend";
-import { UNIT } from "@mien/core";
+import { ease, UNIT } from "@mien/core";
 
 /** Seconds. Each span of this length has one blink, or one glance, at a moment of its own. */
 const BLINK_SPAN = 3.6;

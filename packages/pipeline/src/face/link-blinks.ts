@@ -1,5 +1,4 @@
-import { ease } from "@mien/blend";
-import { UNIT } from "@mien/core";
+import { ease, UNIT } from "@mien/core";
 
 /** Lids that differ by less than the first are blinking together, and by more than the second, winking. */
 const TOGETHER = 0.25;

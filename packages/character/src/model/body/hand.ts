@@ -1,5 +1,6 @@
+import { ease } from "@mien/core";
 import { type Color, Line3, Vector3 } from "three";
-import { blob, ramp } from "../geometry/curves.ts";
+import { blob } from "../geometry/curves.ts";
 import { meshSolid } from "../geometry/mesh-solid.ts";
 import { type Influences, type Part, skinned } from "../geometry/part.ts";
 import { ellipsoid, merge, rod, type Solid, smoothMin } from "../geometry/solids.ts";
@@ -30,14 +31,14 @@ function influencesAt(point: Vector3): Influences {
   return mixInfluences(
     wrist,
     finger,
-    ramp(Math.min(...distances), 1.6 * radius, 0.5 * radius) * ramp(point.x, X, X + 25),
+    ease(Math.min(...distances), 1.6 * radius, 0.5 * radius) * ease(point.x, X, X + 25),
   );
 }
 
 /** Warm fingertips, and a shadow in the hollow of the palm. */
 function complexion({ x, y, z }: Vector3): Color {
-  const hollow = blob((x - X - 58) / 36, (z - Z) / 32) * ramp(y, Y, Y - 8);
-  return wash(PALETTE.skin, [PALETTE.blush, 0.35 * ramp(x, X + 70, X + 160)], [PALETTE.skinShade, 0.1 + 0.45 * hollow]);
+  const hollow = blob((x - X - 58) / 36, (z - Z) / 32) * ease(y, Y, Y - 8);
+  return wash(PALETTE.skin, [PALETTE.blush, 0.35 * ease(x, X + 70, X + 160)], [PALETTE.skinShade, 0.1 + 0.45 * hollow]);
 }
 
 export function leftHand(): Part {

@@ -1,5 +1,6 @@
+import { ease } from "@mien/core";
 import { type Color, Vector3 } from "three";
-import { profile, ramp, spline, tube, UP } from "../geometry/curves.ts";
+import { profile, spline, tube, UP } from "../geometry/curves.ts";
 import { along, around, loft, type Part, skinned } from "../geometry/part.ts";
 import { PALETTE, wash } from "../palette.ts";
 
@@ -22,7 +23,7 @@ function roll(): Part {
     },
   );
   const paint = (_: Vector3, __: number, column: number): Color =>
-    wash(PALETTE.top, [PALETTE.topShade, ramp(Math.sin((2 * Math.PI * column) / sides), 0.6, -0.6)]);
+    wash(PALETTE.top, [PALETTE.topShade, ease(Math.sin((2 * Math.PI * column) / sides), 0.6, -0.6)]);
   return loft(loops, paint);
 }
 
@@ -36,7 +37,7 @@ function pouch(): Part {
       (angle) => new Vector3(80 * size ** 1.2 * Math.sin(angle), y, -90 + 42 * t * t + 46 * size * Math.cos(angle)),
     );
   });
-  return loft(loops, ({ y }) => wash(PALETTE.top, [PALETTE.topShade, 0.8 * ramp(y, 1185, 1225)]));
+  return loft(loops, ({ y }) => wash(PALETTE.top, [PALETTE.topShade, 0.8 * ease(y, 1185, 1225)]));
 }
 
 /** The neckband of the T-shirt underneath. */

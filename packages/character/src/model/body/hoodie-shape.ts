@@ -1,5 +1,6 @@
+import { ease } from "@mien/core";
 import { MathUtils, Vector3 } from "three";
-import { profile, ramp } from "../geometry/curves.ts";
+import { profile } from "../geometry/curves.ts";
 import type { Influences } from "../geometry/part.ts";
 import { merge, paired, rod, type Solid, smoothMin } from "../geometry/solids.ts";
 import { JOINT_AT } from "../skeleton.ts";
@@ -33,7 +34,7 @@ export const sleeve = paired((x, y, z) => {
   const distance = Math.sqrt((dx - reach * ARM.x) ** 2 + (dy - reach * ARM.y) ** 2 + (z - SHOULDER.z) ** 2);
   return distance - SLEEVE_RADIUS((reach - from) / (to - from));
 });
-export const garment: Solid = (x, y, z) => smoothMin(trunk(x, y, z), sleeve(x, y, z), 18 + 14 * ramp(y, 1120, 1180));
+export const garment: Solid = (x, y, z) => smoothMin(trunk(x, y, z), sleeve(x, y, z), 18 + 14 * ease(y, 1120, 1180));
 
 export function hoodieInfluences(point: Vector3): Influences {
   const side = point.x < 0 ? "right" : "left";
@@ -43,13 +44,13 @@ export function hoodieInfluences(point: Vector3): Influences {
   const body = mixInfluences(
     trunkInfluences(point.y),
     { [`clavicle_${side}`]: 1 },
-    ramp(x, 35, 130) * ramp(point.y, 1060, 1170),
+    ease(x, 35, 130) * ease(point.y, 1060, 1170),
   );
   return mixInfluences(body, arm, armShare(point));
 }
 
 /** How much a point belongs to the sleeve rather than the trunk, 0..1. */
 export function armShare({ x, y, z }: Vector3): number {
-  const width = 22 + 14 * ramp(y, 1040, 1130);
-  return ramp(trunk(x, y, z) - sleeve(x, y, z), -width, width);
+  const width = 22 + 14 * ease(y, 1040, 1130);
+  return ease(trunk(x, y, z) - sleeve(x, y, z), -width, width);
 }

@@ -1,5 +1,6 @@
+import { ease } from "@mien/core";
 import { type Color, Vector3 } from "three";
-import { blob, FORWARD, ramp } from "../geometry/curves.ts";
+import { blob, FORWARD } from "../geometry/curves.ts";
 import { meshSolid } from "../geometry/mesh-solid.ts";
 import { type Part, skinned } from "../geometry/part.ts";
 import { PALETTE, wash } from "../palette.ts";
@@ -7,10 +8,10 @@ import { armShare, DROOP, garment, HEM_Y, hoodieInfluences, SHOULDER, sleeve, tr
 
 function shade(point: Vector3): Color {
   const { x, y, z } = point;
-  const armpit = blob(trunk(x, y, z) / 40, sleeve(x, y, z) / 40) * ramp(y, 1150, 1090);
+  const armpit = blob(trunk(x, y, z) / 40, sleeve(x, y, z) / 40) * ease(y, 1150, 1090);
   const underHood = blob(x / 150, (y - 1215) / 100);
-  const flank = ramp(Math.abs(x), 55, 120) * ramp(y, 1150, 1070);
-  const aboveHem = ramp(y, HEM_Y + 30, HEM_Y);
+  const flank = ease(Math.abs(x), 55, 120) * ease(y, 1150, 1070);
+  const aboveHem = ease(y, HEM_Y + 30, HEM_Y);
   const shadow = 0.6 * armpit + 0.8 * underHood + (0.4 * flank + 0.5 * aboveHem) * (1 - armShare(point));
   return wash(PALETTE.top, [PALETTE.topShade, shadow]);
 }

@@ -1,4 +1,4 @@
-import { ramp } from "../geometry/curves.ts";
+import { ease } from "@mien/core";
 import type { Influences } from "../geometry/part.ts";
 
 export function mixInfluences(from: Influences, to: Influences, amount: number): Influences {
@@ -9,7 +9,7 @@ export function mixInfluences(from: Influences, to: Influences, amount: number):
 /** Hands a point on from bone to bone along a limb. Each takes over as `place` goes from one mark to the other. */
 export function chain(place: number, first: string, ...next: [bone: string, from: number, to: number][]): Influences {
   return next.reduce<Influences>(
-    (influences, [bone, from, to]) => mixInfluences(influences, { [bone]: 1 }, ramp(place, from, to)),
+    (influences, [bone, from, to]) => mixInfluences(influences, { [bone]: 1 }, ease(place, from, to)),
     { [first]: 1 },
   );
 }

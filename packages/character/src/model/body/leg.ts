@@ -1,5 +1,6 @@
+import { ease } from "@mien/core";
 import { type Color, Vector3 } from "three";
-import { blob, profile, ramp } from "../geometry/curves.ts";
+import { blob, profile } from "../geometry/curves.ts";
 import { along, around, type Influences, loft, type Part, skinned } from "../geometry/part.ts";
 import { PALETTE, wash } from "../palette.ts";
 import { JOINT_AT } from "../skeleton.ts";
@@ -21,8 +22,8 @@ function ring(x: number, y: number, halfWidth: number, halfDepth: number): Vecto
 function legInfluences({ x, y, z }: Vector3): Influences {
   const leg = chain(y, "hip_left", ["knee_left", KNEE_Y + 50, KNEE_Y - 50], ["ankle_left", 140, 95]);
   // The seat stays with the pelvis for longer than the front does, and so keeps its shape in a squat.
-  const seat = ramp(y - 0.35 * z, 720, 860);
-  return mixInfluences(leg, { pelvis: 1 }, Math.max(seat, ramp(x, 40, 0) * ramp(y, 660, 760)));
+  const seat = ease(y - 0.35 * z, 720, 860);
+  return mixInfluences(leg, { pelvis: 1 }, Math.max(seat, ease(x, 40, 0) * ease(y, 660, 760)));
 }
 
 function trouserLeg(): Part {
@@ -30,7 +31,7 @@ function trouserLeg(): Part {
     ring(CENTRE_X(t), TURN_UP_Y + (WAIST_Y - TURN_UP_Y) * t, HALF_WIDTH(t), HALF_DEPTH(t)),
   );
   return loft(loops, ({ x, y, z }) =>
-    wash(PALETTE.trousers, [PALETTE.trousersLight, 0.3 * blob((x - LEG_X) / 60, (y - 560) / 300) * ramp(z, 0, 50)]),
+    wash(PALETTE.trousers, [PALETTE.trousersLight, 0.3 * blob((x - LEG_X) / 60, (y - 560) / 300) * ease(z, 0, 50)]),
   );
 }
 

@@ -1,5 +1,6 @@
+import { ease } from "@mien/core";
 import { Vector3 } from "three";
-import { profile, ramp } from "../geometry/curves.ts";
+import { profile } from "../geometry/curves.ts";
 import { along, around, loft, type Part, skinned } from "../geometry/part.ts";
 import { PALETTE, wash } from "../palette.ts";
 import { chain } from "./influences.ts";
@@ -16,7 +17,7 @@ export function neck(): Part {
     ),
   );
   const part = loft(loops, ({ y, z }) =>
-    wash(PALETTE.skin, [PALETTE.skinShade, 0.15 + 0.75 * ramp(y + 0.4 * z, 1240, 1285)]),
+    wash(PALETTE.skin, [PALETTE.skinShade, 0.15 + 0.75 * ease(y + 0.4 * z, 1240, 1285)]),
   );
   return skinned(part, ({ y }) =>
     chain(y, "spine_upper", ["neck_base", 1200, 1250], ["neck_top", 1250, 1295], ["head", 1280, 1325]),

@@ -1,5 +1,6 @@
+import { ease } from "@mien/core";
 import { MathUtils, Vector3 } from "three";
-import { profile, ramp, tube, UP } from "../geometry/curves.ts";
+import { profile, tube, UP } from "../geometry/curves.ts";
 import { along, around, loft, type Part, skinned } from "../geometry/part.ts";
 import { PALETTE } from "../palette.ts";
 import { JOINT_AT } from "../skeleton.ts";
@@ -17,7 +18,7 @@ function footprint(angle: number, grow: number, y: number): Vector3 {
   const [sine, cosine] = [Math.sin(angle), Math.cos(angle)];
   const squareness = (Math.abs(sine) ** 2.9 + Math.abs(cosine) ** 2.9) ** (-1 / 2.9);
   const t = (1 + cosine * squareness) / 2;
-  const toeSpring = 7 * ramp(t, 0.65, 1.1);
+  const toeSpring = 7 * ease(t, 0.65, 1.1);
   const x = ANKLE_X + (HALF_WIDTH(t) + grow) * sine * squareness;
   return new Vector3(x, y + toeSpring, MathUtils.lerp(HEEL_Z - grow, TOE_Z + grow, t));
 }
@@ -36,7 +37,7 @@ const HEIGHT = profile(0, 0.25, 0.43, 0.53, 0.7, 1);
 
 function upperAt(angle: number, rise: number): Vector3 {
   const [welt, collar] = [footprint(angle, -1, SOLE_HEIGHT - 2), collarAt(angle)];
-  const height = MathUtils.lerp(rise, HEIGHT(rise), ramp(Math.cos(angle), -0.6, 0.7));
+  const height = MathUtils.lerp(rise, HEIGHT(rise), ease(Math.cos(angle), -0.6, 0.7));
   return welt
     .clone()
     .lerp(collar, INWARD(rise))

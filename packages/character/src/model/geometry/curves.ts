@@ -1,11 +1,6 @@
 import type { Vec3 } from "@mien/core";
-import { CatmullRomCurve3, CubicInterpolant, MathUtils, Vector3 } from "three";
+import { CatmullRomCurve3, CubicInterpolant, Vector3 } from "three";
 import { around } from "./part.ts";
-
-/** Eases from 0 at `from` to 1 at `to`, which may be the smaller. */
-export function ramp(value: number, from: number, to: number): number {
-  return MathUtils.smoothstep((value - from) / (to - from), 0, 1);
-}
 
 /** 1 at the centre of an ellipse, easing to exactly 0 at its edge. Each offset is in radii. */
 export function blob(u: number, v = 0, w = 0): number {

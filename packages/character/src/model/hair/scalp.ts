@@ -1,6 +1,6 @@
+import { ease } from "@mien/core";
 // Hair is laid out on the scalp by bearing (degrees from the nose, toward the left ear) and elevation.
 import { type Color, MathUtils, Vector3 } from "three";
-import { ramp } from "../geometry/curves.ts";
 import { castOutward } from "../geometry/solids.ts";
 import { skull } from "../head/skull.ts";
 import { PALETTE, wash } from "../palette.ts";
@@ -18,6 +18,6 @@ export function onScalp(toward: Vector3, lift: number): Vector3 {
 
 /** `light` is 1 on the crest of a lock and 0 in the groove beside it. A band of sheen rings the hair at `sheenY`. */
 export function hairColor({ y }: Vector3, light: number, sheenY = 108): Color {
-  const sheen = ramp(Math.abs(y - sheenY), 42, 0) * light ** 2;
-  return wash(PALETTE.hairShade, [PALETTE.hair, ramp(light, -0.15, 0.75)], [PALETTE.hairLight, 0.85 * sheen]);
+  const sheen = ease(Math.abs(y - sheenY), 42, 0) * light ** 2;
+  return wash(PALETTE.hairShade, [PALETTE.hair, ease(light, -0.15, 0.75)], [PALETTE.hairLight, 0.85 * sheen]);
 }

@@ -1,5 +1,6 @@
+import { ease } from "@mien/core";
 import { CatmullRomCurve3, MathUtils, Quaternion, Vector3 } from "three";
-import { FORWARD, ramp, tube, UP } from "../geometry/curves.ts";
+import { FORWARD, tube, UP } from "../geometry/curves.ts";
 import { along, around, loft, type Part } from "../geometry/part.ts";
 import { PALETTE } from "../palette.ts";
 import { direction, hairColor, onScalp } from "./scalp.ts";
@@ -32,7 +33,7 @@ function upswept(): Part {
         .lerp(BUN, t)
         .normalize()
         .addScaledVector(FORWARD, -0.22 * Math.sin(Math.PI * t));
-      const intoBand = 6 * ramp(t, 0.62, 0.9);
+      const intoBand = 6 * ease(t, 0.62, 0.9);
       return onScalp(toward, -1 + volume * (9 + 4 * ridge(column)) + intoBand);
     }),
   );
@@ -49,7 +50,7 @@ function bun(): Part[] {
       const polar = MathUtils.lerp(0.4, Math.PI, t);
       const size = 0.91 + 0.09 * ridge(column);
       const twist = angle + 0.12 * Math.sin(3 * angle) + 2.3 * t;
-      return place(61 * size * Math.sin(polar), twist, 54 - 43 * size * Math.cos(polar) - 9 * ramp(t, 0.75, 1));
+      return place(61 * size * Math.sin(polar), twist, 54 - 43 * size * Math.cos(polar) - 9 * ease(t, 0.75, 1));
     }),
   );
   const band = tube(

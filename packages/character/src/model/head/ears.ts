@@ -1,5 +1,6 @@
+import { ease } from "@mien/core";
 import { Euler, Vector3 } from "three";
-import { ramp, tube } from "../geometry/curves.ts";
+import { tube } from "../geometry/curves.ts";
 import { along, around, loft, type Part, withTwins } from "../geometry/part.ts";
 import { PALETTE, wash } from "../palette.ts";
 
@@ -29,7 +30,7 @@ function ear(): Part {
   const loops = SECTION.map(({ size, depth }, row) =>
     around(20, (angle) => {
       const up = Math.sin(angle);
-      const lobe = row > 3 ? 5 * ramp(up, 0, -1) * size : 0;
+      const lobe = row > 3 ? 5 * ease(up, 0, -1) * size : 0;
       const x = HALF_WIDTH * size * Math.cos(angle) * (1 + 0.16 * up) - 4 * (1 - size);
       return place(new Vector3(x + 0.5 * Math.min(depth, 0), HALF_HEIGHT * size * up + lobe, depth));
     }),

@@ -1,8 +1,7 @@
 // The left eye. Its ball is a shallow paraboloid: on that surface, sliding up and sliding sideways add up
 // exactly, so that any mix of morphs keeps the iris on the ball and under the lids.
-import type { FaceUnit } from "@mien/core";
+import { ease, type FaceUnit } from "@mien/core";
 import { MathUtils, Vector2, Vector3 } from "three";
-import { ramp } from "../geometry/curves.ts";
 import { around, type Shape } from "../geometry/part.ts";
 import { frontOf, head, skull } from "./skull.ts";
 
@@ -21,7 +20,7 @@ export function eyeballAt(x: number, y: number, lift: number, shape: Shape): Vec
 
 /** How far the skin at a place in the front view takes the eyeball's shape, 0..1. */
 function lidness(x: number, y: number): number {
-  return ramp(Math.hypot((x - EYE.x) / (x < EYE.x ? 38 : 48), (y - EYE.y - 2) / 40), 1, 0.42);
+  return ease(Math.hypot((x - EYE.x) / (x < EYE.x ? 38 : 48), (y - EYE.y - 2) / 40), 1, 0.42);
 }
 
 /** The skin's depth at a place in the front view, given its depth without eyes. */
@@ -78,7 +77,7 @@ export function lidLoops(shape: Shape): Vector3[][] {
     around(EYE_LOOP_POINTS, (angle) => {
       const edge = lidEdge(angle, shape);
       const { x, y } = socketEdge(angle).lerp(new Vector2(edge.x, edge.y), inward);
-      return skinAt(x, y, (edge.z - skinAt(edge.x, edge.y).z) * ramp(inward, 0, 1));
+      return skinAt(x, y, (edge.z - skinAt(edge.x, edge.y).z) * ease(inward, 0, 1));
     }),
   );
   const tucked = around(EYE_LOOP_POINTS, (angle) => {

@@ -1,6 +1,5 @@
-import type { FaceUnit } from "@mien/core";
+import { ease, type FaceUnit } from "@mien/core";
 import type { Color, Vector3 } from "three";
-import { ramp } from "../geometry/curves.ts";
 import {
   around,
   type MorphingLoops,
@@ -44,7 +43,7 @@ function white(): Part {
       }),
     );
   return morphingLoft(loops, ({ x, y }) => {
-    const underLid = ramp(Math.hypot((x - EYE.x) / 27, (y - EYE.y + 7) / 27), 0.65, 1.2);
+    const underLid = ease(Math.hypot((x - EYE.x) / 27, (y - EYE.y + 7) / 27), 0.65, 1.2);
     return wash(PALETTE.sclera, [PALETTE.scleraShade, 0.85 * underLid]);
   });
 }
@@ -67,8 +66,8 @@ function iris(): Part {
     const height = (y - IRIS.y) / IRIS.radius;
     return wash(
       color,
-      [irisGlow, glow * ramp(height, 0.2, -0.8)],
-      [irisRim, size > 0.52 ? ramp(height, -0.1, 0.9) : 0],
+      [irisGlow, glow * ease(height, 0.2, -0.8)],
+      [irisRim, size > 0.52 ? ease(height, -0.1, 0.9) : 0],
     );
   });
 }

@@ -1,5 +1,6 @@
+import { ease } from "@mien/core";
 import { MathUtils, type Vector3 } from "three";
-import { blob, ramp } from "../geometry/curves.ts";
+import { blob } from "../geometry/curves.ts";
 import { MOUTH, type SkinPoint } from "./mouth-shape.ts";
 
 /** A place on the face, in the terms that its movements are written in. */
@@ -22,12 +23,12 @@ export interface Place extends SkinPoint {
 export function placeOf(at: Vector3, above: number): Place {
   const { x, y, z } = at;
   const dy = y - MOUTH.y;
-  const lips = ramp(Math.hypot(x / 62, dy / (dy > 0 ? 27 : 40)), 1, 0.25);
+  const lips = ease(Math.hypot(x / 62, dy / (dy > 0 ? 27 : 40)), 1, 0.25);
   const side = (1.06 * x) / MOUTH.halfWidth / (1 + (x / MOUTH.halfWidth / 1.4) ** 4) ** 0.25;
   const [upper, lower] = [above, -above].map((part) => lips * Math.sin((Math.PI / 2) * Math.max(part, 0)) ** 1.3);
-  const jawNearMouth = ramp(above, 1.05, -1.05) ** 1.35;
-  const jaw = MathUtils.lerp(jawNearMouth, 1, ramp(dy, -6, -42)) * ramp(dy, 40, 4) * ramp(z, -5, 60);
-  return { at, above, side, height: Math.tanh(dy / 8), lips, upper, lower, left: ramp(side, -0.7, 0.7), jaw };
+  const jawNearMouth = ease(above, 1.05, -1.05) ** 1.35;
+  const jaw = MathUtils.lerp(jawNearMouth, 1, ease(dy, -6, -42)) * ease(dy, 40, 4) * ease(z, -5, 60);
+  return { at, above, side, height: Math.tanh(dy / 8), lips, upper, lower, left: ease(side, -0.7, 0.7), jaw };
 }
 
 // Soft patches of the left side, in the front view.

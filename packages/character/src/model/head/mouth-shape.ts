@@ -1,5 +1,6 @@
+import { ease } from "@mien/core";
 import { type Color, MathUtils, Vector2, Vector3 } from "three";
-import { blob, ramp } from "../geometry/curves.ts";
+import { blob } from "../geometry/curves.ts";
 import { around } from "../geometry/part.ts";
 import { PALETTE, wash } from "../palette.ts";
 import { frontOf, head } from "./skull.ts";
@@ -18,7 +19,7 @@ export interface SkinPoint {
 
 /** The height at which the lips meet: level beyond the corners, and in a faint smile between them. */
 function lipLine(x: number): number {
-  return MOUTH.y + MOUTH.cornerLift * ramp(Math.abs(x), 0, 1.5 * MOUTH.halfWidth) * 1.35;
+  return MOUTH.y + MOUTH.cornerLift * ease(Math.abs(x), 0, 1.5 * MOUTH.halfWidth) * 1.35;
 }
 
 /**
@@ -43,7 +44,7 @@ function lipPoint(angle: number, outward: number): Vector2 {
   const x = (MOUTH.halfWidth + 1.3 * outward) * Math.cos(angle);
   const arch = Math.abs(Math.sin(angle));
   // Full in the middle, and thinning to a line just short of the corners.
-  const taper = arch * (0.2 + 0.8 * ramp(arch, 0.05, 0.95));
+  const taper = arch * (0.2 + 0.8 * ease(arch, 0.05, 0.95));
   const cupidsBow = 1 - 0.2 * blob(x / 7);
   const height = Math.sin(angle) > 0 ? MOUTH.upperLip * cupidsBow : -MOUTH.lowerLip;
   return new Vector2(x, lipLine(x) + outward * height * taper);
@@ -69,7 +70,7 @@ export function lipLoops(): (SkinPoint & { tint: [Color, number] })[][] {
     around(MOUTH_LOOP_POINTS, (angle) => {
       const { x, y } = lipPoint(angle, Math.min(outward, 1)).lerp(muzzleEdge(angle), Math.max(outward - 1, 0));
       const fullness = Math.sin(angle) ** 2;
-      const cornerDent = -0.8 * ramp(outward, 1.7, 0);
+      const cornerDent = -0.8 * ease(outward, 1.7, 0);
       const at = new Vector3(x, y, frontOf(head, x, y) + MathUtils.lerp(cornerDent, swell, fullness));
       const lipColor = Math.sin(angle) > 0 ? PALETTE.upperLip : PALETTE.lowerLip;
       const color = wash(lipColor, [PALETTE.lipLine, line + 0.85 * (1 - fullness) ** 4]);

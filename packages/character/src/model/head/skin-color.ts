@@ -1,5 +1,6 @@
+import { ease } from "@mien/core";
 import type { Color, Vector3 } from "three";
-import { blob, ramp } from "../geometry/curves.ts";
+import { blob } from "../geometry/curves.ts";
 import { PALETTE, wash } from "../palette.ts";
 import { EYE } from "./eye-shape.ts";
 import { MOUTH } from "./mouth-shape.ts";
@@ -10,7 +11,7 @@ export function skinColor(point: Vector3): Color {
   const { skin, skinShade, blush, eyelid } = PALETTE;
   const x = Math.abs(point.x);
   const { y, z } = point;
-  const front = ramp(z, 10, 50);
+  const front = ease(z, 10, 50);
   return wash(
     skin,
     [blush, 0.6 * front * blob((x - 57) / 36, (y + 36) / 26)],
@@ -21,7 +22,7 @@ export function skinColor(point: Vector3): Color {
     [skinShade, 0.4 * front * blob(x / 20, (y - MOUTH.y + 14) / 7)],
     [skinShade, 0.7 * front * blob((x - MOUTH.halfWidth - 1) / 5.5, (y - MOUTH.y - 3.5) / 5.5)],
     [skinShade, 0.3 * front * blob((x - 14) / 10, (y + 12) / 26)],
-    [skinShade, 0.35 * ramp(Math.hypot(x / 100, Math.min(y + 20, 0) / 92), 0.68, 1.02)],
-    [skinShade, 0.4 * ramp(y, -70, -105) * ramp(z, 75, 35)],
+    [skinShade, 0.35 * ease(Math.hypot(x / 100, Math.min(y + 20, 0) / 92), 0.68, 1.02)],
+    [skinShade, 0.4 * ease(y, -70, -105) * ease(z, 75, 35)],
   );
 }

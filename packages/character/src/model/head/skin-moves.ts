@@ -1,7 +1,7 @@
 // What each face unit does to the skin, as a smooth field. Only the left of each pair is written out.
-import type { FaceUnit } from "@mien/core";
+import { ease, type FaceUnit } from "@mien/core";
 import { Vector3 } from "three";
-import { blob, ramp } from "../geometry/curves.ts";
+import { blob } from "../geometry/curves.ts";
 import { mirrorPoint, oppositeUnit } from "../geometry/part.ts";
 import { type Place, placeOf, within } from "./face-place.ts";
 import { JAW_MOVES } from "./jaw.ts";
@@ -29,18 +29,18 @@ function pullCorner(place: Place, dx: number, dy: number, dz: number): Vector3 {
   const isAhead = (at.y - MOUTH.y) * dy > 0;
   const reach = blob(Math.max(at.x - 18, 0) / 58, (at.y - MOUTH.y) / (isAhead ? 48 : 36));
   const bend = Math.max(side, 0) ** 2.4;
-  return slide(place, reach, dx * side * ramp(side, -0.5, 0.5), dy * bend, dz * bend);
+  return slide(place, reach, dx * side * ease(side, -0.5, 0.5), dy * bend, dz * bend);
 }
 
 function puff({ at: { x, y } }: Place): Vector3 {
-  const amount = within("jowl", { x: Math.abs(x), y }) * ramp(Math.abs(x), 0, 45);
+  const amount = within("jowl", { x: Math.abs(x), y }) * ease(Math.abs(x), 0, 45);
   return push(amount, 13 * Math.tanh(x / 45), 0.16 * (y + 45), 12);
 }
 
 /** Takes back the lips' part of `jawOpen`, so that at equal weights they meet exactly. */
 function sealLips({ at, jaw }: Place): Vector3 {
   const dy = at.y - MOUTH.y;
-  const reach = ramp(Math.hypot(at.x / 64, dy / (dy > 0 ? 27 : 48)), 1, 0.4);
+  const reach = ease(Math.hypot(at.x / 64, dy / (dy > 0 ? 27 : 48)), 1, 0.4);
   return JAW_MOVES.jawOpen(at).multiplyScalar((CLOSED_LIPS_SHARE - jaw) * reach);
 }
 
@@ -100,6 +100,6 @@ export function skinMove({ at, above }: SkinPoint, unit: FaceUnit): Vector3 {
     FIELDS[unit]?.(placeOf(at, above)) ??
     FIELDS[oppositeUnit(unit)]?.(placeOf(mirrorPoint(at), above)).map(mirrorPoint);
   // The fields are drawn in the front view, and must not reach through to the back of the head.
-  const front = ramp(at.z, 0, 45);
+  const front = ease(at.z, 0, 45);
   return (moves ?? []).reduce((sum, move) => sum.addScaledVector(move, front), new Vector3());
 }

@@ -1,6 +1,6 @@
+import { ease } from "@mien/core";
 import Delaunator from "delaunator";
 import { type Vector2, Vector3 } from "three";
-import { ramp } from "../geometry/curves.ts";
 import { around, loopTriangles, mirrorPoint, oppositeUnit, type Part, type Shape } from "../geometry/part.ts";
 import { castOutward } from "../geometry/solids.ts";
 import { PALETTE, wash } from "../palette.ts";
@@ -28,7 +28,7 @@ function isNear(outline: (angle: number) => Vector2, x: number, y: number): bool
 function scatter(): Vector3[] {
   const points: Vector3[] = [];
   for (let polar = 0.008; polar < 2.9; ) {
-    const spacing = 0.017 + 0.033 * ramp(polar, 0.1, 0.35) + 0.02 * ramp(polar, 0.6, 1) + 0.16 * ramp(polar, 1.3, 2.1);
+    const spacing = 0.017 + 0.033 * ease(polar, 0.1, 0.35) + 0.02 * ease(polar, 0.6, 1) + 0.16 * ease(polar, 1.3, 2.1);
     const count = 2 * Math.ceil((Math.PI * Math.sin(polar)) / spacing);
     const radius = Math.sin(polar);
     const direction = (angle: number): Vector3 =>
@@ -67,7 +67,7 @@ export function skin(): Part {
   const leftLids = (shape: Shape): Vector3[] =>
     lidLoops(shape).flatMap((loop, row) =>
       loop.map((point, column) => {
-        const share = ramp(LID_LOOPS[row] ?? 1, 0.9, -0.2);
+        const share = ease(LID_LOOPS[row] ?? 1, 0.9, -0.2);
         return shape ? point.addScaledVector(skinMove(skinPoint(restingLids[row][column]), shape), share) : point;
       }),
     );

@@ -1,6 +1,6 @@
-import type { Vec3 } from "@mien/core";
+import { ease, type Vec3 } from "@mien/core";
 import { type Color, Vector3 } from "three";
-import { blob, FORWARD, profile, ramp, spline, tube, UP } from "../geometry/curves.ts";
+import { blob, FORWARD, profile, spline, tube, UP } from "../geometry/curves.ts";
 import { along, loft, morphingLoft, type Part, type Shape } from "../geometry/part.ts";
 import { PALETTE, wash } from "../palette.ts";
 import { isJawUnit, JAW_MOVES } from "./jaw.ts";
@@ -43,12 +43,12 @@ function tongueLoops(shape: Shape): Vector3[][] {
 export function teethAndTongue(): Part[] {
   const { teeth, tongue, mouth } = PALETTE;
   // The mouth gets no real shadows, so whatever lies deeper is painted darker.
-  const enamel = ({ z }: Vector3): Color => wash(teeth, [mouth, 0.85 * ramp(z, MOUTH_Z - 11, MOUTH_Z - 30)]);
+  const enamel = ({ z }: Vector3): Color => wash(teeth, [mouth, 0.85 * ease(z, MOUTH_Z - 11, MOUTH_Z - 30)]);
   return [
     loft(row(MOUTH.y + 4.9, 6.5, 7.5, 4.5), enamel),
     morphingLoft((shape) => onJaw(row(MOUTH.y - 10.5, 11, 6, 0), shape), enamel),
     morphingLoft(tongueLoops, ({ x, z }) =>
-      wash(tongue, [mouth, 0.25 * blob(x / 5) + 0.9 * ramp(z, MOUTH_Z - 20, MOUTH_Z - 44)]),
+      wash(tongue, [mouth, 0.25 * blob(x / 5) + 0.9 * ease(z, MOUTH_Z - 20, MOUTH_Z - 44)]),
     ),
   ];
 }
