@@ -453,6 +453,18 @@ importers:
         specifier: 'catalog:'
         version: 8.23.4
 
+  packages/landmarks:
+    dependencies:
+      '@mien/core':
+        specifier: workspace:*
+        version: link:../core
+      '@mien/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      three:
+        specifier: 'catalog:'
+        version: 0.188.0
+
   packages/pipeline:
     dependencies:
       '@mien/api':
@@ -759,6 +771,9 @@ importers:
       '@mien/ingest':
         specifier: workspace:*
         version: link:../packages/ingest
+      '@mien/landmarks':
+        specifier: workspace:*
+        version: link:../packages/landmarks
       '@mien/pipeline':
         specifier: workspace:*
         version: link:../packages/pipeline
@@ -804,6 +819,9 @@ importers:
       gltf-validator:
         specifier: 2.0.0-dev.3.10
         version: 2.0.0-dev.3.10
+      kalidokit:
+        specifier: 1.1.5
+        version: 1.1.5
       msgpackr:
         specifier: 'catalog:'
         version: 2.1.6
@@ -2101,6 +2119,9 @@ packages:
 
   json-schema-traverse@1.1.0:
     resolution: {integrity: sha512-//F+WGC8uFp9ueYWUKQhHohF6O7Gud7No1BI/o8OsZ/i/m3AshiQbfgyz3tsTrdpATdM9o8/ngzoK2OmGRGeWw==}
+
+  kalidokit@1.1.5:
+    resolution: {integrity: sha512-cLaPfCK5UB1QUesFSF12s1/ZsOz4FMcaZDqfFoIYYAzouAjzreishAKIMuoN4zhz2KLuJudGKYWVjI+VVb0W1Q==}
 
   ktx-parse@1.1.0:
     resolution: {integrity: sha512-mKp3y+FaYgR7mXWAbyyzpa/r1zDWeaunH+INJO4fou3hb45XuNSwar+7llrRyvpMWafxSIi99RNFJ05MHedaJQ==}
@@ -3652,6 +3673,8 @@ snapshots:
   jsesc@3.1.0: {}
 
   json-schema-traverse@1.1.0: {}
+
+  kalidokit@1.1.5: {}
 
   ktx-parse@1.1.0: {}
 
