@@ -214,6 +214,15 @@ importers:
         specifier: 'catalog:'
         version: 0.1.3
 
+  apps/tasks:
+    dependencies:
+      '@mien/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@mien/headless':
+        specifier: workspace:*
+        version: link:../../packages/headless
+
   apps/viewer:
     dependencies:
       '@mien/core':
@@ -425,6 +434,21 @@ importers:
       '@types/yauzl':
         specifier: 3.4.0
         version: 3.4.0
+
+  packages/headless:
+    dependencies:
+      '@hono/node-server':
+        specifier: 1.19.20
+        version: 1.19.20(hono@4.13.28)
+      '@mien/core':
+        specifier: workspace:*
+        version: link:../core
+      '@mien/files':
+        specifier: workspace:*
+        version: link:../files
+      hono:
+        specifier: 'catalog:'
+        version: 4.13.28
 
   packages/ingest:
     dependencies:
@@ -768,6 +792,9 @@ importers:
       '@mien/formats':
         specifier: workspace:*
         version: link:../packages/formats
+      '@mien/headless':
+        specifier: workspace:*
+        version: link:../packages/headless
       '@mien/ingest':
         specifier: workspace:*
         version: link:../packages/ingest

@@ -11,6 +11,7 @@ catalog:
   "@pixiv/three-vrm": 3.5.5
   esbuild: 0.28.2
   hono: 4.13.28
+  mediabunny: 1.66.7
   msgpackr: 2.1.6
   osc-min: 2.1.2
   rxjs: 7.8.2

@@ -8,7 +8,7 @@ import { writeNotices } from "./notices.ts";
 
 const OUT = resolve("dist/web");
 
-const pages = ["apps/viewer", "apps/studio"].flatMap((app) =>
+const pages = ["apps/viewer", "apps/studio", "apps/tasks"].flatMap((app) =>
   readdirSync(app)
     .filter((name) => name.endsWith(".html"))
     .map((name) => resolve(app, name)),

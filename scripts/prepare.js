@@ -61,7 +61,7 @@ if (!calledByPnpmInstall) {
   });
   for (const [name, output, ...inputs] of [
     ["character", "dist/character.glb", "packages/core", "packages/character"],
-    ["pages", "dist/web", "packages", "apps/viewer", "apps/studio", "apps/library"],
+    ["pages", "dist/web", "packages", "apps/viewer", "apps/studio", "apps/tasks", "apps/library"],
     ["command", "dist/cli.js", "packages", "apps/cli", "apps/library", "package.json"],
     ["extension", "dist/mien-blender.zip", "apps/blender", "package.json"],
     // Running from a clone needs no library, and starts sooner without it.

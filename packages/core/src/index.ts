@@ -13,6 +13,7 @@ export * from "./life.ts";
 export * from "./masks.ts";
 export * from "./mirror.ts";
 export * from "./numbers.ts";
+export * from "./page-policy.ts";
 export * from "./performer-name.ts";
 export * from "./text.ts";
 export * from "./user-error.ts";

@@ -1,7 +1,7 @@
 import type { RequestListener } from "node:http";
 import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
-import { UserError } from "@mien/core";
+import { PAGE_POLICY, UserError } from "@mien/core";
 import type { Handler, Hono } from "hono";
 import sirv from "sirv";
 
@@ -16,11 +16,7 @@ const HEADERS = new Map([
   // Pages have a token in their address.
   ["Referrer-Policy", "no-referrer"],
   ["X-Content-Type-Options", "nosniff"],
-  // The texture and mesh decoders run as workers made from blobs, and generate code.
-  [
-    "Content-Security-Policy",
-    "default-src 'self' blob: data:; script-src 'self' blob: 'unsafe-eval'; style-src 'self' 'unsafe-inline'; connect-src 'self' ws: wss: blob: data:",
-  ],
+  ["Content-Security-Policy", `${PAGE_POLICY}; connect-src 'self' ws: wss: blob: data:`],
 ]);
 
 /** Serves the built pages, and leaves every other request to the app. */

@@ -1,0 +1,2 @@
+export * from "./find-browser.ts";
+export * from "./run-in-browser.ts";
