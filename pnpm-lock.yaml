@@ -720,6 +720,9 @@ importers:
       '@mien/character':
         specifier: workspace:*
         version: link:../packages/character
+      '@mien/server':
+        specifier: workspace:*
+        version: link:../packages/server
       '@types/node':
         specifier: 20.19.43
         version: 20.19.43

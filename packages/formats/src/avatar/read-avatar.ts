@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
-import { basename, dirname, extname, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { messageOf, validate } from "@mien/core";
-import { describeSize, readBytes, readText, unlessMissing } from "@mien/files";
+import { describeSize, readBytes, unlessMissing } from "@mien/files";
 import {
   type AvatarMapping,
   type AvatarReport,
@@ -9,7 +8,6 @@ import {
   inspectModel,
   type ModelData,
   type ModelNode,
-  parseMapping,
   type Rig,
 } from "@mien/retarget";
 import { Matrix4, Quaternion, Vector3 } from "three";
@@ -20,11 +18,10 @@ import { checkLoading } from "./check-loading.ts";
 import { brokenAvatar, describeAvatar, MAX_AVATAR_BYTES, oversizedAvatar } from "./errors.ts";
 import { splitGlb } from "./glb.ts";
 import { type Gltf, gltfSchema } from "./gltf-schema.ts";
+import { mappingPathOf, readMappingFile } from "./mapping-file.ts";
 import { packGltf, type SideFiles } from "./pack-gltf.ts";
 import { readMeshes } from "./read-meshes.ts";
 import { readVrm } from "./read-vrm.ts";
-
-export const MAX_MAPPING_BYTES = 2 ** 20;
 
 export interface AvatarFile {
   /** One GLB or VRM that needs no other file: the file's own bytes, unless it had side files. */
@@ -42,22 +39,6 @@ export interface AvatarOptions extends SideFiles {
   /** Names the avatar in errors. */
   subject: string;
   mapping?: AvatarMapping | null;
-}
-
-/** `me.glb.mien.json` is for `me.glb` alone, and `me.mien.json` for any avatar called `me` that has no such file. */
-export function mappingPathsOf(avatarPath: string): { own: string; shared: string } {
-  const stem = avatarPath.slice(0, avatarPath.length - extname(avatarPath).length);
-  return { own: `${avatarPath}.mien.json`, shared: `${stem}.mien.json` };
-}
-
-/** The mapping file that an avatar uses, or would use if it were there. */
-export function mappingPathOf(avatarPath: string): string {
-  const { own, shared } = mappingPathsOf(avatarPath);
-  return existsSync(own) ? own : shared;
-}
-
-export async function readMappingFile(path: string): Promise<AvatarMapping> {
-  return parseMapping(await readText(path, MAX_MAPPING_BYTES), basename(path));
 }
 
 /**

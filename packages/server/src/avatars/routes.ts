@@ -3,9 +3,17 @@ import { rm, stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { AVATAR_FILE, howToConvertModel, MAX_AVATAR_FILES } from "@mien/api";
 import { quote, UserError } from "@mien/core";
-import { listFiles, resolveInside, temporaryPathIn, throwExplained, unlessMissing, writeAtomically } from "@mien/files";
-import { MAX_AVATAR_BYTES, MAX_MAPPING_BYTES, mappingPathOf, mappingPathsOf, readMappingFile } from "@mien/formats";
-import type { AvatarMapping, AvatarReport } from "@mien/retarget";
+import {
+  listFiles,
+  readText,
+  resolveInside,
+  temporaryPathIn,
+  throwExplained,
+  unlessMissing,
+  writeAtomically,
+} from "@mien/files";
+import { MAX_AVATAR_BYTES, MAX_MAPPING_BYTES, mappingPathOf, mappingPathsOf } from "@mien/formats";
+import { type AvatarMapping, type AvatarReport, parseMapping } from "@mien/retarget";
 import { type Context, Hono } from "hono";
 import { merge } from "rxjs";
 import * as z from "zod";
@@ -13,9 +21,9 @@ import type { ServerContext } from "../context.ts";
 import { receiveFiles } from "../http/receive-files.ts";
 import { attachment, overwriteQuerySchema, streamBody, validated } from "../http/requests.ts";
 import type { Performer } from "../performers/performer.ts";
-import { versionOfFile } from "../workspace/versions.ts";
+import { NO_FILE, versionOfText } from "../workspace/versions.ts";
 import { watchFile, watchFolder } from "../workspace/watch.ts";
-import { describeAvatar } from "./load-avatar.ts";
+import { describeAvatar, type LoadedAvatar } from "./load-avatar.ts";
 import { Mappings } from "./mappings.ts";
 
 const versionQuerySchema = z.object({ version: z.string().optional() });
@@ -129,14 +137,24 @@ function storeRoutes(
     });
 }
 
+/** The worn mapping lags behind a save, and an edit of it would then overwrite that save under its version. */
+async function storedMapping({ path, mapping }: LoadedAvatar) {
+  const stored: { mapping: AvatarMapping | null; mappingVersion?: string } = { mapping };
+  try {
+    const text = await unlessMissing(readText(mappingPathOf(path), MAX_MAPPING_BYTES));
+    stored.mappingVersion = text === null ? NO_FILE : versionOfText(text);
+    if (text !== null) stored.mapping = parseMapping(text, basename(path));
+  } catch {
+    // A mapping that cannot be read is in the report.
+  }
+  return stored;
+}
+
 function wearingRoutes({ performers, stage }: ServerContext, mappings: Mappings, changed: () => Promise<void>) {
   const details = async (performer: Performer) => ({
     ...describeAvatar(performer.avatar),
     report: performer.avatar.report,
-    // A mapping that cannot be read is in the report.
-    mappingVersion: await versionOfFile(mappingPathOf(performer.avatar.path), MAX_MAPPING_BYTES).catch(() => undefined),
-    // The worn one lags behind a save, and an edit of it would then overwrite that save under its version.
-    mapping: await readMappingFile(mappingPathOf(performer.avatar.path)).catch(() => performer.avatar.mapping),
+    ...(await storedMapping(performer.avatar)),
     failure: stage.failureOf(performer),
   });
 

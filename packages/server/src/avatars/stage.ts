@@ -14,7 +14,7 @@ import { JobWorker } from "../worker/job-worker.ts";
 import type { SettingsStore } from "../workspace/settings-store.ts";
 import { sameJson } from "../workspace/settings-store.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type AvatarChoice, BAD_MAPPING, inspectAvatar, type LoadedAvatar, loadAvatar } from "./load-avatar.ts";
+import { type AvatarChoice, BAD_MAPPING, type LoadedAvatar, loadAvatar } from "./load-avatar.ts";
 
 interface StageServices {
   options: ResolvedOptions;
@@ -123,10 +123,10 @@ export class Stage {
 
   #load(choice: AvatarChoice): Promise<LoadedAvatar> {
     const known = [this.builtIn, ...this.#worn()];
-    return loadAvatar(
-      choice,
-      known,
-      this.#isLive ? (path, asked) => this.worker.run("inspectAvatar", path, asked) : inspectAvatar,
+    return loadAvatar(choice, known, async (path, asked) =>
+      this.#isLive
+        ? this.worker.run("inspectAvatar", path, asked)
+        : (await import("./inspect-avatar.ts")).inspectAvatar(path, asked),
     );
   }
 

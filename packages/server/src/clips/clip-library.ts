@@ -1,10 +1,9 @@
 import { stat } from "node:fs/promises";
 import { join, posix } from "node:path";
 import type { ClipSummary, LibraryEntry, LibraryListing } from "@mien/api";
-import { makeClip } from "@mien/blend";
-import { GESTURES, type Gesture } from "@mien/character";
+import { GESTURES } from "@mien/character";
 import { messageOf, quote, UserError } from "@mien/core";
-import { CLIP_RATE, type ClipTrack, type ClipValues } from "@mien/events";
+import type { ClipTrack, ClipValues } from "@mien/events";
 import { describeSize, listFiles, throwExplained, unlessMissing } from "@mien/files";
 import { motionKindOf } from "@mien/formats";
 import { companionsOf } from "@mien/takes";
@@ -27,27 +26,14 @@ const PART_NAMES = {
 
 export const clipName = (file: string): string => file.slice(0, file.length - posix.extname(file).length);
 
-function clipOf({ seconds, mask, adds, frameAt }: Gesture): ClipValues {
-  const frames = Array.from({ length: Math.round(seconds * CLIP_RATE) + 1 }, (_, step) => frameAt(step / CLIP_RATE));
-  return { ...makeClip(frames, mask).clip, ...(adds && { adds }) };
-}
-
-let gestures: Map<string, ClipValues> | undefined;
-
-function gestureClips(): Map<string, ClipValues> {
-  gestures ??= new Map(Object.entries(GESTURES).map(([name, gesture]) => [name, clipOf(gesture)]));
-  return gestures;
-}
-
 /** The motion files at any depth in a folder, over the built-in gestures. A clip's name is its file's, less the extension. */
 export class ClipLibrary {
-  /** Made before the show starts, as it takes longer than a frame. */
-  readonly #gestures = gestureClips();
   readonly #read = new Map<string, { version: string; reading: Promise<ClipFile> }>();
 
   constructor(
     readonly folder: string,
     readonly worker: JobWorker,
+    private readonly gestures: Map<string, ClipValues>,
   ) {}
 
   /** It is the same object for as long as its file stays the same. */
@@ -101,7 +87,7 @@ export class ClipLibrary {
 
   async #open(name: string, file: string | undefined): Promise<ClipFile> {
     if (file) return this.#readFile(file);
-    const clip = this.#gestures.get(name);
+    const clip = this.gestures.get(name);
     if (!clip) {
       throw new UserError("CLIP_NOT_FOUND", `There is no clip ${quote(name)}.`, {
         hint: `Check the name, or put a motion file of that name in ${this.folder}.`,

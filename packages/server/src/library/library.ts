@@ -28,6 +28,7 @@ import {
 } from "@mien/files";
 import { type Mix, parseMix, serializeMix } from "@mien/settings";
 import pLimit from "p-limit";
+import type { BuiltIns } from "../built-ins.ts";
 import { ClipLibrary } from "../clips/clip-library.ts";
 import type { JobWorker } from "../worker/job-worker.ts";
 import { NO_FILE, requireVersion, versionOfText } from "../workspace/versions.ts";
@@ -237,9 +238,9 @@ export type AssetKind = keyof typeof LIBRARY_OF_KIND;
 /** Where layers get their values. A performer's expressions include those of its avatar. */
 export type Assets = { [Key in keyof Libraries]: Pick<Libraries[Key], "get"> } & Pick<Libraries, "clips">;
 
-export function openLibraries(workspace: Workspace, worker: JobWorker): Libraries {
+export function openLibraries(workspace: Workspace, worker: JobWorker, gestures: BuiltIns["gestures"]): Libraries {
   return {
-    clips: new ClipLibrary(workspace.folder("clips"), worker),
+    clips: new ClipLibrary(workspace.folder("clips"), worker, gestures),
     expressions: new Library<Expression>(workspace.folder("expressions"), {
       noun: "expression",
       builtIns: STARTER_EXPRESSIONS,

@@ -32,7 +32,7 @@ import {
   writeTake,
 } from "@mien/takes";
 import { ZipFile } from "yazl";
-import { inspectAvatar } from "../avatars/load-avatar.ts";
+import { inspectAvatar } from "../avatars/inspect-avatar.ts";
 import { blenderCurves, blenderPose } from "../blender/curves.ts";
 import { readClip } from "../clips/read-clip.ts";
 
