@@ -1,31 +1,49 @@
 import { messageOf, UserError } from "@mien/core";
-import { VRMLoaderPlugin, VRMUtils } from "@pixiv/three-vrm";
-import type { WebGLRenderer } from "three";
-import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
-import { DRACO_GLTF_CONFIG, DRACOLoader } from "three/addons/loaders/DRACOLoader.js";
+import {
+  type Material,
+  type Mesh,
+  type Object3D,
+  type ShaderMaterial,
+  type SkinnedMesh,
+  Texture,
+  type WebGLRenderer,
+} from "three";
+import type { DRACOLoader } from "three/addons/loaders/DRACOLoader.js";
 import { type GLTF, GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
-import { KTX2Loader } from "three/addons/loaders/KTX2Loader.js";
+import type { KTX2Loader } from "three/addons/loaders/KTX2Loader.js";
 
 const DECODER_WORKERS = 2;
 
-/** Loads glTF, GLB and VRM. The bundler puts the decoders beside the page, and each is fetched only when needed. */
+/** Loads glTF, GLB and VRM. The bundler puts three-vrm and the decoders beside the page, and each is fetched only when needed. */
 export class ModelLoader {
-  readonly #draco = new DRACOLoader().setDecoderPath(DRACO_GLTF_CONFIG).setWorkerLimit(DECODER_WORKERS);
-  readonly #ktx2 = new KTX2Loader().setWorkerLimit(DECODER_WORKERS);
-  readonly #gltf = new GLTFLoader()
-    .setDRACOLoader(this.#draco)
-    .setKTX2Loader(this.#ktx2)
-    .setMeshoptDecoder(MeshoptDecoder)
-    .register((parser) => new VRMLoaderPlugin(parser));
+  #draco?: DRACOLoader;
+  #ktx2?: KTX2Loader;
   readonly #downloads = new Map<string, Promise<ArrayBuffer>>();
 
   /** Throws `AVATAR_UNREACHABLE`, which is worth another try, or `AVATAR_INVALID`, which is not. */
   async load(url: string, renderer: WebGLRenderer): Promise<GLTF> {
     const bytes = await this.#download(url);
+    const description = descriptionOf(bytes);
+    const [vrm, draco, ktx2, meshopt] = await Promise.all([
+      /"VRM(C_\w+)?"/.test(description) && import("@pixiv/three-vrm"),
+      description.includes("KHR_draco_mesh_compression") && import("three/addons/loaders/DRACOLoader.js"),
+      description.includes("KHR_texture_basisu") && import("three/addons/loaders/KTX2Loader.js"),
+      description.includes("_meshopt_compression") && import("three/addons/libs/meshopt_decoder.module.js"),
+    ]).catch(throwUnreachable);
     try {
-      this.#ktx2.detectSupport(renderer);
-      const gltf = await this.#gltf.parseAsync(bytes, url.startsWith("http") ? new URL(".", url).href : "");
-      if (gltf.userData.vrm) VRMUtils.combineSkeletons(gltf.scene);
+      const loader = new GLTFLoader();
+      if (vrm) loader.register((parser) => new vrm.VRMLoaderPlugin(parser));
+      if (draco) {
+        this.#draco ??= new draco.DRACOLoader().setDecoderPath(draco.DRACO_GLTF_CONFIG).setWorkerLimit(DECODER_WORKERS);
+        loader.setDRACOLoader(this.#draco);
+      }
+      if (ktx2) {
+        this.#ktx2 ??= new ktx2.KTX2Loader().setWorkerLimit(DECODER_WORKERS);
+        loader.setKTX2Loader(this.#ktx2.detectSupport(renderer));
+      }
+      if (meshopt) loader.setMeshoptDecoder(meshopt.MeshoptDecoder);
+      const gltf = await loader.parseAsync(bytes, url.startsWith("http") ? new URL(".", url).href : "");
+      if (vrm && gltf.userData.vrm) vrm.VRMUtils.combineSkeletons(gltf.scene);
       // The stage has its own lights.
       gltf.scene.traverse((object) => {
         if ("isLight" in object) object.visible = false;
@@ -37,8 +55,8 @@ export class ModelLoader {
   }
 
   dispose(): void {
-    this.#draco.dispose();
-    this.#ktx2.dispose();
+    this.#draco?.dispose();
+    this.#ktx2?.dispose();
   }
 
   /** Performers in the same avatar share one download. After that it is in the browser's cache, under its hash. */
@@ -47,6 +65,29 @@ export class ModelLoader {
     this.#downloads.set(url, download);
     return download;
   }
+}
+
+/** Frees what a model holds on the GPU. */
+export function disposeModel(model: Object3D): void {
+  model.traverse((object) => {
+    (object as Mesh).geometry?.dispose();
+    (object as SkinnedMesh).skeleton?.dispose();
+    for (const material of [(object as Mesh).material ?? []].flat()) disposeMaterial(material);
+  });
+}
+
+function disposeMaterial(material: Material): void {
+  const uniforms = Object.values((material as ShaderMaterial).uniforms ?? {}).map(({ value }) => value);
+  for (const value of [...Object.values(material), ...uniforms]) if (value instanceof Texture) value.dispose();
+  material.dispose();
+}
+
+/** The JSON of a glTF, or the first chunk of a GLB, as text. */
+function descriptionOf(bytes: ArrayBuffer): string {
+  const text = (from: number, until?: number): string =>
+    new TextDecoder().decode(new Uint8Array(bytes).subarray(from, until));
+  const isGlb = bytes.byteLength >= 20 && text(0, 4) === "glTF";
+  return isGlb ? text(20, 20 + new DataView(bytes).getUint32(12, true)) : text(0);
 }
 
 export function invalidAvatar(cause: unknown): UserError {
@@ -62,10 +103,14 @@ async function fetchBytes(url: string): Promise<ArrayBuffer> {
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     return await response.arrayBuffer();
   } catch (cause) {
-    // The address holds a token, so it stays out of the message.
-    throw new UserError("AVATAR_UNREACHABLE", `The avatar could not be fetched: ${messageOf(cause)}.`, {
-      hint: "Check that the server is running. It will be tried again.",
-      cause,
-    });
+    return throwUnreachable(cause);
   }
+}
+
+function throwUnreachable(cause: unknown): never {
+  // The address holds a token, so it stays out of the message.
+  throw new UserError("AVATAR_UNREACHABLE", `The avatar could not be fetched: ${messageOf(cause)}.`, {
+    hint: "Check that the server is running. It will be tried again.",
+    cause,
+  });
 }

@@ -1,10 +1,10 @@
 import { Avatar, type AvatarMapping } from "@mien/avatar";
 import type { Frame } from "@mien/core";
-import { VRMUtils } from "@pixiv/three-vrm";
 import { Box3, type BufferGeometry, Group, Matrix4, type Mesh, type Object3D, Vector3 } from "three";
 import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
 import { easing, type Framing, shotsOf } from "./framing.ts";
 import { type Figure, measureFigure } from "./measure-figure.ts";
+import { disposeModel } from "./model-loader.ts";
 import { SkeletonOverlay } from "./skeleton-overlay.ts";
 
 /** In metres. A model outside this range was built in other units, and is brought to a person's size. */
@@ -92,7 +92,7 @@ export class Performer {
   dispose(): void {
     this.avatar.dispose();
     this.overlay.release();
-    for (const object of [this.spot, this.overlay]) VRMUtils.deepDispose(object.removeFromParent());
+    for (const object of [this.spot, this.overlay]) disposeModel(object.removeFromParent());
   }
 
   #locate(bone: Object3D): Vector3 {

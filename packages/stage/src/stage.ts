@@ -1,11 +1,10 @@
 import type { Avatar } from "@mien/avatar";
 import { type Frame, UserError } from "@mien/core";
-import { VRMUtils } from "@pixiv/three-vrm";
 import { Box3, MathUtils, PerspectiveCamera, type Scene, Vector3, Vector4, type WebGLRenderer } from "three";
 import { CameraRig } from "./camera-rig.ts";
 import { StageCanvas } from "./canvas.ts";
 import { aimCamera, distanceToFit, FIELD_OF_VIEW, type Framing } from "./framing.ts";
-import { ModelLoader } from "./model-loader.ts";
+import { disposeModel, ModelLoader } from "./model-loader.ts";
 import type { Performer } from "./performer.ts";
 import { type PerformerAvatar, Performers } from "./performers.ts";
 import { arrangeRow, hideFeet, widenForArms } from "./row.ts";
@@ -158,7 +157,7 @@ export class Stage {
   dispose(): void {
     this.stop();
     void this.#loaded.set([]);
-    VRMUtils.deepDispose(this.#floor);
+    disposeModel(this.#floor);
     this.#scene.environment?.dispose();
     this.#cameraRig.dispose();
     this.#loader.dispose();
