@@ -125,8 +125,39 @@ test("gives the model back as it was", () => {
   avatar.update(frame);
   expect(snapshot()).not.toEqual(before);
   avatar.dispose();
-  avatar.update(frame);
   expect(snapshot()).toEqual(before);
+  avatar.update(frame);
+  avatar.dispose();
+  avatar.dispose();
+  expect(snapshot()).toEqual(before);
+});
+
+test("under React's StrictMode, which makes two avatars and disposes of one that it then uses, the face moves", () => {
+  for (const kept of [0, 1]) {
+    const { scene, mesh, bone } = createModel();
+    const { geometry } = mesh;
+    const avatars = [new Avatar(scene), new Avatar(scene)];
+    expect(avatars[1].report).toEqual(avatars[0].report);
+    avatars[kept].dispose();
+    avatars[kept].update(frame);
+    expect(mesh.morphTargetInfluences).toEqual([0.5, 1, 0.3]);
+    expect(bone("head").getWorldDirection(new THREE.Vector3()).x).toBeCloseTo(Math.sin(0.5));
+    expect(mesh.geometry).not.toBe(geometry);
+    avatars[kept].dispose();
+    expect(mesh.geometry).toBe(geometry);
+  }
+});
+
+test("two avatars can each drive a part of one model", () => {
+  const { scene, mesh, bone } = createModel();
+  const [face, body] = [["face"], ["WHOLE"]].map((mask) => new Avatar(scene, { mask }));
+  face.update(frame);
+  body.update(frame);
+  const { geometry } = mesh;
+  face.update(frame);
+  expect(mesh.geometry).toBe(geometry);
+  expect(mesh.morphTargetInfluences).toEqual([0.5, 1, 0.3]);
+  expect(bone("head").getWorldDirection(new THREE.Vector3()).x).toBeCloseTo(Math.sin(0.5));
 });
 
 test("clones of one model each keep their own face", () => {

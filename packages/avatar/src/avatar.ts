@@ -24,8 +24,9 @@ import {
   type Rig,
 } from "@mien/retarget";
 import type { VRM, VRMExpression } from "@pixiv/three-vrm";
-import { type Object3D, Quaternion } from "three";
+import { type Object3D, Quaternion, type Vector3 } from "three";
 import { type DescribedObject, describeObject, isSkinned } from "./describe-object.ts";
+import type { FileNodes } from "./find-rest-pose.ts";
 import { useSparseMorphs } from "./sparse/sparse-morphs.ts";
 import { VrmSteps } from "./vrm-steps.ts";
 
@@ -44,6 +45,13 @@ export interface AvatarOptions {
 }
 
 const EVERYTHING: readonly AvatarPart[] = ["face", "WHOLE"];
+
+/** The avatars that have changed each model, and have yet to give it back. */
+const holders = new WeakMap<Object3D, Set<Avatar>>();
+
+function releaseModel(object: Object3D): void {
+  for (const holder of holders.get(object) ?? []) holder.dispose();
+}
 
 /**
  * Drives a model that is already loaded. It owns no renderer, scene or loop.
@@ -66,6 +74,8 @@ export class Avatar {
   readonly #pose: ModelPose;
   readonly #vrm: VRM | null;
   readonly #vrmSteps: VrmSteps | null;
+  readonly #sparseMorphs: boolean;
+  readonly #asGiven: { object: Object3D; position: Vector3; quaternion: Quaternion }[];
   readonly #undo: (() => void)[] = [];
   /** Puts back what the last frame set for itself alone, such as an extra's morphs. */
   readonly #restore: (() => void)[] = [];
@@ -81,8 +91,11 @@ export class Avatar {
   constructor(source: AvatarSource, { mapping, mask = EVERYTHING, sparseMorphs = true }: AvatarOptions = {}) {
     this.object = "isObject3D" in source ? source : source.scene;
     this.#vrm = findVrm(source);
-    this.#described = describeObject(this.object, this.#vrm);
-    const { model, objects, meshes } = this.#described;
+    this.#vrmSteps = this.#vrm && new VrmSteps(this.#vrm);
+    // A model that another avatar holds has its morphs packed away and its joints posed.
+    releaseModel(this.object);
+    this.#described = describeObject(this.object, this.#vrm, (source as { parser?: FileNodes }).parser);
+    const { model, objects } = this.#described;
     const { rig, report } = inspectModel(model, mapping ?? {});
     this.#rig = rig;
     this.#pose = createModelPose(rig);
@@ -90,18 +103,11 @@ export class Avatar {
     this.bones = Object.fromEntries(Object.entries(rig.bones).map(([id, node]) => [id, objects[node]]));
     this.mask = mask;
 
-    const { quaternion } = this.object;
-    if (quaternion.w === 1 && rig.facing[3] !== 1) {
-      quaternion.copy(new Quaternion(...rig.facing).invert());
-      this.#undo.push(() => quaternion.identity());
-    }
-    // three.js culls a skinned mesh by where it first stood, and a performer walks.
-    for (const mesh of meshes.filter((mesh) => isSkinned(mesh) && mesh.frustumCulled)) {
-      mesh.frustumCulled = false;
-      this.#undo.push(() => Object.assign(mesh, { frustumCulled: true }));
-    }
-    if (sparseMorphs) this.#undo.push(useSparseMorphs(meshes));
-    this.#vrmSteps = this.#vrm && new VrmSteps(this.#vrm);
+    this.#sparseMorphs = sparseMorphs;
+    this.#asGiven = rig.nodes.map(({ node }) => {
+      const { position, quaternion } = objects[node];
+      return { object: objects[node], position: position.clone(), quaternion: quaternion.clone() };
+    });
     this.update(null, 0);
   }
 
@@ -145,6 +151,7 @@ export class Avatar {
    * `seconds` since the last call moves spring bones, and is measured if left out; 0 settles them.
    */
   update(frame: Frame | null, seconds = this.#measureStep()): void {
+    if (!holders.get(this.object)?.has(this)) this.#hold();
     const pose = this.#pose;
     if (!frame) this.#idle.t += seconds;
     // The neck undoes a lean or a sway, which would tilt the head on a trunk that something else drives.
@@ -175,24 +182,47 @@ export class Avatar {
     this.#vrmSteps?.afterPose(seconds);
   }
 
-  /** Gives the model back as it was, and frees what was made for it. Its own geometry and textures stay yours. */
+  /**
+   * Gives the model back as it was, and frees what was made for it. Its own geometry and textures stay yours.
+   * A later `update` takes it up again, as React's StrictMode needs.
+   */
   dispose(): void {
-    const { model, objects } = this.#described;
+    if (!holders.get(this.object)?.delete(this)) return;
+    const { model, meshes } = this.#described;
     this.#restoreLastFrame();
     for (const { expression } of this.#expressions) expression.weight = 0;
     // Takes the expressions' last weights off the morphs and materials.
     this.#vrm?.expressionManager?.update();
-    for (const { node } of this.#rig.nodes) {
-      objects[node].quaternion.fromArray(model.nodes[node].rotation);
-      objects[node].position.fromArray(model.nodes[node].position);
+    for (const { object, position, quaternion } of this.#asGiven) {
+      object.quaternion.copy(quaternion);
+      object.position.copy(position);
     }
     for (const { mesh, morph } of this.#rig.face.morphs) {
-      const influences = this.#described.meshes[mesh].morphTargetInfluences ?? [];
+      const influences = meshes[mesh].morphTargetInfluences ?? [];
       influences[morph] = model.meshes[mesh].morphs[morph].weight;
     }
     for (const undo of this.#undo.splice(0)) undo();
-    this.#vrmSteps?.dispose();
-    this.mask = [];
+    // What was undone may have served them too. They take it up again at their next frame.
+    releaseModel(this.object);
+  }
+
+  /** Makes the changes to the model that last until `dispose`. */
+  #hold(): void {
+    holders.set(this.object, (holders.get(this.object) ?? new Set<Avatar>()).add(this));
+    const { meshes } = this.#described;
+    const { facing } = this.#rig;
+    const { quaternion } = this.object;
+    if (quaternion.w === 1 && facing[3] !== 1) {
+      quaternion.copy(new Quaternion(...facing).invert());
+      this.#undo.push(() => quaternion.identity());
+    }
+    // three.js culls a skinned mesh by where it first stood, and a performer walks.
+    for (const mesh of meshes.filter((mesh) => isSkinned(mesh) && mesh.frustumCulled)) {
+      mesh.frustumCulled = false;
+      this.#undo.push(() => Object.assign(mesh, { frustumCulled: true }));
+    }
+    if (this.#sparseMorphs) this.#undo.push(useSparseMorphs(meshes));
+    if (this.#vrmSteps) this.#undo.push(this.#vrmSteps.replaceUpdate());
   }
 
   /** three-vrm then applies their colours and textures, with its own binary flags and overrides. */

@@ -2,6 +2,7 @@ import { type EyeRange, type ModelData, type ModelMesh, measureMesh, type VrmDat
 import type { VRM, VRMExpressionBind, VRMExpressionMorphTargetBind, VRMLookAtBoneApplier } from "@pixiv/three-vrm";
 import type { Mesh, Object3D, SkinnedMesh } from "three";
 import { readDeltas, toNumbers } from "./attributes.ts";
+import { type FileNodes, findRestPose } from "./find-rest-pose.ts";
 
 /** A model as plain data, with the object behind each of its nodes and meshes. */
 export interface DescribedObject {
@@ -15,23 +16,23 @@ const isMesh = (object: Object3D): object is Mesh => "isMesh" in object;
 export const isSkinned = (object: Object3D): object is SkinnedMesh => "isSkinnedMesh" in object;
 
 /** The root itself is no node: its transform stays the caller's. */
-export function describeObject(root: Object3D, vrm: VRM | null): DescribedObject {
+export function describeObject(root: Object3D, vrm: VRM | null, file?: FileNodes): DescribedObject {
   const all: Object3D[] = [];
   root.traverse((object) => all.push(object));
   const objects = all.slice(1);
   const places = new Map<Object3D | null, number>(objects.map((object, place) => [object, place]));
   const placeOf = (object: Object3D | null): number => places.get(object) ?? -1;
   const meshes = all.filter(isMesh).filter(({ geometry }) => geometry.attributes.position);
-  const joints = new Set<Object3D>(meshes.filter(isSkinned).flatMap(({ skeleton }) => skeleton.bones));
+  const skins = meshes.filter(isSkinned);
+  const joints = new Set<Object3D>(skins.flatMap(({ skeleton }) => skeleton.bones));
+  const rests = findRestPose(root, skins, file);
 
   const model: ModelData = {
-    nodes: objects.map((object) => ({
+    nodes: objects.map((object, place) => ({
       // GLTFLoader takes the dots and colons out of `name`, and keeps the file's own here.
       name: typeof object.userData.name === "string" ? object.userData.name : object.name,
       parent: placeOf(object.parent),
-      position: object.position.toArray(),
-      rotation: object.quaternion.toArray(),
-      scale: object.scale.toArray(),
+      ...rests[place],
       isJoint: joints.has(object),
     })),
     meshes: meshes.map((mesh) => describeMesh(mesh, placeOf)),

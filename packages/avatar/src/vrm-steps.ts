@@ -5,16 +5,21 @@ const LONGEST_STEP = 1 / 20;
 /** After this many seconds unseen, as in a hidden tab or OBS scene, they would have come to rest. */
 const PAUSE = 0.25;
 
+const doNothing = (): void => {};
+
 /** `vrm.update` in two halves, so that a performance can go between a clip's pose and the springs that follow it. */
 export class VrmSteps {
   readonly #vrm: VRM;
-  readonly #update: VRM["update"];
 
   constructor(vrm: VRM) {
     this.#vrm = vrm;
-    this.#update = vrm.update;
-    // Most render loops call it already, and it would put the model back in its T-pose.
-    vrm.update = () => {};
+  }
+
+  /** Most render loops call `vrm.update` already, and it would put the model back in its T-pose. Gives the way back. */
+  replaceUpdate(): () => void {
+    const { update } = this.#vrm;
+    this.#vrm.update = doNothing;
+    return () => update !== doNothing && Object.assign(this.#vrm, { update });
   }
 
   beforePose(seconds: number): void {
@@ -34,9 +39,5 @@ export class VrmSteps {
       springBoneManager.reset();
     }
     for (const material of materials) (material as { update?(seconds: number): void }).update?.(seconds);
-  }
-
-  dispose(): void {
-    this.#vrm.update = this.#update;
   }
 }
