@@ -29,7 +29,14 @@ test("the viewer link opens the stream too, and a wrong token is reported", asyn
   onTestFinished(() => refused.close());
   const problem = await new Promise((resolve) => refused.on("error", resolve));
   expect(problem).toMatchObject({ code: "TOKEN_REFUSED", message: expect.stringContaining("view token") });
-  expect(refused.status).toBe("reconnecting");
+  expect(refused.status).toBe("refused");
+
+  const news = [];
+  refused.on("status", (status) => news.push(status));
+  await new Promise((resolve) => refused.on("error", resolve));
+  expect(news).toEqual([]);
+  await server.close();
+  await expect.poll(() => news).toEqual(["reconnecting"]);
 });
 
 test("a viewer that was offline while the token was rotated keeps its picture until it is refused", async () => {
@@ -57,6 +64,7 @@ test("a viewer that was offline while the token was rotated keeps its picture un
   isOffline = false;
   await expect.poll(() => codes[0]).toBe("TOKEN_REFUSED");
   expect([connection.stage.performers, connection.sample()]).toEqual([[], null]);
+  expect(connection.status).toBe("refused");
 
   const unreachable = connect(server.stream.replace("/stream", "/nothing"), { WebSocket });
   onTestFinished(() => unreachable.close());

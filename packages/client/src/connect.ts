@@ -25,7 +25,8 @@ export interface ConnectOptions {
   WebSocket?: SocketConstructor;
 }
 
-export type ConnectionStatus = "connecting" | "open" | "reconnecting" | "closed";
+/** `reconnecting` is a lost link. `refused` is a server that answers, and does not take the token. */
+export type ConnectionStatus = "connecting" | "open" | "reconnecting" | "refused" | "closed";
 
 export interface ConnectionEvents {
   /** Every frame, as it arrives and before any buffering. It may be kept. */
@@ -83,6 +84,8 @@ class StreamConnection implements Connection {
   status: ConnectionStatus = "connecting";
   #decoder = new StreamDecoder();
   #wasAnswered = false;
+  /** Whether the socket that is ending was turned away for its token. */
+  #wasRefused = false;
   readonly #playouts = new Map<string, Playout>();
   readonly #listeners: Listeners = { frame: new Set(), stage: new Set(), status: new Set(), error: new Set() };
   readonly #socket: ReconnectingSocket;
@@ -105,7 +108,9 @@ class StreamConnection implements Connection {
       lost: () => {
         this.#decoder = new StreamDecoder();
         const neverOpened = this.status === "connecting" && !this.#wasAnswered;
-        this.#setStatus("reconnecting");
+        const status = this.#wasRefused ? "refused" : "reconnecting";
+        this.#wasRefused = false;
+        this.#setStatus(status);
         if (neverOpened) this.#emit("error", UNREACHABLE);
       },
     });
@@ -175,12 +180,14 @@ class StreamConnection implements Connection {
   }
 
   #fail(problem: Problem): void {
+    this.#wasRefused = [TOKEN_REVOKED.code, "TOKEN_REFUSED"].includes(problem.code);
     // Through any other loss the last picture stays, since the show may be back in a moment.
-    if ([TOKEN_REVOKED.code, "TOKEN_REFUSED"].includes(problem.code) && this.stage?.performers.length) {
+    if (this.#wasRefused && this.stage?.performers.length) {
       this.#playouts.clear();
       this.stage = { ...this.stage, performers: [] };
       this.#emit("stage", this.stage);
     }
+    // Even after a refusal: the server may be started again on the workspace that the token is for.
     this.#socket.restart();
     this.#emit("error", problem);
   }
