@@ -24,6 +24,9 @@ catalogs:
     hono:
       specifier: 4.13.28
       version: 4.13.28
+    mediabunny:
+      specifier: 1.66.7
+      version: 1.66.7
     msgpackr:
       specifier: 2.1.6
       version: 2.1.6
@@ -57,7 +60,7 @@ importers:
         specifier: 7.8.2
         version: 7.8.2
       three:
-        specifier: '>=0.188.0'
+        specifier: '>=0.170.0'
         version: 0.188.0
       zod:
         specifier: 4.6.7
@@ -358,6 +361,9 @@ importers:
 
   packages/formats:
     dependencies:
+      '@evan/opus':
+        specifier: 1.0.3
+        version: 1.0.3
       '@gltf-transform/core':
         specifier: 'catalog:'
         version: 4.5.1
@@ -409,6 +415,9 @@ importers:
       jpeg-js:
         specifier: 0.4.4
         version: 0.4.4
+      mediabunny:
+        specifier: 'catalog:'
+        version: 1.66.7
       pngjs:
         specifier: 7.0.0
         version: 7.0.0
@@ -765,6 +774,9 @@ importers:
       '@gltf-transform/core':
         specifier: 'catalog:'
         version: 4.5.1
+      '@gltf-transform/extensions':
+        specifier: 'catalog:'
+        version: 4.5.1
       '@mcap/core':
         specifier: 'catalog:'
         version: 2.2.2
@@ -852,6 +864,9 @@ importers:
       kalidokit:
         specifier: 1.1.5
         version: 1.1.5
+      meshoptimizer:
+        specifier: 1.3.0
+        version: 1.3.0
       msgpackr:
         specifier: 'catalog:'
         version: 2.1.6
@@ -1299,6 +1314,9 @@ packages:
     cpu: [x64]
     os: [win32]
 
+  '@evan/opus@1.0.3':
+    resolution: {integrity: sha512-ADfwIad83W1LuiZDNMjDMDNQRsPz8rj5xnDLExhVWTnA5wGJCLntOn12Ir5rxGBqdfo10QhnNVdd2+gXiZ6xCg==}
+
   '@fastify/busboy@3.2.7':
     resolution: {integrity: sha512-IVR+ecpSAJX1VOn0VsDccT8dIqgekrpzxgDrZxdZoz+DCYh3OyYyaBS52zsz+qu6ruPeMrFo2fjZoMvp8SLYnQ==}
 
@@ -1591,6 +1609,12 @@ packages:
 
   '@types/delaunator@5.0.3':
     resolution: {integrity: sha512-6tTLP8NX0OwtB/fmW9bXp4EWPptawTSsrSGjboWRuzqkxNEEJGyzRPHbr8wnV2DBWfAZ+EPTOvW3B/KysJrl2g==}
+
+  '@types/dom-mediacapture-transform@0.1.12':
+    resolution: {integrity: sha512-d7/QsLRwF864A5mgIM/YrfiglHoYn7zgCcAoJgW404r+2DwnNr7EBbLnCWpmOMgH8y0te73L1AV6H1bmauaWFw==}
+
+  '@types/dom-webcodecs@0.1.13':
+    resolution: {integrity: sha512-O5hkiFIcjjszPIYyUSyvScyvrBoV3NOEEZx/pMlsu44TKzWNkLVBBxnxJz42in5n3QIolYOcBYFCPZZ0h8SkwQ==}
 
   '@types/draco3d@1.4.10':
     resolution: {integrity: sha512-AX22jp8Y7wwaBgAixaSvkoG4M/+PlAcm3Qs4OW8yT9DM4xUpWKeFhLueTAyZF39pviAdcDdeJoACapiAceqNcw==}
@@ -2242,8 +2266,14 @@ packages:
   magic-string@0.30.21:
     resolution: {integrity: sha512-vd2F4YUyEXKGcLHoq+TEyCjxueSeHnFxyyjNp80yg0XV4vUhnDer/lvvlqM/arB5bXQN5K2/3oinyCRyx8T2CQ==}
 
+  mediabunny@1.66.7:
+    resolution: {integrity: sha512-5/3j+YXAq0/SfF8jkaCNC9GMoukCGe/hPZxlzGYDubp275Tn3SE8OqfvcESXc5eWCEMBISYz8rSDXCUzfjEJiA==}
+
   meshoptimizer@1.1.1:
     resolution: {integrity: sha512-oRFNWJRDA/WTrVj7NWvqa5HqE1t9MYDj2VaWirQCzCCrAd2GHrqR/sQezCxiWATPNlKTcRaPRHPJwIRoPBAp5g==}
+
+  meshoptimizer@1.3.0:
+    resolution: {integrity: sha512-2oZqMAcEEiCtXWUjIGtZ71oPx1B0ZxYGTqIKsXB1wzWFhleNsCFxQuUJzgCV706bRcwPWtMGf1odmQvAcqKkIw==}
 
   mime-db@1.52.0:
     resolution: {integrity: sha512-sPU4uV7dYlvtWJxwwxHD0PuihVNiE7TyAbQ5SWxDCB9mUYvOgroQOwYQQOKPJ8CIbE+1ETVlOoK1UC2nU3gYvg==}
@@ -2955,6 +2985,8 @@ snapshots:
   '@esbuild/win32-x64@0.28.2':
     optional: true
 
+  '@evan/opus@1.0.3': {}
+
   '@fastify/busboy@3.2.7': {}
 
   '@fontsource-variable/inter@6.0.1': {}
@@ -3197,6 +3229,12 @@ snapshots:
   '@types/deep-eql@4.0.2': {}
 
   '@types/delaunator@5.0.3': {}
+
+  '@types/dom-mediacapture-transform@0.1.12':
+    dependencies:
+      '@types/dom-webcodecs': 0.1.13
+
+  '@types/dom-webcodecs@0.1.13': {}
 
   '@types/draco3d@1.4.10': {}
 
@@ -3767,7 +3805,14 @@ snapshots:
     dependencies:
       '@jridgewell/sourcemap-codec': 1.6.0
 
+  mediabunny@1.66.7:
+    dependencies:
+      '@types/dom-mediacapture-transform': 0.1.12
+      '@types/dom-webcodecs': 0.1.13
+
   meshoptimizer@1.1.1: {}
+
+  meshoptimizer@1.3.0: {}
 
   mime-db@1.52.0: {}
 

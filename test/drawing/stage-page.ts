@@ -30,7 +30,11 @@ export async function openStagePage() {
     // Where three's loaders would be, so that they find their decoders.
     if (path === "/loaders/page.js") return ["text/javascript", outputFiles[0].contents];
     const name = basename(path);
-    const onDisk = [join(ADDONS, path), dataPath("avatars", name), join(DIST, name)].find(existsSync);
+    const onDisk = [
+      join(ADDONS, path.replace(/.*\/examples\/jsm\//, "")),
+      dataPath("avatars", name),
+      join(DIST, name),
+    ].find(existsSync);
     return ["application/octet-stream", files.get(name) ?? (onDisk && readFileSync(onDisk))];
   };
   const server = createServer((request, response) => {

@@ -1,5 +1,6 @@
 import { messageOf, UserError } from "@mien/core";
 import {
+  LoadingManager,
   type Material,
   type Mesh,
   type Object3D,
@@ -14,8 +15,20 @@ import type { KTX2Loader } from "three/addons/loaders/KTX2Loader.js";
 
 const DECODER_WORKERS = 2;
 
+/** Named here, because the loaders of older releases of three.js look for them in a folder that a bundle lacks. */
+const DECODERS = [
+  ["draco_wasm_wrapper.js", new URL("three/examples/jsm/libs/draco/gltf/draco_wasm_wrapper.js", import.meta.url)],
+  ["draco_decoder.wasm", new URL("three/examples/jsm/libs/draco/gltf/draco_decoder.wasm", import.meta.url)],
+  ["basis_transcoder.js", new URL("three/examples/jsm/libs/basis/basis_transcoder.js", import.meta.url)],
+  ["basis_transcoder.wasm", new URL("three/examples/jsm/libs/basis/basis_transcoder.wasm", import.meta.url)],
+] as const;
+const DECODER_FOLDER = "decoders/";
+
 /** Loads glTF, GLB and VRM. The bundler puts three-vrm and the decoders beside the page, and each is fetched only when needed. */
 export class ModelLoader {
+  readonly #decoders = new LoadingManager().setURLModifier(
+    (url) => DECODERS.find(([name]) => url === DECODER_FOLDER + name)?.[1].href ?? url,
+  );
   #draco?: DRACOLoader;
   #ktx2?: KTX2Loader;
   readonly #downloads = new Map<string, Promise<ArrayBuffer>>();
@@ -34,11 +47,15 @@ export class ModelLoader {
       const loader = new GLTFLoader();
       if (vrm) loader.register((parser) => new vrm.VRMLoaderPlugin(parser));
       if (draco) {
-        this.#draco ??= new draco.DRACOLoader().setDecoderPath(draco.DRACO_GLTF_CONFIG).setWorkerLimit(DECODER_WORKERS);
+        this.#draco ??= new draco.DRACOLoader(this.#decoders)
+          .setDecoderPath(DECODER_FOLDER)
+          .setWorkerLimit(DECODER_WORKERS);
         loader.setDRACOLoader(this.#draco);
       }
       if (ktx2) {
-        this.#ktx2 ??= new ktx2.KTX2Loader().setWorkerLimit(DECODER_WORKERS);
+        this.#ktx2 ??= new ktx2.KTX2Loader(this.#decoders)
+          .setTranscoderPath(DECODER_FOLDER)
+          .setWorkerLimit(DECODER_WORKERS);
         loader.setKTX2Loader(this.#ktx2.detectSupport(renderer));
       }
       if (meshopt) loader.setMeshoptDecoder(meshopt.MeshoptDecoder);
