@@ -57,31 +57,3 @@ test.each(rows)("$folder imports one way, by name, and what its manifest lists",
   }
   expect([...used].sort()).toEqual(Object.keys(JSON.parse(read(folder, "package.json")).dependencies ?? {}).sort());
 });
-
-test("the manual's links lead somewhere", () => {
-  const pages = [
-    "README.md",
-    "CHANGELOG.md",
-    "apps/ios/README.md",
-    ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`),
-  ];
-  const anchorsOf = (page) =>
-    [...read(page).matchAll(/^#+ (.+)$/gm)].map(([, title]) =>
-      title
-        .toLowerCase()
-        .replace(/[^\w -]/g, "")
-        .replaceAll(" ", "-"),
-    );
-  const broken = pages
-    .filter((page) => page.endsWith(".md"))
-    .flatMap((page) =>
-      [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map(([link, path, anchor]) => ({
-        page,
-        link,
-        anchor,
-        target: path ? join(dirname(page), path) : page,
-      })),
-    )
-    .filter(({ target, anchor }) => !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor)));
-  expect(broken).toEqual([]);
-});

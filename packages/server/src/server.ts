@@ -78,7 +78,7 @@ function withDefaults(options: ServerOptions): ResolvedOptions {
   return { ...options, dir, host, port, raw, assets };
 }
 
-async function openContext(options: ResolvedOptions, own: Own): Promise<ServerContext> {
+export async function openContext(options: ResolvedOptions, own: Own): Promise<ServerContext> {
   const notifier = new Notifier();
   notifier.notices.subscribe(options.onNotice);
   own(catchStrayErrors(notifier.fail));

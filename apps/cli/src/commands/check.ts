@@ -20,7 +20,7 @@ export function addCheckCommand(program: Command): void {
   program
     .command("check")
     .description("report on an expression, mix, pose, skeleton, avatar, mapping, capture, take or settings file")
-    .argument("<file...>")
+    .argument("<file...>", "the files to report on")
     .option("--json", "print one line of JSON for each file")
     .action(check);
 }

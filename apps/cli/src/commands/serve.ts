@@ -21,7 +21,7 @@ export function addServeCommand(program: Command): void {
     .option("--avatar <file>", "a GLB, glTF or VRM to wear in this run")
     .option("--phone <address>", "ask the phone at this address to send; may be repeated", collect)
     .option("--vmc-out <host:port>", "send the performance on as VMC")
-    .option("--raw", "source values and layers only: no calibration, smoothing, correction, idle motion or demo")
+    .option("--raw", "source values and layers only: no calibration, smoothing, correction, idle motion, life or demo")
     .option("--no-open", "do not open the studio in a browser")
     .allowExcessArguments();
   addNatsOptions(addListenOptions(command)).action(serve);

@@ -17,7 +17,7 @@ interface Flags extends Pick<SnapshotOptions, "blinks" | "gaze"> {
   performer?: string;
   from?: number;
   until?: number;
-  dir: string;
+  dir?: string;
 }
 
 export function addSnapshotCommand(program: Command): void {
@@ -37,7 +37,7 @@ export function addSnapshotCommand(program: Command): void {
     .option("--performer <name>", "who, if the file has several")
     .option("--from <seconds>", "search from here", parseSeconds)
     .option("--until <seconds>", "search up to here", parseSeconds)
-    .option("--dir <dir>", "the workspace whose settings give the author and licence", defaultWorkspace())
+    .option("--dir <dir>", "the workspace whose settings give the author and licence (default: ~/Mien)")
     .action(snapshot);
 }
 
@@ -48,7 +48,7 @@ async function snapshot(input: string, flags: Flags): Promise<void> {
   const moments = chooseMoments(flags);
   const motion = await openMotion(input);
   const kind = flags.pose || motion.kind === "bvh" ? "pose" : "expression";
-  const credits = await readCredits(join(flags.dir, "settings.json"));
+  const credits = await readCredits(join(flags.dir ?? defaultWorkspace(), "settings.json"));
 
   const snapshots = await withProgressBar("Reading", (onProgress) => {
     const frames = motionFrames(motion, { performer, from, until, ...spanAround(moments, motion.take), onProgress });

@@ -14,7 +14,7 @@ import {
 } from "./skeleton.ts";
 
 const CODE = "SKELETON_INVALID";
-const HINT = "docs/body.md describes skeleton documents.";
+const HINT = "docs/formats.md describes skeleton documents.";
 const MAX_METADATA_DEPTH = 16;
 
 const label = z.string().max(256);

@@ -22,7 +22,7 @@ import { framesToEvents } from "./frames-to-events.ts";
 import { type Motion, type MotionKind, type Reading, WHOLE } from "./motion.ts";
 import { howToConvert } from "./other-formats.ts";
 
-const KINDS = new Map<string, MotionKind>([
+export const MOTION_KINDS = new Map<string, MotionKind>([
   [".mcap", "take"],
   [".csv", "csv"],
   [".tsv", "csv"],
@@ -39,7 +39,7 @@ const KINDS = new Map<string, MotionKind>([
 export async function motionKindOf(path: string): Promise<MotionKind | null> {
   const stats = await stat(path).catch(() => null);
   if (stats?.isDirectory()) return "csv";
-  const kind = KINDS.get(extname(path).toLowerCase()) ?? null;
+  const kind = MOTION_KINDS.get(extname(path).toLowerCase()) ?? null;
   return kind === "txt" && stats && !(await isFaceCapTxt(fileInput(path, stats.size))) ? null : kind;
 }
 

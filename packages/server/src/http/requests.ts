@@ -39,12 +39,15 @@ export type Input<Target extends "json" | "query", In, Out> = MiddlewareHandler<
 
 type Query<Values> = { [Key in keyof Values]: unknown extends Values[Key] ? string | number : Values[Key] };
 
-/** Checks the query, or a JSON body whatever its content type says. No body counts as `{}`. */
+/**
+ * Checks the query, or a JSON body whatever its content type says. No body counts as `{}`. The middleware carries its
+ * `target` and `schema`, so the route table says what each request takes, and the manual is written from it.
+ */
 export function validated<Target extends "json" | "query", Out, In>(
   target: Target,
   schema: z.ZodType<Out, In>,
 ): Input<Target, Target extends "query" ? Query<In> : In, Out> {
-  return async (request, next) => {
+  const check: MiddlewareHandler = async (request, next) => {
     const value =
       target === "query"
         ? request.req.query()
@@ -52,6 +55,7 @@ export function validated<Target extends "json" | "query", Out, In>(
     request.req.addValidatedData(target, validate(schema, value, REQUEST) as object);
     await next();
   };
+  return Object.assign(check, { target, schema });
 }
 
 /** The header that makes a browser save a response under a user's name, which stays text. */
