@@ -291,6 +291,7 @@ describeWith(["data", "chromium"], "the stage", () => {
   test("orbits by dragging, and resets", async () => {
     await open(128, 128, LIGHT, { orbit: true });
     const front = await picture("orbit-front", {});
+    await page.waitForFunction(() => set.container.style.touchAction === "none");
     await page.mouse.move(64, 64);
     await page.mouse.down();
     await page.mouse.move(100, 64);

@@ -1,11 +1,12 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { DEFAULT_STAGE } from "@mien/settings";
 import { BehaviorSubject, Subject } from "rxjs";
 import { FanOut } from "../../packages/server/src/stream/fan-out.ts";
 
 export function stageOf(...names) {
   const performers = names.map((name) => ({ name, avatar: { url: "avatars/0123456789abcdef", mapping: null } }));
-  return { framing: "bust", background: null, delay: 0, performers };
+  return { ...DEFAULT_STAGE, delay: 0, performers };
 }
 
 /** The server's fan-out alone on a loopback port, sending just what the caller puts into `frames` and `stage`. */

@@ -2,7 +2,7 @@ import type { Problem } from "@mien/core";
 import { defineMienAvatar } from "@mien/stage";
 
 /** What the page's address may set. Each is an attribute of the element. */
-const OPTIONS = ["performer", "framing", "background", "tier", "delay", "fps", "orbit", "skeleton", "floor"];
+const OPTIONS = ["performer", "framing", "shot", "background", "tier", "delay", "fps", "orbit", "skeleton", "floor"];
 
 defineMienAvatar();
 const query = new URLSearchParams(

@@ -1,5 +1,5 @@
 import type { Frame, MaskPart, SkeletonDocument } from "@mien/core";
-import type { PartChoice, PerformerSettings, SourceKind, SourcePart } from "@mien/settings";
+import type { PartChoice, PerformerSettings, SourceKind, SourcePart, StageState } from "@mien/settings";
 import type { Layer, LayerIdentity } from "./layers.ts";
 import type { SourceBody, SourceFace, SourceHand } from "./source-frames.ts";
 
@@ -96,6 +96,12 @@ export interface LeaveEvent extends ForPerformer {
   type: "leave";
 }
 
+/** The picture has changed. It moves no performer, and is logged so that a take remembers its shots. */
+export interface StageEvent extends Stamped {
+  type: "stage";
+  state: StageState;
+}
+
 /** Comes 60 times a second, and paces the performers whose sources are silent. */
 export interface TickEvent extends Stamped {
   type: "tick";
@@ -112,4 +118,9 @@ export type PerformanceEvent =
   | SettingsEvent
   | PlaybackEvent
   | LeaveEvent
+  | StageEvent
   | TickEvent;
+
+export function hasPerformer(event: PerformanceEvent): event is Exclude<PerformanceEvent, StageEvent | TickEvent> {
+  return event.type !== "tick" && event.type !== "stage";
+}

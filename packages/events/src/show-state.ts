@@ -1,4 +1,4 @@
-import type { LayerEvent, PerformanceEvent, PlaybackEvent, SettingsEvent, SourceEvent } from "./events.ts";
+import type { LayerEvent, PerformanceEvent, PlaybackEvent, SettingsEvent, SourceEvent, StageEvent } from "./events.ts";
 import { layerKey } from "./layers.ts";
 import { SourceTable } from "./source-table.ts";
 
@@ -9,11 +9,15 @@ export class ShowState {
   // A Map keeps a changed entry in its place, as the layer stack does.
   readonly #lasting = new Map<string, LastingEvent>();
   readonly #sources = new SourceTable<SourceEvent>();
+  #stage: StageEvent[] = [];
 
   apply(event: PerformanceEvent): void {
     switch (event.type) {
       case "settings":
         this.#lasting.set(`settings\n${event.performer}`, event);
+        break;
+      case "stage":
+        this.#stage = [event];
         break;
       case "source":
         this.#sources.set(event.source, event);
@@ -44,8 +48,8 @@ export class ShowState {
   }
 
   /** The lasting events with their own times, so that a fade that began before a new run carries on in it. */
-  events(): LastingEvent[] {
-    return [...this.#lasting.values(), ...this.#sources.values()];
+  events(): (LastingEvent | StageEvent)[] {
+    return [...this.#lasting.values(), ...this.#sources.values(), ...this.#stage];
   }
 }
 

@@ -58,6 +58,8 @@ export function mapSources(): OperatorFunction<Exclude<PerformanceEvent, LeaveEv
           settings = event.settings;
           findCalibrations();
           return event;
+        case "stage":
+          return null;
         default:
           return event;
       }

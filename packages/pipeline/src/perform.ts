@@ -1,4 +1,4 @@
-import type { PerformanceEvent } from "@mien/events";
+import { hasPerformer, type PerformanceEvent } from "@mien/events";
 import { connect, filter, groupBy, identity, mergeMap, mergeWith, type OperatorFunction, takeWhile } from "rxjs";
 import { blend } from "./blend.ts";
 import { trackBody } from "./body/track-body.ts";
@@ -29,7 +29,7 @@ export function perform(options: PerformOptions = {}): OperatorFunction<Performa
   const { raw = false, smooth: smoothing = !raw, refine = !raw } = options;
   return connect((events) =>
     events.pipe(
-      filter((event) => event.type !== "tick"),
+      filter(hasPerformer),
       groupBy(({ performer }) => performer, { duration: filter(({ type }) => type === "leave") }),
       // The operators below keep state, so each performer gets new ones.
       mergeMap((own) =>

@@ -68,7 +68,7 @@ export class Demo {
         else if (this.#replaces(DEFAULT_PERFORMER) && isWatched()) this.#play(this.#studioShow, event.at);
       } else if (event.type === "face" || event.type === "body") {
         if (event.source !== SOURCE.source && this.mode !== "off") this.setMode("off");
-      } else if (event.performer === DEFAULT_PERFORMER) {
+      } else if (event.type !== "stage" && event.performer === DEFAULT_PERFORMER) {
         if (event.type === "playback") this.#playingBack = event.frame !== null;
         if (event.type === "layer" || event.type === "release") this.#studioShow.log(event);
       }

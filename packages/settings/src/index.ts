@@ -10,3 +10,5 @@ export * from "./performer.ts";
 export * from "./settings.ts";
 export * from "./source-parts.ts";
 export * from "./sources.ts";
+export * from "./stage.ts";
+export * from "./stage-state.ts";

@@ -4,25 +4,13 @@ import { cueNameSchema, cueSchema, oscSettingsSchema } from "./cues.ts";
 import { anyLayerOptionsSchema, clipOptionsSchema, MAX_LAYERS, withMode } from "./layer-options.ts";
 import { defaultPerformerSettings, performerSettingsSchema } from "./performer.ts";
 import { sourceSettingsSchema } from "./sources.ts";
+import { stageSettingsSchema } from "./stage.ts";
 
 const SETTINGS_VERSION = 1;
 export const MAX_SETTINGS_BYTES = 4 * 2 ** 20;
 const MAX_CUES = 256;
 
 const credit = z.string().max(500).default("");
-
-export const stageSettingsSchema = z.strictObject({
-  framing: z.enum(["face", "bust", "full"]).default("bust"),
-  /** Null is transparent. */
-  background: z
-    .string()
-    .regex(/^#[0-9a-f]{6}$/i, "expected a colour such as #00ff00")
-    .nullable()
-    .default(null),
-  /** Seconds by which viewers hold the picture back, to line it up with a voice. */
-  delay: z.number().min(0).max(10).default(0),
-});
-export type StageSettings = z.infer<typeof stageSettingsSchema>;
 
 export const slateSchema = z.string().trim().min(1).max(100);
 

@@ -5,12 +5,18 @@ import { NeutralToneMapping, Vector2, WebGLRenderer } from "three";
 const RECOVERY_MS = 1500;
 const MAX_PIXEL_RATIO = 2;
 
+export interface PixelSize {
+  width: number;
+  height: number;
+}
+
 const drawn = new Vector2();
 
 /** A canvas that fills its container, and is replaced if its WebGL context is lost for good. */
 export class StageCanvas {
-  /** In CSS pixels. */
-  readonly size = new Vector2();
+  /** The container's, in CSS pixels. */
+  readonly #size = new Vector2();
+  readonly #pixels: PixelSize | undefined;
   readonly #container: HTMLElement;
   readonly #observer: ResizeObserver;
   readonly #onError: (error: UserError) => void;
@@ -18,10 +24,11 @@ export class StageCanvas {
   #recovery: ReturnType<typeof setTimeout> | undefined;
   #hasFailed = false;
 
-  constructor(container: HTMLElement, onError: (error: UserError) => void) {
+  constructor(container: HTMLElement, onError: (error: UserError) => void, pixels?: PixelSize) {
+    this.#pixels = pixels;
     this.#container = container;
     this.#onError = onError;
-    const measure = (): void => void this.size.set(container.clientWidth, container.clientHeight);
+    const measure = (): void => void this.#size.set(container.clientWidth, container.clientHeight);
     this.#observer = new ResizeObserver(measure);
     this.#observer.observe(container);
     measure();
@@ -38,8 +45,8 @@ export class StageCanvas {
     const { renderer } = this;
     if (!renderer) return null;
     const ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
-    const width = Math.max(least, Math.round(this.size.x * ratio));
-    const height = Math.max(least, Math.round(this.size.y * ratio));
+    const width = Math.max(least, this.#pixels?.width ?? Math.round(this.#size.x * ratio));
+    const height = Math.max(least, this.#pixels?.height ?? Math.round(this.#size.y * ratio));
     renderer.getSize(drawn);
     if (drawn.x !== width || drawn.y !== height) renderer.setSize(width, height, false);
     return renderer;

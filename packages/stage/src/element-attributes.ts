@@ -1,4 +1,5 @@
 import { type Problem, quote } from "@mien/core";
+import { FRAMINGS } from "@mien/settings";
 import type { StageDescription } from "@mien/stream";
 import { Color } from "three";
 
@@ -48,6 +49,14 @@ export class ElementAttributes {
       if (Object.hasOwn(Color.NAMES, text)) return text;
       return HEX_COLOUR.test(text) ? text.replace(/^#?/, "#") : undefined;
     });
+  }
+
+  /** A preset or one of the stage's saved shots, in its own spelling. */
+  shot(name: string, stage: Pick<StageDescription, "shots"> | null): string | undefined {
+    const known = [...FRAMINGS, ...Object.keys(stage?.shots ?? {})];
+    const typed = this.#element.getAttribute(name)?.trim();
+    if (!stage || (typed && known.includes(typed))) return typed;
+    return this.#read(name, `one of ${known.join(", ")}`, (text) => known.find((shot) => shot.toLowerCase() === text));
   }
 
   /** The names in a list, in the stage's own spelling. */

@@ -2,11 +2,11 @@ import { type Connection, type ConnectOptions, connect } from "@mien/client";
 import { DEFAULT_PERFORMER, type Problem, UserError } from "@mien/core";
 import { STREAM_TIERS } from "@mien/stream";
 import { ElementAttributes } from "./element-attributes.ts";
-import { avatarsOf } from "./performers.ts";
+import { avatarsOf, stateOf } from "./performers.ts";
 import { Stage } from "./stage.ts";
 
 const CONNECTION_ATTRIBUTES = ["stream", "tier", "delay", "orbit", "fps"];
-const LOOK_ATTRIBUTES = ["performer", "avatar", "framing", "background", "skeleton", "floor"];
+const LOOK_ATTRIBUTES = ["performer", "avatar", "framing", "shot", "background", "skeleton", "floor"];
 
 const STYLE =
   ":host{display:block;aspect-ratio:1;position:relative}:host([hidden]){display:none}div{position:absolute;inset:0}";
@@ -85,11 +85,12 @@ export function defineMienAvatar(): void {
       const { stage } = this;
       if (!stage) return;
       const described = this.connection?.stage ?? null;
-      stage.framing = this.#attributes.choice("framing", ["face", "bust", "full"]) ?? described?.framing ?? "bust";
+      stage.framing = this.#attributes.choice("framing", ["face", "bust", "full"]) ?? null;
+      stage.shot = this.#attributes.shot("shot", described) ?? null;
+      if (described) void stage.setState(stateOf(described, this.getAttribute("stream") ?? ""));
       stage.skeleton = this.#attributes.flag("skeleton");
       stage.floor = this.#attributes.flag("floor");
-      const background = this.#attributes.colour("background");
-      stage.background = background === undefined ? (described?.background ?? null) : background;
+      stage.background = this.#attributes.colour("background");
 
       const names = this.#attributes.performers("performer", described);
       const avatars = described && avatarsOf(described, this.getAttribute("stream") ?? "", names);

@@ -1,9 +1,7 @@
 import { approach } from "@mien/core";
-import type { StageSettings } from "@mien/settings";
+import type { Framing } from "@mien/settings";
 import { Box3, MathUtils, type PerspectiveCamera, Vector3 } from "three";
 import type { Figure } from "./measure-figure.ts";
-
-export type Framing = StageSettings["framing"];
 
 /** A long lens flatters a face. */
 export const FIELD_OF_VIEW = 20;

@@ -1,8 +1,10 @@
 import { Avatar, type AvatarMapping } from "@mien/avatar";
 import type { Frame } from "@mien/core";
-import { Box3, type BufferGeometry, Group, Matrix4, type Mesh, type Object3D, Vector3 } from "three";
+import { FRAMINGS, type Framing, type Place } from "@mien/settings";
+import { Box3, type BufferGeometry, Group, MathUtils, Matrix4, type Mesh, type Object3D, Vector3 } from "three";
 import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
-import { easing, type Framing, shotsOf } from "./framing.ts";
+import { shorterTurn } from "./camera-rig.ts";
+import { easing, shotsOf } from "./framing.ts";
 import { type Figure, measureFigure } from "./measure-figure.ts";
 import { disposeModel } from "./model-loader.ts";
 import { SkeletonOverlay } from "./skeleton-overlay.ts";
@@ -18,6 +20,10 @@ const LONGEST_TRAIL = 0.12;
 /** A foot needs less room beyond its ankle than a hand beyond its wrist. */
 const ANKLE_MARGIN = 0.7;
 const REACH_SECONDS = { growing: 0.12, shrinking: 2.5 };
+/** The room that a hand needs beyond its wrist, as a share of the full shot's height. */
+const HAND_ROOM = 0.13;
+/** In a close shot a hand counts as raised, little by little, over this share of the way from the picture's edge to the head's middle. */
+const RAISING = { from: 0.25, to: 0.75 };
 
 const AT_REST = new Vector3();
 const point = new Vector3();
@@ -31,11 +37,17 @@ export class Performer {
   readonly overlay: SkeletonOverlay;
   readonly width: number;
   readonly shots: Record<Framing, Box3>;
+  /** How far their place is to the right of their spot in the row. */
+  shift = 0;
 
   readonly #anchors: { bone: Object3D; rest: Vector3; followed: Vector3 }[];
   readonly #extremities: Object3D[];
-  /** The full shot, grown to hold raised arms. */
-  readonly #reach: Box3;
+  readonly #wrists: Object3D[];
+  /** Each preset, grown to hold raised arms. */
+  readonly #reach: Record<Framing, Box3>;
+  readonly #goal = { position: new Vector3(), turn: 0 };
+  #from: { position: Vector3; turn: number } | null = null;
+  #isPlaced = false;
   #hasBody = false;
 
   constructor(gltf: GLTF, mapping: AvatarMapping | null) {
@@ -54,7 +66,7 @@ export class Performer {
     this.overlay = new SkeletonOverlay(this.avatar);
     this.width = figure.body.max.x - figure.body.min.x;
     this.shots = shotsOf(figure);
-    this.#reach = this.shots.full.clone();
+    this.#reach = shotsOf(figure);
     const { pelvis, neck_base, head, wrist_left, wrist_right, ankle_left, ankle_right } = this.avatar.bones;
     this.#anchors = [neck_base ?? head ?? stand, pelvis ?? stand].map((bone) => ({
       bone,
@@ -62,10 +74,39 @@ export class Performer {
       followed: new Vector3(),
     }));
     this.#extremities = [head, wrist_left, wrist_right, ankle_left, ankle_right].flatMap((bone) => bone ?? []);
+    this.#wrists = [wrist_left, wrist_right].flatMap((bone) => bone ?? []);
   }
 
-  /** Close shots follow the neck, and the full one follows the pelvis across the floor. A lean shows in the picture. */
-  follow(out: Box3, framing: Framing, seconds: number): Box3 {
+  moveTo(inRow: Vector3, { x, z, turn }: Place): void {
+    this.#goal.position.set(inRow.x + x, inRow.y, inRow.z + z);
+    this.#goal.turn = turn;
+    this.shift = x;
+  }
+
+  /** Notes where they stand, to move from there while the camera glides. */
+  startGlide(): void {
+    const { position, rotation } = this.spot;
+    this.#from = this.#isPlaced ? { position: position.clone(), turn: MathUtils.radToDeg(rotation.y) } : null;
+  }
+
+  /** `left` is the share of the glide that is still to come. */
+  stand(left: number): void {
+    const [goal, from] = [this.#goal, this.#from ?? this.#goal];
+    this.spot.position.lerpVectors(goal.position, from.position, left);
+    this.spot.rotation.y = MathUtils.degToRad(goal.turn + left * shorterTurn(goal.turn, from.turn));
+    this.#isPlaced = true;
+  }
+
+  /** Forgets how far the presets have eased out. */
+  settle(): void {
+    for (const framing of FRAMINGS) this.#reach[framing].copy(this.shots[framing]);
+  }
+
+  /**
+   * Close shots follow the neck, and the full one follows the pelvis across the floor. A lean shows in the picture.
+   * With `holdsHands`, the box grows to keep raised hands in view.
+   */
+  follow(out: Box3, framing: Framing, seconds: number, holdsHands: boolean): Box3 {
     const shot = this.shots[framing];
     const height = shot.max.y - shot.min.y;
     const { bone, rest, followed } = this.#anchors[Number(framing === "full")];
@@ -76,9 +117,8 @@ export class Performer {
       .sub(moved)
       .clampLength(0, LONGEST_TRAIL * height)
       .add(moved);
-    if (framing === "full") this.#holdExtremities(followed, 0.13 * height, seconds);
     return out
-      .copy(framing === "full" ? this.#reach : shot)
+      .copy(holdsHands ? this.#holdExtremities(framing, followed, seconds) : shot)
       .translate(followed)
       .translate(this.spot.position);
   }
@@ -99,21 +139,29 @@ export class Performer {
     return bone.getWorldPosition(point).sub(this.spot.position);
   }
 
-  #holdExtremities(followed: Vector3, margin: number, seconds: number): void {
-    extent.copy(this.shots.full);
-    for (const bone of this.#extremities) {
+  #holdExtremities(framing: Framing, followed: Vector3, seconds: number): Box3 {
+    const { full, face, [framing]: shot } = this.shots;
+    const margin = HAND_ROOM * (full.max.y - full.min.y);
+    const headLevel = (face.min.y + face.max.y) / 2;
+    const middle = (shot.min.x + shot.max.x) / 2;
+    extent.copy(shot);
+    for (const bone of framing === "full" ? this.#extremities : this.#wrists) {
       const { x, y } = this.#locate(bone).sub(followed);
-      extent.max.x = Math.max(extent.max.x, Math.abs(x) + margin);
-      extent.max.y = Math.max(extent.max.y, y + margin);
-      extent.min.y = Math.min(extent.min.y, y - margin * ANKLE_MARGIN);
+      const rise = MathUtils.inverseLerp(shot.min.y - margin / 2, headLevel, y);
+      const share = framing === "full" ? 1 : MathUtils.smoothstep(rise, RAISING.from, RAISING.to);
+      extent.max.x = Math.max(extent.max.x, MathUtils.lerp(shot.max.x, middle + Math.abs(x - middle) + margin, share));
+      extent.max.y = Math.max(extent.max.y, MathUtils.lerp(shot.max.y, y + margin, share));
+      if (framing === "full") extent.min.y = Math.min(extent.min.y, y - margin * ANKLE_MARGIN);
     }
-    const { min, max } = this.#reach;
+    const reach = this.#reach[framing];
+    const { min, max } = reach;
     const ease = (growth: number): number =>
       growth * easing(seconds, growth > 0 ? REACH_SECONDS.growing : REACH_SECONDS.shrinking);
     max.x += ease(extent.max.x - max.x);
     max.y += ease(extent.max.y - max.y);
     min.y -= ease(min.y - extent.min.y);
-    min.x = extent.min.x + this.shots.full.max.x - max.x;
+    min.x = 2 * middle - max.x;
+    return reach;
   }
 }
 

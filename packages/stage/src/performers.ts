@@ -1,6 +1,7 @@
 import type { AvatarMapping } from "@mien/avatar";
 import { socketUrl } from "@mien/client";
 import { UserError } from "@mien/core";
+import { DEFAULT_STAGE, type StageState, withFiles } from "@mien/settings";
 import type { StageDescription } from "@mien/stream";
 import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
 import { invalidAvatar } from "./model-loader.ts";
@@ -87,20 +88,31 @@ export class Performers {
   }
 }
 
-/** The avatar of each performer on a stream's stage, or of just those named. Avatars are fetched with the stream's own token. */
+/** Files are fetched from beside the stream, with its own token. */
+function addressOf(file: string, streamUrl: string | URL): string {
+  const stream = socketUrl(streamUrl);
+  stream.protocol = stream.protocol.replace("ws", "http");
+  const token = stream.searchParams.get("token");
+  const url = new URL(file, stream);
+  if (token && url.origin === stream.origin) url.searchParams.set("token", token);
+  return url.href;
+}
+
+/** The avatar of each performer on a stream's stage, or of just those named. */
 export function avatarsOf(
   stage: StageDescription,
   streamUrl: string | URL,
   names?: readonly string[],
 ): PerformerAvatar[] {
-  const stream = socketUrl(streamUrl);
-  stream.protocol = stream.protocol.replace("ws", "http");
-  const token = stream.searchParams.get("token");
   const chosen = names?.flatMap((name) => stage.performers.filter((performer) => performer.name === name));
+  return (chosen ?? stage.performers).map(({ name, avatar }) => ({
+    name,
+    url: addressOf(avatar.url, streamUrl),
+    mapping: avatar.mapping as AvatarMapping | null,
+  }));
+}
 
-  return (chosen ?? stage.performers).map(({ name, avatar }) => {
-    const url = new URL(avatar.url, stream);
-    if (token && url.origin === stream.origin) url.searchParams.set("token", token);
-    return { name, url: url.href, mapping: avatar.mapping as AvatarMapping | null };
-  });
+/** A stream's stage, for `Stage.setState`. What an older server does not send has its default. */
+export function stateOf(stage: StageDescription, streamUrl: string | URL): StageState {
+  return withFiles({ ...DEFAULT_STAGE, ...stage }, (file) => addressOf(file, streamUrl));
 }

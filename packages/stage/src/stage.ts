@@ -1,13 +1,14 @@
 import type { Avatar } from "@mien/avatar";
 import { type Frame, UserError } from "@mien/core";
+import { DEFAULT_STAGE, type Framing, type StageState, withShot } from "@mien/settings";
 import { Box3, MathUtils, PerspectiveCamera, type Scene, Vector3, Vector4, type WebGLRenderer } from "three";
-import { CameraRig } from "./camera-rig.ts";
-import { StageCanvas } from "./canvas.ts";
-import { aimCamera, distanceToFit, FIELD_OF_VIEW, type Framing } from "./framing.ts";
+import { CameraRig, FRONT, type View } from "./camera-rig.ts";
+import { type PixelSize, StageCanvas } from "./canvas.ts";
+import { aimCamera, distanceToFit, FIELD_OF_VIEW } from "./framing.ts";
 import { disposeModel, ModelLoader } from "./model-loader.ts";
 import type { Performer } from "./performer.ts";
 import { type PerformerAvatar, Performers } from "./performers.ts";
-import { arrangeRow, hideFeet, widenForArms } from "./row.ts";
+import { arrangeRow, centreOn, hideFeet, widenForArms } from "./row.ts";
 import { createFloor, createLitScene } from "./scene.ts";
 
 /** What a performer should show now; null stands at rest. `time` is `requestAnimationFrame`'s argument. */
@@ -16,6 +17,10 @@ type FrameSource = (performer: string, time: number) => Frame | null;
 interface StageOptions {
   /** Lets the user drag to orbit, scroll to zoom, and drag with the right button to pan. */
   orbit?: boolean;
+  /** Called as the user does that, and with null when a new shot has taken over. */
+  onView?(view: View | null): void;
+  /** Draws this many pixels, whatever the size of the container and the display. */
+  size?: PixelSize;
   /** Called when a performer has come, gone or changed avatar. */
   onPerformers?(): void;
   /** The stage shows no error itself, and carries on with what it has. */
@@ -23,13 +28,19 @@ interface StageOptions {
 }
 
 const shot = new Box3();
+const inRow = new Box3();
 const part = new Box3();
 
 /** Shows performers side by side, lit and framed, on a canvas that fills `container`. */
 export class Stage {
-  framing: Framing = "bust";
-  /** A colour such as `#00ff00`, or null for transparent. */
-  background: string | null = null;
+  /** A preset to use in place of the state's framing or shot. */
+  framing: Framing | null = null;
+  /** The same for the name of a saved shot or a preset. It comes before `framing`. */
+  shot: string | null = null;
+  /** In place of the state's background: a colour such as `#00ff00`, or null for transparent. */
+  background: string | null | undefined;
+  /** Where the user has dragged the camera to, in place of the shot's own view. */
+  view: View | null = null;
   /** Draws the joints over each avatar, coloured by Laban part. */
   skeleton = false;
   /** Draws a faint grid under the full framing. */
@@ -39,17 +50,32 @@ export class Stage {
   readonly #floor = createFloor();
   readonly #loader = new ModelLoader();
   readonly #canvas: StageCanvas;
-  readonly #cameraRig: CameraRig;
+  readonly #cameraRig = new CameraRig();
+  readonly #onView: StageOptions["onView"];
+  readonly #endOrbit: Promise<() => void> | null;
   readonly #loaded: Performers;
   #performers = new Map<string, Performer>();
-  #arrangedFor: Framing | null = null;
+  #state = DEFAULT_STAGE;
+  /** The state as `framing` and `shot` change it, and what that was worked out from. */
+  #directed = DEFAULT_STAGE;
+  #directedFrom: unknown[] = [];
+  #glide = { seconds: 0, passed: 0 };
   #source: FrameSource = () => null;
   #request = 0;
   #isOverdrawn = false;
 
-  constructor(container: HTMLElement, { orbit = false, onPerformers, onError = () => {} }: StageOptions = {}) {
-    this.#canvas = new StageCanvas(container, onError);
-    this.#cameraRig = new CameraRig(orbit ? container : null);
+  constructor(container: HTMLElement, { orbit, size, onView, onPerformers, onError = () => {} }: StageOptions = {}) {
+    this.#canvas = new StageCanvas(container, onError, size);
+    this.#onView = onView;
+    this.#endOrbit = orbit
+      ? import("./orbit.ts").then(({ watchOrbit }) =>
+          watchOrbit(
+            container,
+            () => this.#view,
+            (view) => this.#setView(view),
+          ),
+        )
+      : null;
     this.#scene.add(this.#floor);
     this.#loaded = new Performers({
       load: async (url) => {
@@ -63,7 +89,6 @@ export class Stage {
         const [before, now] = [[...this.#performers.values()], this.#loaded.performers];
         if (before.length === now.size && [...now.values()].every((performer, i) => performer === before[i])) return;
         this.#performers = now;
-        this.#arrangedFor = null;
         for (const { spot, overlay } of now.values()) this.#scene.add(spot, overlay);
         onPerformers?.();
       },
@@ -74,6 +99,19 @@ export class Stage {
   /** The avatar that each performer wears now. */
   get avatars(): Map<string, Avatar> {
     return new Map([...this.#performers].map(([name, { avatar }]) => [name, avatar]));
+  }
+
+  /** What was last drawn on. Read it in the same task as `step`. Null while there is no WebGL context. */
+  get canvas(): HTMLCanvasElement | null {
+    return this.#canvas.renderer?.domElement ?? null;
+  }
+
+  /**
+   * Says how the picture is directed and lit. Its files are addresses. Resolves once all that it needs has loaded, and
+   * never rejects: what fails goes to `onError`. Giving the same state again costs nothing.
+   */
+  async setState(state: StageState): Promise<void> {
+    this.#state = state;
   }
 
   /** Says who is on stage, from the left of the picture. Never rejects: what fails goes to `onError`. */
@@ -101,37 +139,34 @@ export class Stage {
     cancelAnimationFrame(this.#request);
   }
 
-  /** Draws one picture, `seconds` after the last. With 0 the camera and spring bones settle at once. */
+  /**
+   * Draws one picture, `seconds` after the last. With 0 the camera and spring bones settle at once. It reads no clock:
+   * the same states, frames and steps give the same pictures. `time` is only passed on to `source`.
+   */
   step(source: FrameSource, seconds = 0, time = performance.now()): void {
     this.#source = source;
     this.#isOverdrawn = false;
     const renderer = this.#canvas.fit();
     if (!renderer) return;
-    const { framing } = this;
-    const isNewShot = this.#arrangedFor !== framing;
-    if (isNewShot) {
-      arrangeRow([...this.#performers.values()], framing);
-      this.#cameraRig.cut();
-      this.#arrangedFor = framing;
-    }
+    const hasJumped = this.#direct();
+    const glide = this.#glide;
+    glide.passed = seconds === 0 ? glide.seconds : glide.passed + seconds;
+    const left = 1 - MathUtils.smootherstep(glide.passed + 1e-9, 0, glide.seconds);
 
-    const isRow = this.#performers.size > 1;
-    shot.makeEmpty();
+    const elapsed = hasJumped ? 0 : seconds;
     for (const [name, performer] of this.#performers) {
-      const elapsed = isNewShot ? 0 : seconds;
       performer.overlay.visible = this.skeleton;
+      performer.stand(left);
       performer.update(source(name, time), elapsed);
-      performer.follow(part, framing, elapsed);
-      if (isRow && framing === "bust") widenForArms(part, performer);
-      shot.union(part);
     }
     const { width, height } = renderer.domElement;
-    if (isRow && framing !== "full") hideFeet(shot, this.#performers.values(), width / height);
-    if (!shot.isEmpty()) this.#cameraRig.update(shot, width / height, seconds);
-    this.#floor.visible = this.floor && framing === "full" && !shot.isEmpty();
+    this.#frame(width / height, elapsed);
+    if (!shot.isEmpty()) this.#cameraRig.update(shot, this.#view, width / height, left);
+    this.#floor.visible = this.floor && this.#directed.framing === "full" && !shot.isEmpty();
     shot.getCenter(this.#floor.position).setY(0);
 
-    renderer.setClearColor(this.background ?? 0, this.background ? 1 : 0);
+    const background = this.background === undefined ? this.#state.background : this.background;
+    renderer.setClearColor(background ?? 0, background ? 1 : 0);
     renderer.render(this.#scene, this.#cameraRig.camera);
   }
 
@@ -151,7 +186,7 @@ export class Stage {
 
   /** Undoes orbiting, zooming and panning. */
   resetView(): void {
-    this.#cameraRig.resetView();
+    this.#setView(null);
   }
 
   dispose(): void {
@@ -159,9 +194,64 @@ export class Stage {
     void this.#loaded.set([]);
     disposeModel(this.#floor);
     this.#scene.environment?.dispose();
-    this.#cameraRig.dispose();
+    void this.#endOrbit?.then((end) => end());
     this.#loader.dispose();
     this.#canvas.dispose();
+  }
+
+  get #view(): View {
+    return this.view ?? this.#directed.shot ?? FRONT;
+  }
+
+  #setView(view: View | null): void {
+    this.view = view;
+    this.#onView?.(view);
+  }
+
+  /** Follows a change of state or cast, with a glide if that moves the camera. True if a performer may have jumped. */
+  #direct(): boolean {
+    const from = [this.#performers, this.#state, this.framing, this.shot];
+    const last = this.#directedFrom;
+    if (from.every((input, i) => input === last[i])) return false;
+    const before = this.#directed;
+    const now = withShot(withShot(this.#state, this.framing), this.shot);
+    this.#directedFrom = from;
+    this.#directed = now;
+    const differs = (key: keyof StageState): boolean => JSON.stringify(before[key]) !== JSON.stringify(now[key]);
+    const isNewCast = from[0] !== last[0];
+    if (!isNewCast && !differs("framing") && !differs("shot") && !differs("places")) return false;
+
+    if (differs("shot") && !isNewCast && this.view) this.#setView(null);
+    this.#glide = { seconds: now.glide, passed: 0 };
+    this.#cameraRig.startGlide();
+    for (const performer of this.#performers.values()) {
+      performer.startGlide();
+      if (differs("framing")) performer.settle();
+    }
+    arrangeRow(this.#performers, now.framing, now.places);
+    return isNewCast || (now.glide === 0 && (this.#performers.size > 1 || differs("places")));
+  }
+
+  /** Finds the box that the camera must keep in the picture. */
+  #frame(aspect: number, seconds: number): void {
+    const { framing, shot: saved } = this.#directed;
+    const subject = this.#performers.get(saved?.performer ?? "");
+    const isRow = !subject && this.#performers.size > 1;
+    shot.makeEmpty();
+    inRow.makeEmpty();
+    for (const performer of this.#performers.values()) {
+      performer.follow(part, framing, seconds, !saved);
+      if (subject && performer !== subject) continue;
+      if (isRow && framing === "bust") widenForArms(part, performer);
+      shot.union(part);
+      part.min.x -= performer.shift;
+      part.max.x -= performer.shift;
+      inRow.union(part);
+    }
+    if (shot.isEmpty()) return;
+    // A camera that followed a performer to their place would undo the move.
+    if (!subject) centreOn(shot, (inRow.min.x + inRow.max.x) / 2);
+    if (isRow && framing !== "full") hideFeet(shot, this.#performers.values(), aspect);
   }
 }
 
@@ -185,9 +275,13 @@ function drawThumbnail(
   { framing, size, angle }: Required<Omit<ThumbnailOptions, "performer">>,
 ): HTMLCanvasElement {
   performer.update(frame, 0);
-  const shot = performer.follow(new Box3(), framing, 0);
+  const shot = performer.follow(new Box3(), framing, 0, framing === "full");
   const camera = new PerspectiveCamera(FIELD_OF_VIEW);
-  const offset = new Vector3().setFromCylindricalCoords(distanceToFit(shot, camera), MathUtils.degToRad(angle), 0);
+  const offset = new Vector3().setFromCylindricalCoords(
+    distanceToFit(shot, camera),
+    MathUtils.degToRad(angle) + performer.spot.rotation.y,
+    0,
+  );
   aimCamera(camera, shot.getCenter(new Vector3()), offset);
 
   const others = scene.children.filter((child) => child.visible && child !== performer.spot && !("isLight" in child));

@@ -1,5 +1,5 @@
 import type { Problem } from "@mien/core";
-import type { StageSettings } from "@mien/settings";
+import type { StageSettings, StageState } from "@mien/settings";
 
 /** Changes whenever a client of one version would misread the stream of another. A new section does not. */
 export const STREAM_VERSION = 1;
@@ -17,8 +17,8 @@ interface StageAvatar {
   mapping: unknown;
 }
 
-/** What a viewer needs besides frames. */
-export interface StageDescription extends StageSettings {
+/** What a viewer needs besides frames. Its picture and props are addresses like an avatar's. */
+export interface StageDescription extends StageState, Pick<StageSettings, "delay"> {
   performers: { name: string; avatar: StageAvatar }[];
 }
 

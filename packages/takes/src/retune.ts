@@ -1,6 +1,6 @@
 import type { CueEdit, Span, TakeCue } from "@mien/api";
 import type { Frame } from "@mien/core";
-import { isCapture, type Layer, type PerformanceEvent } from "@mien/events";
+import { hasPerformer, isCapture, type Layer, type PerformanceEvent } from "@mien/events";
 import { perform, SAME_CAPTURE, STALL } from "@mien/pipeline";
 import type { PartChoice, PerformerSettings } from "@mien/settings";
 import { Subject } from "rxjs";
@@ -176,7 +176,7 @@ function changeLog({
     const changed: PerformanceEvent[] = [];
     for (const event of events) {
       if (event.type === "playback" && !playback) continue;
-      if (event.type !== "tick" && Object.hasOwn(settings, event.performer)) {
+      if (hasPerformer(event) && Object.hasOwn(settings, event.performer)) {
         const { at, performer } = event;
         if (unset.delete(performer)) changed.push({ type: "settings", at, performer, settings: settings[performer] });
         if (event.type === "leave") unset.set(performer, settings[performer]);

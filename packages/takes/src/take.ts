@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Marker, Repair, TakeEdits, TakeInfo } from "@mien/api";
 import { DEFAULT_PERFORMER, type Frame, quote, UserError } from "@mien/core";
 import { type PerformanceEvent, ShowState } from "@mien/events";
+import type { StageChange } from "@mien/settings";
 import { type FrameRange, inCaptureOrder } from "./capture-order.ts";
 import { type Cue, cuesIn } from "./editing/cues.ts";
 import { lastingEvents } from "./editing/lasting-events.ts";
@@ -93,6 +94,14 @@ export class Take {
   /** Each time that a layer was on. */
   async cues(): Promise<Cue[]> {
     return cuesIn(await lastingEvents(this));
+  }
+
+  /** Its stage at 0 and after each change, for `stageAt`. A take that was made from a file has none. */
+  async stage(): Promise<StageChange[]> {
+    const changes = (await lastingEvents(this)).flatMap((event) =>
+      event.type === "stage" ? { t: Math.max(0, event.at), state: event.state } : [],
+    );
+    return changes.filter(({ t }, place) => t !== changes[place + 1]?.t);
   }
 
   /** Checks that a performer is in the take. Without a name, it is `preferred` if that is there, or else the first. */

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { DEMO_SECONDS, demoFrame } from "@mien/character";
 import { type Frame, performerNameSchema, validate } from "@mien/core";
-import type { PerformanceEvent } from "@mien/events";
+import { hasPerformer, type PerformanceEvent } from "@mien/events";
 import { everyonesFrames, framesToEvents, isDriven, type Motion, openMotion } from "@mien/formats";
 import { noSuchPerformer } from "@mien/takes";
 
@@ -61,7 +61,7 @@ async function* castAs(
 ): AsyncGenerator<PerformanceEvent> {
   let chosen = picks ? performer : undefined;
   for await (const event of events) {
-    if (performer === undefined || event.type === "tick") yield event;
+    if (performer === undefined || !hasPerformer(event)) yield event;
     else {
       chosen ??= event.performer;
       if (event.performer === chosen) yield { ...event, performer };

@@ -1,6 +1,6 @@
 import { type Connection, connect } from "@mien/client";
 import { collectExtras, createFrame, type Extras, type Frame, type Problem } from "@mien/core";
-import { avatarsOf, Stage } from "@mien/stage";
+import { avatarsOf, Stage, stateOf } from "@mien/stage";
 import { computed, effect, signal } from "@preact/signals";
 import { fps } from "../address.ts";
 import { remembered } from "../remembered.ts";
@@ -54,10 +54,12 @@ export function mountScene(container: HTMLElement): () => void {
   });
   // The viewers' delay is for their sake. A performer needs a mirror.
   const stream = connect(url, { tier: "live", delay: 0 });
-  stream.on("stage", (description) => void stage.setPerformers(avatarsOf(description, url)));
+  stream.on("stage", (description) => {
+    void stage.setState(stateOf(description, url));
+    void stage.setPerformers(avatarsOf(description, url));
+  });
   const stopFollowing = effect(() => {
-    stage.framing = isPreviewing.value ? "face" : stageSettings.value.framing;
-    stage.background = stageSettings.value.background;
+    stage.framing = isPreviewing.value ? "face" : null;
     stage.skeleton = showsSkeleton.value;
   });
   stage.floor = true;

@@ -1,7 +1,7 @@
 import { basename, parse } from "node:path";
 import { type Repair, type Span, VOICE_RATE } from "@mien/api";
 import { type Frame, UserError } from "@mien/core";
-import type { PerformanceEvent } from "@mien/events";
+import { hasPerformer, type PerformanceEvent } from "@mien/events";
 import { performerSettingsSchema } from "@mien/settings";
 import { type Take, type TakeContent, type VoicePiece, withoutLife, writeTake } from "@mien/takes";
 import type { ConvertOptions, Job } from "../job.ts";
@@ -15,7 +15,7 @@ const PART_SECONDS = 1;
 const MAX_PART_EVENTS = 2000;
 const MAX_BATCH_FRAMES = 2000;
 /** These set up state, which a take needs from before its start too. */
-const LASTING = ["settings", "source", "prefer", "end", "layer", "release", "leave"];
+const LASTING = ["settings", "source", "prefer", "end", "layer", "release", "leave", "stage"];
 
 /** A stretch of everything in a take but its frames. */
 type LogPart = Required<Omit<TakeContent, "frames">> & { end: number };
@@ -134,7 +134,7 @@ async function* eventsOfCapture(captured: AsyncIterable<PerformanceEvent>): Asyn
   const events: PerformanceEvent[] = [];
   for await (const event of captured) {
     if (events.length >= MAX_PART_EVENTS || event.at > events[0]?.at + PART_SECONDS) yield partOf(events.splice(0));
-    if (event.type !== "tick" && !performers.has(event.performer)) {
+    if (hasPerformer(event) && !performers.has(event.performer)) {
       performers.add(event.performer);
       events.push({ type: "settings", at: event.at, performer: event.performer, settings });
     }
@@ -152,7 +152,7 @@ function cutEvents(
 ): PerformanceEvent[] {
   const belongs = (event: PerformanceEvent): boolean =>
     event.at <= until &&
-    (event.type === "tick" || event.performer === (performer ?? event.performer)) &&
+    (!hasPerformer(event) || event.performer === (performer ?? event.performer)) &&
     (playback !== false || event.type !== "playback") &&
     (cues !== false || (event.type !== "layer" && event.type !== "release"));
   return events

@@ -1,7 +1,7 @@
 import { basename, resolve } from "node:path";
 import { DEFAULT_PERFORMER, type Problem } from "@mien/core";
 import { resolveInside } from "@mien/files";
-import type { Settings } from "@mien/settings";
+import { type Settings, stageStateOf, withFiles } from "@mien/settings";
 import type { StageDescription } from "@mien/stream";
 import pLimit from "p-limit";
 import { filter, merge, type Observable, ReplaySubject } from "rxjs";
@@ -10,6 +10,7 @@ import { toProblem } from "../notifier.ts";
 import type { ResolvedOptions } from "../options.ts";
 import type { Performer } from "../performers/performer.ts";
 import type { Performers } from "../performers/performers.ts";
+import type { Show } from "../show.ts";
 import { JobWorker } from "../worker/job-worker.ts";
 import type { SettingsStore } from "../workspace/settings-store.ts";
 import { sameJson } from "../workspace/settings-store.ts";
@@ -20,6 +21,7 @@ interface StageServices {
   options: ResolvedOptions;
   workspace: Workspace;
   settings: SettingsStore;
+  show: Show;
   notifier: Notifier;
   performers: Performers;
 }
@@ -101,7 +103,10 @@ export class Stage {
         name,
         avatar: { url: `avatars/${hash}`, mapping },
       }));
-      this.#description.next({ ...this.#services.settings.current.stage, performers });
+      const { stage } = this.#services.settings.current;
+      const state = stageStateOf(stage);
+      this.#services.show.log({ type: "stage", state });
+      this.#description.next({ ...withFiles(state, () => null), delay: stage.delay, performers });
     });
   }
 

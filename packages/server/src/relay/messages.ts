@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { MAX_PERFORMERS } from "@mien/core";
-import { stageSettingsSchema } from "@mien/settings";
+import { stageSettingsSchema, stageStateSchema } from "@mien/settings";
 import * as z from "zod";
 
 // What a publisher and its relays say to each other. docs/stream-format.md describes it.
@@ -31,7 +31,8 @@ export const announcementSchema = z.object({
   feed: idSchema,
   viewTokenHash: z.string(),
   stage: z.looseObject({
-    ...stageSettingsSchema.shape,
+    ...stageStateSchema.shape,
+    delay: stageSettingsSchema.shape.delay,
     performers: z
       .array(
         z.looseObject({

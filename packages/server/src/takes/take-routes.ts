@@ -73,6 +73,10 @@ export function browseRoutes({ settings }: ServerContext, store: TakeStore, work
       const warnings = settleUnfinished(summary.warnings, recorder.isWriting(path));
       return request.json({ name, path, edits, ...summary, warnings, retuneWarnings: retuneWarnings(summary) });
     })
+    .get("/takes/:name/stage", async (request) => {
+      const take = await store.open(request.req.param("name"));
+      return request.json({ changes: await take.stage() });
+    })
     .get("/takes/:name/timeline", validated("query", timelineQuerySchema), async (request) => {
       const take = await store.open(request.req.param("name"));
       const { performer, from, until = take.info.duration, steps, unit } = request.req.valid("query");

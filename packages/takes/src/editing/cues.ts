@@ -1,7 +1,14 @@
 import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { CueEdit, Span, TakeCue } from "@mien/api";
-import { type LayerEvent, type LayerIdentity, layerKey, type PerformanceEvent, type ReleaseEvent } from "@mien/events";
+import {
+  hasPerformer,
+  type LayerEvent,
+  type LayerIdentity,
+  layerKey,
+  type PerformanceEvent,
+  type ReleaseEvent,
+} from "@mien/events";
 
 /** A cover is logged just after the layer below it has gone to weight 0. */
 const SAME_MOMENT = 0.02;
@@ -181,7 +188,7 @@ export function replaceCues(edited: EditedCues["events"], from = -Infinity): Log
     for (const event of events) {
       while (due[next]?.at <= event.at) changed.push(due[next++]);
       const layer = event.type === "layer" ? event.layer : event.type === "release" ? event : null;
-      if (!layer || event.type === "tick" || !edited.has(subjectOf(event.performer, layer))) changed.push(event);
+      if (!layer || !hasPerformer(event) || !edited.has(subjectOf(event.performer, layer))) changed.push(event);
     }
     while (due[next]?.at < end) changed.push(due[next++]);
     return changed;

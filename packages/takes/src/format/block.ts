@@ -96,6 +96,7 @@ function frameRow(frame: Frame, table: TableWriter): Row {
 /** Events that come with every frame are rows of cells. The rest carry their fields as JSON. */
 function eventRow(event: PerformanceEvent, table: TableWriter): Row {
   if (event.type === "tick") return [event.type, event.at];
+  if (event.type === "stage") return [event.type, event.at, null, JSON.stringify({ state: event.state })];
   if (event.type === "playback") {
     return [event.type, event.at, event.performer, event.live, event.frame && frameRow(event.frame, table)];
   }

@@ -1,7 +1,13 @@
 import { storedLayerSchema } from "@mien/api";
 import { readSkeleton } from "@mien/core";
 import type { PerformanceEvent } from "@mien/events";
-import { partChoicesSchema, performerSettingsSchema, SOURCE_KINDS, SOURCE_PARTS } from "@mien/settings";
+import {
+  partChoicesSchema,
+  performerSettingsSchema,
+  SOURCE_KINDS,
+  SOURCE_PARTS,
+  stageStateSchema,
+} from "@mien/settings";
 import * as z from "zod";
 
 const stamped = z.object({ at: z.number(), performer: z.string() });
@@ -23,6 +29,7 @@ const rareEventSchema = z.discriminatedUnion("type", [
   stamped.extend({ type: z.literal("layer"), layer: storedLayerSchema }),
   stamped.extend({ type: z.literal("release"), ...identity, fade: z.number().min(0).nullable() }),
   stamped.extend({ type: z.literal("leave") }),
+  z.object({ type: z.literal("stage"), at: z.number(), state: stageStateSchema }),
 ]);
 
 const RARE_TYPES = new Set<string>(rareEventSchema.options.flatMap(({ shape }) => [...shape.type.values]));
