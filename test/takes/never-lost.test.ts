@@ -14,9 +14,11 @@ import {
 } from "node:fs";
 import { join, relative } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { UNIT } from "@mien/core";
 import { openTake } from "@mien/takes";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { spawnServer, startTestServer, temporaryFolder } from "../support/server.ts";
+import { collect } from "../support/take-samples.ts";
 import { connectPhone, faceMessages } from "./phone.ts";
 
 async function start(options = {}) {
@@ -71,6 +73,33 @@ describe("a recording whose file is disturbed", () => {
     const { path } = await recordThrough((_path, _takes, dir) => renameSync(dir, `${dir}-moved`));
     expect(path).toBe(process.platform === "linux" ? "../workspace-moved/takes/scene.mcap" : "takes/scene.mcap");
   });
+});
+
+test("what a stalled phone captured before Stop is waited for, and what it captured after is left out", async () => {
+  const server = await start();
+  const phone = await connectPhone(server);
+  onTestFinished(phone.close);
+  const began = performance.now();
+  const clock = () => (performance.now() - began) / 1000;
+  const messages = faceMessages(30, (t) => ({ jawOpen: t / 30 }));
+  const sendUntil = (t) => {
+    while (messages[0].t <= t) phone.send(messages.shift());
+  };
+  const live = setInterval(() => sendUntil(clock()), 5);
+  onTestFinished(() => clearInterval(live));
+  await server.call("POST", "/record/start", { name: "scene" });
+  await setTimeout(700);
+  clearInterval(live);
+  await setTimeout(800);
+
+  const stoppedAt = clock();
+  const stopping = server.call("POST", "/record/stop");
+  await setTimeout(700);
+  sendUntil(clock());
+  const saved = await stopping;
+  const frames = await collect((await openTake(saved.path)).frames());
+  expect(saved.warnings).toEqual([]);
+  expect(Math.abs(30 * frames.at(-1).face[UNIT.jawOpen] - stoppedAt)).toBeLessThan(0.3);
 });
 
 test("Record and Keep say when nothing is tracked", async () => {

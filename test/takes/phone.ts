@@ -10,6 +10,7 @@ export async function connectPhone(server, hello = {}) {
   send({ type: "hello", version: 1, device: "phone", name: "Test phone", ...hello });
   await once(socket, "message");
   return {
+    send,
     async play(messages) {
       const start = performance.now() - 1000 * messages[0].t;
       for (const message of messages) {

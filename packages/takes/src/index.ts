@@ -17,5 +17,5 @@ export * from "./summary.ts";
 export * from "./take.ts";
 export * from "./take-writer.ts";
 export * from "./timeline.ts";
-export { LinkWatch } from "./timing/link-watch.ts";
+export { channelOf, LinkWatch } from "./timing/link-watch.ts";
 export * from "./write-take.ts";

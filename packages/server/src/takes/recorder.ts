@@ -160,14 +160,14 @@ export class Recorder {
     const { notifier } = this.context;
     clearTimeout(countIn);
     try {
-      this.buffer.cut();
+      const overdue = this.buffer.cutAndAwaitOverdue();
       if (over) this.air.stop(over.player).catch(notifier.fail);
       if (!recording) {
         this.store.giveBack(take);
         return null;
       }
       const warnings = this.#warningsSince(current.startsAt, over !== undefined);
-      const saved = await recording.finish((file) => findOrRescue(file, take, this.store));
+      const saved = await recording.finish(overdue, (file) => findOrRescue(file, take, this.store));
       for (const message of saved.warnings) {
         const hint = "Leave the takes folder as it is while you record.";
         notifier.notify("warning", { code: "TAKE_MOVED", message: `The take ${quote(take.name)}: ${message}`, hint });

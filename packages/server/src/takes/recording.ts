@@ -47,12 +47,13 @@ export class Recording {
     return Math.max(0, moment - origin);
   }
 
-  /** Ends the file, and lends it to `use`. */
-  async finish<Result>(use: (file: FileHandle) => Promise<Result>): Promise<Result> {
+  /** Ends the file with the block of packets that were overdue, if any, and lends it to `use`. */
+  async finish<Result>(overdue: Promise<Block | null>, use: (file: FileHandle) => Promise<Result>): Promise<Result> {
     this.#following.unsubscribe();
     const reader = await this.#reader;
     try {
-      await (await this.#writer).finish();
+      const [writer, last] = await Promise.all([this.#writer, overdue]);
+      await Promise.all([last && writer.append(last), writer.finish()]);
       return await use(reader);
     } finally {
       await reader.close();

@@ -1,8 +1,8 @@
 import type { Marker } from "@mien/api";
-import { isCapture, type PerformanceEvent, ShowState } from "@mien/events";
+import { type CaptureEvent, isCapture, type PerformanceEvent, ShowState } from "@mien/events";
 import type { PerformedFrame } from "@mien/pipeline";
-import { type Block, LinkWatch, packBlock, type VoicePiece } from "@mien/takes";
-import { Subject, Subscription } from "rxjs";
+import { type Block, channelOf, LinkWatch, packBlock, type VoicePiece } from "@mien/takes";
+import { filter, lastValueFrom, Subject, Subscription, takeUntil, takeWhile, tap, timer } from "rxjs";
 import { now, type Show } from "../show.ts";
 
 /** Half of what a killed process may lose, which leaves the other half for the write. */
@@ -11,6 +11,9 @@ const KEPT_SECONDS = 60;
 /** A take starts with this much of the log before it, so that a new run of it finds its filters as the show had them. */
 const LEAD_IN_BLOCKS = 10;
 const MAX_LEAD_IN_EVENTS = 20_000;
+/** Seconds that the end of a take waits for a stalled sender, and the longest silence that still counts as a stall. */
+const LONGEST_WAIT = 2;
+const LONGEST_SILENCE = 10;
 const MAX_KEPT_BYTES = 384 * 2 ** 20;
 
 interface Kept {
@@ -49,8 +52,8 @@ export class RollingBuffer {
     // A waiting frame only repeats the one before, and has no time of its own.
     this.#running.add(show.frames.subscribe((frame) => frame.waiting || this.#frames.push(frame)));
     this.#running.add(show.events.subscribe((event) => this.#note(event)));
-    const timer = setInterval(() => this.cut(), BLOCK_MS);
-    this.#running.add(() => clearInterval(timer));
+    const interval = setInterval(() => this.cut(), BLOCK_MS);
+    this.#running.add(() => clearInterval(interval));
   }
 
   get keptSeconds(): number {
@@ -93,6 +96,32 @@ export class RollingBuffer {
       for (const event of oldest.events) this.#stateBeforeKept.apply(event);
     }
     this.blocks.next(block);
+  }
+
+  /** Ends the current block, and waits for what stalled senders captured before now. Null if none of it comes. */
+  async cutAndAwaitOverdue(): Promise<Block | null> {
+    this.cut();
+    const clocks = this.#link.overdue(now(), LONGEST_SILENCE);
+    if (clocks.size === 0) return null;
+    const awaited = new Set(clocks.keys());
+    const events: PerformanceEvent[] = [];
+    const collect = (event: CaptureEvent): void => {
+      const channel = channelOf(event);
+      const reading = clocks.get(channel);
+      if (reading === undefined) return;
+      if (event.frame.t !== null && event.frame.t <= reading) events.push(event);
+      else awaited.delete(channel);
+    };
+    await lastValueFrom(
+      this.show.events.pipe(
+        filter(isCapture),
+        tap(collect),
+        takeWhile(() => awaited.size > 0),
+        takeUntil(timer(1000 * LONGEST_WAIT)),
+      ),
+      { defaultValue: null },
+    );
+    return events.length > 0 ? { ...packBlock(now(), { events, frames: [] }), link: "late" } : null;
   }
 
   /** The events from which a take that begins now starts. */

@@ -45,7 +45,8 @@ export async function inCaptureTime(take: Take): Promise<CaptureLog> {
   for await (const block of take.blocks(0, ["events"])) {
     eventCounts.push(survey.addEvents(block.events));
     pieceCounts.push(survey.addVoice(block.voice));
-    end = block.events.at(-1)?.at ?? end;
+    // The show's clock stops at the end, though packets that were waited for come later.
+    end = block.events.findLast(({ type }) => type === "tick")?.at ?? end;
   }
   const { times, voiceTimes, warnings, longestStall } = survey.fit(end);
 

@@ -15,6 +15,8 @@ interface Heard {
   least: number;
   leastBefore: number;
   windowEnd: number;
+  /** Whether more is to be expected: it had someone in view, and is no hand, which comes and goes all the time. */
+  isOpen?: boolean;
 }
 
 /** One source's faces, its bodies, or one of its hands. */
@@ -36,14 +38,16 @@ export class LinkWatch {
   ): LinkFault | undefined {
     let isLate = frames.some(({ t, cause }) => Math.abs(t - cause.at) > ON_TIME);
     for (const event of events) {
-      if (isCapture(event)) isLate = this.#isOff(channelOf(event), event.at, event.frame.t) || isLate;
-      else if (event.type === "end") {
+      if (isCapture(event)) {
+        const isOpen = event.frame.tracked && event.type !== "hand";
+        isLate = this.#isOff(channelOf(event), event.at, event.frame.t, isOpen) || isLate;
+      } else if (event.type === "end") {
         for (const key of this.#channels.keys()) if (key.endsWith(`\n${event.source}`)) this.#channels.delete(key);
       }
     }
     for (const { t, at = t, samples } of voice) {
       const seconds = secondsOf(samples);
-      isLate = this.#isOff("voice", at + seconds, t + seconds) || Math.abs(at - t) > ON_TIME || isLate;
+      isLate = this.#isOff("voice", at + seconds, t + seconds, false) || Math.abs(at - t) > ON_TIME || isLate;
     }
     const since = this.#judgedAt;
     this.#judgedAt = now;
@@ -56,14 +60,27 @@ export class LinkWatch {
     return isLate ? "late" : isSilent ? "silent" : undefined;
   }
 
-  #isOff(key: string, at: number, stamp: number | null): boolean {
+  /**
+   * The channels whose packets from before `now` are overdue, as of the last judging, each with what its own clock
+   * reads now. One that has been silent for longer than `patience` is taken to have gone.
+   */
+  overdue(now: number, patience: number): Map<string, number> {
+    const clocks = new Map<string, number>();
+    for (const [key, { at, stamp, least, leastBefore, isOpen }] of this.#channels) {
+      const reading = now - Math.min(least, leastBefore);
+      if (isOpen && stamp !== null && reading - stamp > SILENT && now - at < patience) clocks.set(key, reading);
+    }
+    return clocks;
+  }
+
+  #isOff(key: string, at: number, stamp: number | null, isOpen: boolean): boolean {
     const offset = stamp === null ? 0 : at - stamp;
     const heard = this.#channels.get(key) ?? { at, stamp, least: offset, leastBefore: offset, windowEnd: at + WINDOW };
     const isOff =
       Math.abs(offset - Math.min(heard.least, heard.leastBefore)) > ON_TIME ||
       (stamp === null ? at - heard.at > SILENT / 2 : stamp < (heard.stamp ?? stamp));
     if (at > heard.windowEnd) Object.assign(heard, { least: offset, leastBefore: heard.least, windowEnd: at + WINDOW });
-    this.#channels.set(key, Object.assign(heard, { at, stamp, least: Math.min(heard.least, offset) }));
+    this.#channels.set(key, Object.assign(heard, { at, stamp, isOpen, least: Math.min(heard.least, offset) }));
     return isOff;
   }
 }
