@@ -15,6 +15,9 @@ catalogs:
     '@mcap/core':
       specifier: 2.2.2
       version: 2.2.2
+    '@mediapipe/tasks-vision':
+      specifier: 1.2.3
+      version: 1.2.3
     '@pixiv/three-vrm':
       specifier: 3.5.5
       version: 3.5.5
@@ -279,6 +282,15 @@ importers:
       three:
         specifier: 'catalog:'
         version: 0.188.0
+
+  packages/camera:
+    dependencies:
+      '@mediapipe/tasks-vision':
+        specifier: 'catalog:'
+        version: 1.2.3
+      '@mien/landmarks':
+        specifier: workspace:*
+        version: link:../landmarks
 
   packages/character:
     dependencies:
@@ -780,6 +792,9 @@ importers:
       '@mcap/core':
         specifier: 'catalog:'
         version: 2.2.2
+      '@mediapipe/tasks-vision':
+        specifier: 'catalog:'
+        version: 1.2.3
       '@mien/api':
         specifier: workspace:*
         version: link:../packages/api
@@ -789,6 +804,9 @@ importers:
       '@mien/blend':
         specifier: workspace:*
         version: link:../packages/blend
+      '@mien/camera':
+        specifier: workspace:*
+        version: link:../packages/camera
       '@mien/character':
         specifier: workspace:*
         version: link:../packages/character
@@ -864,6 +882,9 @@ importers:
       kalidokit:
         specifier: 1.1.5
         version: 1.1.5
+      mediabunny:
+        specifier: 'catalog:'
+        version: 1.66.7
       meshoptimizer:
         specifier: 1.3.0
         version: 1.3.0
@@ -1353,6 +1374,9 @@ packages:
 
   '@mcap/core@2.2.2':
     resolution: {integrity: sha512-W4NFiyqQlJsNjw8JxAAQ872u0xLWJy0GFC3YFm8bTLbNs+HdDWe8DwBqznr0MGYpWtw+AX8XzHWB5Y9rLEGJJg==}
+
+  '@mediapipe/tasks-vision@1.2.3':
+    resolution: {integrity: sha512-sxJyfhbN+EamexhaaCmUlw7v8vWWMum7VDsORe6d4c8Dk/xlI4qiIgoSw9cE9hpvYhVRRVLIA8y605FbqWkNeQ==}
 
   '@msgpackr-extract/msgpackr-extract-darwin-arm64@3.0.7':
     resolution: {integrity: sha512-2zPHLn+MuGJ6GP/5jDrwa9Jy0CI+D3Ibpvopf5SFfmc1G9gdofR4uB7YrJAAp4vodn/7iDOciyv8bgkRPLw7cA==}
@@ -3025,6 +3049,8 @@ snapshots:
       '@foxglove/crc': 0.0.3
       heap-js: 2.7.3
       tslib: 2.9.1
+
+  '@mediapipe/tasks-vision@1.2.3': {}
 
   '@msgpackr-extract/msgpackr-extract-darwin-arm64@3.0.7':
     optional: true

@@ -8,6 +8,7 @@ catalog:
   "@gltf-transform/core": 4.5.1
   "@gltf-transform/extensions": 4.5.1
   "@mcap/core": 2.2.2
+  "@mediapipe/tasks-vision": 1.2.3
   "@pixiv/three-vrm": 3.5.5
   esbuild: 0.28.2
   hono: 4.13.28

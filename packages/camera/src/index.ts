@@ -1,0 +1,1 @@
+export type { Models, Runtime, TaskName } from "./tracking/tasks.ts";
