@@ -1,9 +1,11 @@
-// `npm run soak -- [MINUTES]`: 16 performers with a face phone and a body phone each, recorded, before 200 live viewers.
+// `npm run soak -- [MINUTES]`: 16 performers, recorded, before 200 live viewers. Each has a body phone, a face phone with
+// extras, and a camera that sends a second face and both hands at 30 Hz.
 // It stays on loopback, stops by itself, and exits with 1 if a frame is missing or latency or memory grows.
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "@mien/client";
-import { UNIT } from "@mien/core";
+import { HAND_SIDES, UNIT } from "@mien/core";
+import { isCapture } from "@mien/events";
 import { openTake } from "@mien/takes";
 import { pack } from "msgpackr";
 import { WebSocket } from "ws";
@@ -11,6 +13,7 @@ import { bodyMessage, loadArkitClip } from "../support/body-clips.ts";
 import { loadFaceCapture } from "../support/face-captures.ts";
 import { median, percentile, report } from "./report.ts";
 import { startWorker } from "./stream/worker.ts";
+import { trackedHand } from "./tracked-hands.ts";
 
 const PERFORMERS = ["main", ...Array.from({ length: 15 }, (_, index) => `guest ${index + 1}`)];
 const VIEWERS = 200;
@@ -25,33 +28,48 @@ const faces = (await loadFaceCapture("speech-with-head")).map(({ units, head }, 
   type: "face",
   blendShapes: [...units].with(UNIT.tongueOut, tongueAt(frame)),
   head: [...head],
+  extras: { blush: units[UNIT.jawOpen], happy: 1 },
 }));
 faces.length -= faces.length % (2 * BEAT_FRAMES);
 const bodies = loadArkitClip("arkit-2020-squat-anchor.json").frames.map(bodyMessage);
+const hands = HAND_SIDES.map((side) =>
+  trackedHand(side, 10, 60).map(({ rotations }) => ({ type: "hand", side, rotations: [...rotations] })),
+);
 
-/** Packs once, and leaves `t` last as a float64 to overwrite: 32 phones must not cost this process more than a core. */
+/** Packs once, and leaves `t` last as a float64 to overwrite: 48 senders must not cost this process more than a core. */
 function packClip(messages) {
   return messages.map(({ t: _t, ...message }) => Buffer.from(pack({ ...message, t: 0.5 })));
 }
 
-async function connectPhone(url, performer, kind, clip) {
+async function connectSender(url, performer, { device, kind, clips, everyFrames = 1 }, place) {
   const socket = new WebSocket(url, { generateMask: (mask) => mask.fill(0) });
   await once(socket, "open");
-  socket.send(JSON.stringify({ type: "hello", version: 1, device: `${performer} ${kind}`, performer }));
+  socket.send(JSON.stringify({ type: "hello", version: 1, device: `${performer} ${device}`, kind, performer }));
   await once(socket, "message");
-  const clockOrigin = 1000 * (PERFORMERS.indexOf(performer) + (kind === "face" ? 1 : 100));
+  const clockOrigin = 1000 * (PERFORMERS.indexOf(performer) + 100 * place);
   return (frame) => {
-    const message = Buffer.from(clip[(frame + 2 * BEAT_FRAMES * clockOrigin) % clip.length]);
-    message.writeDoubleBE(clockOrigin + frame / 60, message.length - 8);
-    socket.send(message);
+    for (const clip of frame % everyFrames === 0 ? clips : []) {
+      const message = Buffer.from(clip[(frame + 2 * BEAT_FRAMES * clockOrigin) % clip.length]);
+      message.writeDoubleBE(clockOrigin + frame / 60, message.length - 8);
+      socket.send(message);
+    }
   };
 }
 
 const [server, crowd] = await Promise.all([startWorker("server.ts"), startWorker("viewers.ts")]);
 const { ingest, stream } = await server("start", {});
-const clips = Object.entries({ body: packClip(bodies), face: packClip(faces) });
-const phones = await Promise.all(
-  PERFORMERS.flatMap((performer) => clips.map(([kind, clip]) => connectPhone(ingest, performer, kind, clip))),
+const devices = [
+  { device: "body", clips: [packClip(bodies)] },
+  { device: "face", clips: [packClip(faces)] },
+  {
+    device: "camera",
+    kind: "camera",
+    everyFrames: 2,
+    clips: [...hands, faces.map(({ extras: _extras, ...face }) => face)].map(packClip),
+  },
+];
+const senders = await Promise.all(
+  PERFORMERS.flatMap((performer) => devices.map((device, place) => connectSender(ingest, performer, device, place))),
 );
 
 const beatsSentAt = [];
@@ -71,7 +89,7 @@ const startedAt = performance.now();
 for (let frame = 0; frame < ROUNDS * framesARound; frame++) {
   await sleep(Math.max(0, startedAt + (1000 * frame) / 60 - performance.now()));
   if (frame > 0 && frame % BEAT_FRAMES === 0) beatsSentAt.push(performance.now());
-  for (const send of phones) send(frame);
+  for (const send of senders) send(frame);
   if ((frame + 1) % framesARound > 0) continue;
   const round = { latencies };
   latencies = [];
@@ -85,9 +103,9 @@ const cpuShare = (await server("cpu")) / 1000 / (performance.now() - startedAt);
 const take = await openTake((await server("call", "POST", "/record/stop")).path);
 
 const sent = ROUNDS * framesARound;
-const counts = new Map(PERFORMERS.map((performer) => [performer, { face: 0, body: 0, shown: 0 }]));
+const counts = new Map(PERFORMERS.map((performer) => [performer, { face: 0, body: 0, hand: 0, shown: 0 }]));
 for await (const { events } of take.blocks(0, ["events"])) {
-  for (const { type, performer } of events) if (type === "face" || type === "body") counts.get(performer)[type]++;
+  for (const event of events) if (isCapture(event)) counts.get(event.performer)[event.type]++;
 }
 for await (const frames of take.frames()) {
   for (const { performer, tracking } of frames) if (tracking.face === "live") counts.get(performer).shown++;
@@ -109,10 +127,10 @@ const viewerShare = measured.reduce((sum, { fewest }) => sum + fewest, 0) / (sen
 const rows = [
   {
     what: `The take of ${PERFORMERS.length} performers over ${minutes} minutes (${(take.info.bytes / 1e6).toFixed(0)} MB; the server used ${(100 * cpuShare).toFixed(0)}% of a core)`,
-    mien: `at least ${least("face")} face packets, ${least("body")} body packets and ${least("shown")} live frames a performer`,
-    result: `of ${sent} sent; the worst-served of ${VIEWERS} viewers got ${(100 * viewerShare).toFixed(1)}%`,
+    mien: `at least ${least("face")} face, ${least("body")} body and ${least("hand")} hand packets, and ${least("shown")} live frames a performer`,
+    result: `of ${1.5 * sent}, ${sent} and ${sent} sent; the worst-served of ${VIEWERS} viewers got ${(100 * viewerShare).toFixed(1)}%`,
     target: "none missing",
-    met: Math.min(least("face"), least("body"), least("shown")) >= sent,
+    met: Math.min(least("face") / 1.5, least("body"), least("hand"), least("shown")) >= sent,
   },
   {
     what: "From the phones, which all send at once, to the first viewer, in each tenth",
