@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 /** By mode, the folders that run apart. They are slow, or need the registry or other Nodes and browsers. */
 const SUITES_APART: Record<string, string> = {
-  screens: "studio|drawing|blender",
+  screens: "studio|drawing|blender|examples",
   installed: "installed",
   platforms: "platforms",
 };

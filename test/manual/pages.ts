@@ -10,3 +10,31 @@ export const PAGES = [
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
 ];
+
+/** A page's fenced blocks, in order. */
+export const examplesOf = (page) =>
+  [...read(page).matchAll(/^```(\w*)\n(.*?)^```/gms)].map(([, language, code]) => ({ language, code }));
+
+/** The code of a page's blocks in one language. */
+export const codeOf = (page, language) =>
+  examplesOf(page).flatMap((example) => (example.language === language ? example.code : []));
+
+/** For each test under test/, the language of the examples that it runs, and the pages that they are on. */
+export const RUNNERS = {
+  "examples/shell.test.ts": {
+    sh: ["api", "avatars", "blender", "character", "commands", "expressions", "files", "phones", "streaming", "takes"],
+  },
+  "manual/examples.test.ts": {
+    json: ["api", "commands", "formats", "protocol", "settings", "stream-format"],
+    js: ["files", "protocol"],
+    nginx: ["streaming"],
+  },
+  "blender/extension.test.ts": { python: ["blender"] },
+  "installed/clone.test.ts": { sh: ["README"] },
+  "installed/installed.test.ts": { ts: ["library"], html: ["library"] },
+  "stream/relay-security.test.ts": { conf: ["streaming"] },
+};
+
+export const pageNamed = (name) => (name === "README" ? "README.md" : `docs/${name}.md`);
+
+export const pagesRunBy = (test) => Object.values(RUNNERS[test]).flat().map(pageNamed);
