@@ -1,40 +1,103 @@
-import { CANONICAL_SKELETON, createBody, JOINT, restingBody, restingHand, storeRotation } from "@mien/core";
+import { bodyToSource, CANONICAL_SKELETON, createBody, HAND_SIDES, restingBody, roundTo } from "@mien/core";
 import type { BodyMessage, FaceMessage, HandMessage, HelloMessage } from "@mien/protocol";
-import { Quaternion, Vector3 } from "three";
-import type { Landmarks, PoseLandmarks } from "./landmarks.ts";
+import { Arm } from "./arm.ts";
+import { FaceUnits, findHead, type HeadSight } from "./face.ts";
+import { Framing, isInView, POSE, posePoint } from "./framing.ts";
+import { Hand, handScale, matchHands } from "./hand.ts";
+import type { HandLandmarks, Landmarks, PoseLandmarks } from "./landmarks.ts";
+import { Legs } from "./legs.ts";
+import { Trunk } from "./trunk.ts";
 
 /** What a sender of solved messages says first. It may add its own `device`, `name` and `performer`. */
 export const SOLVER_HELLO: HelloMessage = { type: "hello", kind: "camera", skeleton: CANONICAL_SKELETON };
 
 export type SolvedMessage = FaceMessage | BodyMessage | HandMessage;
 
+/** Seconds for which a result stands in while its task is not run, and a pose while its task finds none. */
+const KEEP = { skipped: 0.7, lost: 0.2 };
+const FIRST_STEP = 1 / 30;
+const NEVER = Number.NEGATIVE_INFINITY;
+
+const tidy = (values: Iterable<number>): number[] => Array.from(values, (value) => roundTo(value, 5));
+
 /** Follows one person through the pictures of one camera or video. */
 export class Solver {
+  readonly #framing = new Framing();
+  readonly #units = new FaceUnits();
+  readonly #hands = { left: new Hand("left"), right: new Hand("right") };
+  readonly #arms = HAND_SIDES.map((side) => new Arm(this.#hands[side]));
+  readonly #trunk = new Trunk();
+  readonly #legs = new Legs();
+  #pose: PoseLandmarks | null = null;
+  #head: HeadSight | null = null;
+  /** When the last picture was, the last pose and face were found, and the hand task and the pose task last ran. */
+  readonly #at = { picture: NEVER, pose: NEVER, face: NEVER, handTask: NEVER, poseTask: NEVER };
+
   /** Gives the messages for one picture, in the order to send them. `t` is its time in seconds, and must increase. */
-  solve({ face, hands, pose }: Landmarks, t: number): SolvedMessage[] {
+  solve(landmarks: Landmarks, t: number): SolvedMessage[] {
+    const { face, hands } = landmarks;
+    const framing = this.#framing;
+    const at = this.#at;
+    const dt = at.picture === NEVER ? FIRST_STEP : Math.max(t - at.picture, 0);
+    at.picture = t;
+    framing.resize(landmarks);
+    this.#remember(landmarks, t);
+    const [pose, head] = [this.#pose, this.#head];
+
+    if (pose) framing.followPose(pose, dt);
+    else if (head) framing.followFace(head.mouth, head.scale, dt);
+    else if (framing.scale === 0 && hands?.length) framing.assumeFromHand(handScale(hands[0], framing));
+    this.#legs.follow(pose, framing, dt);
+    this.#trunk.follow(pose, head, this.#legs, framing, dt);
+
     const messages: SolvedMessage[] = [];
-    for (const side of hands ? (["left", "right"] as const) : []) {
-      const tracked = hands?.some((hand) => hand.side === side);
-      messages.push({ type: "hand", side, t, tracked, rotations: [...restingHand(side, 0)] });
+    const tracksHands = t - at.handTask <= KEEP.skipped;
+    if (hands || !tracksHands) this.#followHands(hands ?? [], t);
+    for (const side of tracksHands ? HAND_SIDES : []) {
+      const { isTracked, fingers } = this.#hands[side];
+      messages.push({ type: "hand", side, t, tracked: isTracked, ...(isTracked && { rotations: tidy(fingers) }) });
     }
-    if (pose !== undefined) messages.push({ type: "body", t, ...(pose ? solveBody(pose) : { tracked: false }) });
-    if (face !== undefined)
-      messages.push({ type: "face", t, tracked: face !== null, blendShapes: { ...face?.scores } });
+    const body = this.#solveBody(t, dt);
+    if (tracksHands || t - at.poseTask <= KEEP.skipped) messages.push(body);
+    if (face && head) {
+      const turn = body.tracked ? this.#trunk.headOnChest : head.rotation;
+      const [blendShapes, headPosition] = [this.#units.solve(face.scores, dt), tidy(head.position)];
+      messages.push({ type: "face", t, tracked: true, blendShapes, head: tidy(turn), headPosition });
+    } else if (face === null) messages.push({ type: "face", t, tracked: false });
     return messages;
   }
-}
 
-function solveBody({ world }: PoseLandmarks): Pick<BodyMessage, "rotations"> {
-  const body = createBody();
-  restingBody(body, null, 0);
-  for (const [i, side] of (["left", "right"] as const).entries()) {
-    const [upper, lower] = [11 + i, 13 + i].map((from) => {
-      const [a, b] = [world[from], world[from + 2]];
-      const bone = new Vector3(b.x - a.x, a.y - b.y, a.z - b.z).normalize();
-      return new Quaternion().setFromUnitVectors(new Vector3(1 - 2 * i, 0, 0), bone);
-    });
-    storeRotation(body.rotations, 4 * JOINT[`shoulder_${side}`], upper);
-    storeRotation(body.rotations, 4 * JOINT[`elbow_${side}`], upper.invert().multiply(lower));
+  #remember({ face, hands, pose }: Landmarks, t: number): void {
+    const at = this.#at;
+    if (hands) at.handTask = t;
+    if (pose !== undefined) at.poseTask = t;
+    // The task guesses at shoulders that it cannot see.
+    if (pose && [0, 1].some((i) => isInView(pose.points[POSE.shoulder + i]))) [this.#pose, at.pose] = [pose, t];
+    else if (t - at.pose > (pose === undefined ? KEEP.skipped : KEEP.lost)) this.#pose = null;
+    if (face) [this.#head, at.face] = [findHead(face, this.#framing), t];
+    else if (t - at.face > KEEP.lost) this.#head = null;
   }
-  return { rotations: [...body.rotations] };
+
+  #followHands(found: readonly HandLandmarks[], t: number): void {
+    const matches = matchHands(found, this.#hands, this.#pose, this.#framing, t);
+    for (const side of HAND_SIDES) {
+      const match = matches[side];
+      const wrist = this.#pose?.points[posePoint("wrist", side)];
+      if (match) this.#hands[side].see(match, this.#framing, t);
+      else this.#hands[side].miss(!!wrist && isInView(wrist), t);
+    }
+  }
+
+  #solveBody(t: number, dt: number): BodyMessage {
+    const body = createBody();
+    restingBody(body, null, t);
+    this.#legs.pose(body);
+    this.#trunk.pose(body, this.#legs);
+    for (const arm of this.#arms) arm.locate(this.#pose, this.#framing, this.#trunk, dt);
+    for (const arm of this.#arms) arm.pose(body, this.#trunk, t, dt);
+    // With only a face, the pipeline's own resting body has more life than this one.
+    if (!this.#pose && this.#arms.every(({ isAtRest }) => isAtRest)) return { type: "body", t, tracked: false };
+    const { anchor, rotations } = bodyToSource(body);
+    return { type: "body", t, tracked: true, anchor: tidy(anchor), rotations: tidy(rotations) };
+  }
 }

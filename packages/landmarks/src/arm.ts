@@ -1,0 +1,189 @@
+import { approach, type Body, ease, JOINT, storeRotation } from "@mien/core";
+import { MathUtils, Quaternion, Vector3 } from "three";
+import { reach, turnHand, wristAngles } from "./arm-joints.ts";
+import { type Framing, fromWorld, isInView, posePoint } from "./framing.ts";
+import type { Hand } from "./hand.ts";
+import type { PoseLandmarks } from "./landmarks.ts";
+import { FOREARM, HEAD, SHOULDER_WIDTH, TRUNK, UPPER_ARM, USUAL_HAND_DEPTH } from "./proportions.ts";
+import { mirrored, X, Z } from "./rotations.ts";
+import type { Trunk } from "./trunk.ts";
+
+/** Seconds in which an arm comes into view, and goes to rest. */
+const EASE = { in: 0.2, out: 0.6 };
+/** A wrist is followed from the first visibility on, and until it falls below the second. */
+const VISIBILITY = { found: 0.5, lost: 0.25 };
+const LAG = { depth: 0.08, elbow: 0.07, turn: 0.035, relax: 0.15, nudge: 0.15, contact: 0.06 };
+
+/** The share of the pose's depth that is real. */
+const DEPTH_SHARE = { upper: 0.8, forearm: 0.8 };
+/** A hand that is over the face or the chest, and within the first of these many metres before it, touches it. */
+const TOUCH = { sure: 0.03, never: 0.15 };
+
+/** Places one arm so that its hand is where the camera sees it. */
+export class Arm {
+  /** In metres from between the shoulders. */
+  readonly wrist = new Vector3();
+  #elbow: Vector3 | null = null;
+  /** How far it is tracked, and not at rest. */
+  #presence = 0;
+  #isInView = false;
+  #depth = 0;
+  /** From the pose's wrist to the hand's, in pixels. It is kept for a while, so that losing the hand moves nothing. */
+  readonly #nudge = new Vector3();
+  readonly #pixels = new Vector3();
+  readonly #contact = new Vector3();
+  readonly #angles = new Vector3();
+  /** The hand's points from the wrist. */
+  #points = [new Vector3()];
+  readonly #sign: number;
+
+  constructor(readonly hand: Hand) {
+    this.#sign = hand.side === "left" ? 1 : -1;
+  }
+
+  get isAtRest(): boolean {
+    return this.#presence === 0;
+  }
+
+  /** Finds where the wrist and the elbow are now. */
+  locate(pose: PoseLandmarks | null, framing: Framing, trunk: Trunk, dt: number): void {
+    const { side, sight, isTracked, isFound } = this.hand;
+    const posed = pose?.points[posePoint("wrist", side)];
+    const isPosed = !!posed && isInView(posed, this.#isInView ? VISIBILITY.lost : VISIBILITY.found);
+    const step = (seconds: number): number => (this.isAtRest ? 1 : approach(dt, seconds));
+    this.#isInView = isPosed || isTracked;
+    if (!this.#isInView) return;
+
+    if (sight && (isFound || !isPosed)) {
+      if (isFound) this.#pixels.copy(sight.wrist);
+      if (posed) this.#nudge.copy(this.#pixels).sub(framing.flat(posed));
+    } else if (posed) this.#pixels.copy(framing.flat(posed)).add(this.#nudge.multiplyScalar(1 - step(LAG.nudge)));
+
+    const shoulder = this.#shoulder(trunk);
+    const seen = pose && this.#readPose(pose, framing, shoulder);
+    // The nearer the camera, the more a hand's size says.
+    const bySize = sight
+      ? MathUtils.clamp(framing.depthAt(sight.scale), 0.05, 0.45)
+      : (seen?.depth ?? USUAL_HAND_DEPTH);
+    const sizeShare = seen ? 1 / (1 + (framing.distance / 0.7) ** 2) : 1;
+    this.#depth += (MathUtils.lerp(seen?.depth ?? 0, bySize, sizeShare) - this.#depth) * step(LAG.depth);
+
+    this.wrist.copy(framing.place(this.#pixels, this.#depth));
+    const elbow = seen?.elbow ?? (sight && this.wrist.clone().addScaledVector(this.#along(sight.palm), -FOREARM));
+    if (elbow) this.#elbow = this.#elbow?.lerp(elbow, step(LAG.elbow)) ?? elbow;
+    if (seen) this.#straighten(shoulder, seen.elbow);
+    if (sight) this.#points = sight.points;
+    this.wrist.add(this.#contact.lerp(this.#findContact(trunk), step(LAG.contact)));
+  }
+
+  /** Moves the arm's joints in `body` from rest to what was located. */
+  pose(body: Body, trunk: Trunk, t: number, dt: number): void {
+    const wasAtRest = this.isAtRest;
+    this.#presence = MathUtils.clamp(this.#presence + (this.#isInView ? dt / EASE.in : -dt / EASE.out), 0, 1);
+    if (this.isAtRest) return;
+    const { side, sight, isFound } = this.hand;
+    const asLeft = (rotation: Quaternion): Quaternion => (side === "left" ? rotation : mirrored(rotation));
+    const toChest = trunk.chest.clone().invert();
+    const local = (point: Vector3): Vector3 => {
+      const from = point.clone().sub(this.#shoulder(trunk)).applyQuaternion(toChest);
+      return from.setX(this.#sign * from.x);
+    };
+    const { shoulder, bend } = reach(local(this.wrist), this.#elbow && local(this.#elbow));
+
+    if (sight && isFound) {
+      const onForearm = shoulder
+        .clone()
+        .multiply(bend)
+        .invert()
+        .multiply(asLeft(toChest.clone().multiply(sight.palm)));
+      this.#angles.lerp(wristAngles(onForearm, this.#angles.x), wasAtRest ? 1 : approach(dt, LAG.turn));
+    } else {
+      // A hand that stays where it was last seen is only hidden, and one that has moved on has probably turned.
+      const kept = sight ? ease(t - sight.t, 1.2, 0.6) : 0;
+      this.#angles.multiplyScalar(1 - (1 - kept) * approach(dt, LAG.relax));
+    }
+
+    const share = ease(this.#presence, 0, 1);
+    for (const [i, rotation] of [shoulder, ...turnHand(bend, this.#angles)].entries()) {
+      const start = 4 * (JOINT[`shoulder_${side}`] + i);
+      storeRotation(
+        body.rotations,
+        start,
+        new Quaternion().fromArray(body.rotations, start).slerp(asLeft(rotation), share),
+      );
+    }
+  }
+
+  #shoulder({ chest }: Trunk): Vector3 {
+    return new Vector3((this.#sign * SHOULDER_WIDTH) / 2, 0, 0).applyQuaternion(chest);
+  }
+
+  #along(palm: Quaternion): Vector3 {
+    return X.clone().multiplyScalar(this.#sign).applyQuaternion(palm);
+  }
+
+  #readPose(
+    { points, world }: PoseLandmarks,
+    framing: Framing,
+    shoulder: Vector3,
+  ): { elbow: Vector3; depth: number } | null {
+    const [top, middle, end] = (["shoulder", "elbow", "wrist"] as const).map((name) => posePoint(name, this.hand.side));
+    if (!isInView(points[middle], VISIBILITY.lost)) return null;
+    const rise = (from: number, to: number): number => fromWorld(world[to]).z - fromWorld(world[from]).z;
+    const elbow = extend(
+      shoulder,
+      framing.flat(points[middle]),
+      UPPER_ARM,
+      DEPTH_SHARE.upper * rise(top, middle),
+      framing,
+    );
+    return { elbow, depth: extend(elbow, this.#pixels, FOREARM, DEPTH_SHARE.forearm * rise(middle, end), framing).z };
+  }
+
+  /** A straight arm is shown straight, whatever its length. */
+  #straighten(shoulder: Vector3, elbow: Vector3): void {
+    const length = elbow.distanceTo(shoulder) + elbow.distanceTo(this.wrist);
+    const straightness = ease(this.wrist.distanceTo(shoulder) / length || 0, 0.8, 0.97);
+    this.wrist
+      .sub(shoulder)
+      .multiplyScalar(MathUtils.lerp(1, (UPPER_ARM + FOREARM) / length, straightness))
+      .add(shoulder);
+  }
+
+  /** The shift that brings a hand that is at the face or the chest onto the avatar's, and never into it. */
+  #findContact({ chest, mouth, seenMouth }: Trunk): Vector3 {
+    const points = this.#points.map((point) => point.clone().add(this.wrist));
+    const toMouth = Math.min(...points.map(({ x, y }) => Math.hypot(x - seenMouth.x, y - seenMouth.y)));
+    const shift = mouth
+      .clone()
+      .sub(seenMouth)
+      .setZ(0)
+      .multiplyScalar(ease(toMouth, 0.2, 0.05));
+    const head = { ...HEAD, centre: mouth.clone().add(HEAD.centre) };
+
+    // The least gap between the hand and what it is over, in which a point beside the body counts as far from it.
+    let clearance = Number.POSITIVE_INFINITY;
+    for (const point of points) {
+      point.add(shift);
+      for (const { centre, size } of [head, TRUNK]) {
+        const outward = Math.hypot(((point.x - centre.x) / size.x) ** 2, ((point.y - centre.y) / size.y) ** 2);
+        const gap = point.z - centre.z - size.z * Math.sqrt(Math.max(1 - outward ** 2 / 2, 0));
+        clearance = Math.min(clearance, gap + 0.5 * Math.max(outward - 1, 0) ** 2);
+      }
+    }
+    shift.z = -Math.max(clearance, -TOUCH.never) * ease(clearance, TOUCH.never, TOUCH.sure);
+    // This is the body as seen from the front, which says nothing of one that has turned aside.
+    return shift.multiplyScalar(ease(Z.clone().applyQuaternion(chest).z, 0.4, 0.8));
+  }
+}
+
+/** The far end of a bone. The pose's depth is rough, and the shorter a bone looks, the more its length says instead. */
+function extend(from: Vector3, pixels: Vector3, length: number, posedRise: number, framing: Framing): Vector3 {
+  const end = framing.place(pixels, from.z + posedRise);
+  const shown = Math.min(Math.hypot(end.x - from.x, end.y - from.y) / length, 1);
+  const byLength = length * Math.sqrt(1 - shown ** 2) * MathUtils.clamp(posedRise / 0.06, -1, 1);
+  return framing.place(
+    pixels,
+    from.z + MathUtils.lerp(posedRise, byLength, MathUtils.lerp(0.4, 0.8, ease(shown, 0.95, 0.5))),
+  );
+}

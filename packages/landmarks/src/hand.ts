@@ -1,0 +1,128 @@
+import { approach, ease, HAND_SIDES, type HandSide, mirrorRotations, restingHand, slerpRotations } from "@mien/core";
+import { type Quaternion, Vector3 } from "three";
+import { type Framing, fromWorld, isInView, posePoint } from "./framing.ts";
+import { solveHand } from "./hand-shape.ts";
+import type { HandLandmarks, PoseLandmarks } from "./landmarks.ts";
+import { mirrored } from "./rotations.ts";
+
+/** One sight of a hand. */
+export interface HandSight {
+  t: number;
+  /** In pixels. */
+  wrist: Vector3;
+  /** Pixels a metre. */
+  scale: number;
+  /** How the palm is turned in the world. */
+  palm: Quaternion;
+  /** Its points in metres from the wrist. */
+  points: Vector3[];
+}
+
+/** Seconds for which a hand that is not found keeps its shape: while its wrist is in view, and else. */
+const HOLD = { hidden: 1.2, gone: 0.35 };
+/** A hand must be found again within this many seconds to count, since one sight alone is often a mistake. */
+const CONFIRM_SECONDS = 0.3;
+const SHAPE_SECONDS = 0.03;
+
+/** Follows one hand through the frames in which it is blurred, hidden by the other, or mistaken. */
+export class Hand {
+  /** The last sight of it, while that still counts. */
+  sight: HandSight | null = null;
+  isTracked = false;
+  /** Whether the hand task found it when it last ran. */
+  isFound = false;
+  readonly fingers: Float32Array;
+
+  constructor(readonly side: HandSide) {
+    this.fingers = restingHand(side);
+  }
+
+  see(found: HandLandmarks, framing: Framing, t: number): void {
+    const isLeft = this.side === "left";
+    const wrist = framing.flat(found.points[0]);
+    const turn = framing.turnToward(wrist);
+    // A left hand's outline is also that of a right hand turned inside out, which is what a wrong label comes with.
+    const relief = new Vector3(1, 1, found.side === this.side ? 1 : -1);
+    const flip = new Vector3(isLeft ? 1 : -1, 1, 1);
+    const asLeft = (point: Vector3): Vector3 => point.multiply(relief).applyQuaternion(turn).multiply(flip);
+    const { palm, fingers, points } = solveHand(
+      found.points.map((point) => asLeft(framing.pixels(point))),
+      found.world.map((point) => asLeft(fromWorld(point))),
+    );
+    for (const point of points) point.applyQuaternion(palm).multiply(flip);
+    const age = t - (this.sight?.t ?? Number.NEGATIVE_INFINITY);
+    slerpRotations(
+      this.fingers,
+      this.fingers,
+      isLeft ? fingers : mirrorRotations(fingers),
+      approach(age, SHAPE_SECONDS),
+    );
+    this.isTracked ||= age <= CONFIRM_SECONDS;
+    this.isFound = true;
+    this.sight = { t, wrist, scale: handScale(found, framing), palm: isLeft ? palm : mirrored(palm), points };
+  }
+
+  miss(isWristInView: boolean, t: number): void {
+    this.isFound = false;
+    if (this.sight && t - this.sight.t <= (isWristInView ? HOLD.hidden : HOLD.gone)) return;
+    this.sight = null;
+    this.isTracked = false;
+  }
+}
+
+/** From the wrist to the middle knuckle, in metres. */
+const PALM_LENGTH = 0.095;
+
+/** Pixels a metre, from the size of the palm. */
+export function handScale({ points }: HandLandmarks, framing: Framing): number {
+  return Math.max(framing.pixels(points[0]).distanceTo(framing.pixels(points[9])) / PALM_LENGTH, 1);
+}
+
+// What speaks against giving a hand to a side, in metres of distance from where that side's hand should be.
+const WRONG_LABEL = 0.09;
+const FAR = 0.3;
+/** Leaving a hand out costs this much, so one that fits worse is nobody's. */
+const UNUSED = 0.45;
+/** Two hands that lie this close, point for point, are one that was found twice. */
+const SAME_HAND = 0.02;
+/** From between the shoulders, no one reaches further. */
+const REACH = 1;
+
+/** Says which of the found hands is the left and which the right, by the pose's wrists, the frames before, and the labels. */
+export function matchHands(
+  found: readonly HandLandmarks[],
+  hands: Record<HandSide, Hand>,
+  pose: PoseLandmarks | null,
+  framing: Framing,
+  t: number,
+): Record<HandSide, HandLandmarks | null> {
+  const metres = (a: Vector3, b: Vector3): number => a.distanceTo(b) / framing.scale;
+  const isSame = (a: HandLandmarks, b: HandLandmarks): boolean =>
+    a.points.reduce((sum, point, i) => sum + metres(framing.flat(point), framing.flat(b.points[i])), 0) <
+    SAME_HAND * a.points.length;
+
+  const costOf = (hand: HandLandmarks | null, side: HandSide): number => {
+    if (!hand) return UNUSED;
+    const wrist = framing.flat(hand.points[0]);
+    const depth = Math.max(framing.depthAt(handScale(hand, framing)), 0);
+    if (framing.place(wrist, depth).setZ(0).length() > REACH) return Number.POSITIVE_INFINITY;
+    let cost = hand.side === side ? 0 : WRONG_LABEL * (2 * hand.score - 1);
+    const posed = pose?.points[posePoint("wrist", side)];
+    const { sight } = hands[side];
+    const recency = sight ? ease(t - sight.t, 0.5, 0.1) : 0;
+    const moved = sight ? Math.min(metres(wrist, sight.wrist), FAR) : FAR;
+    cost += 0.5 * (recency * moved + (1 - recency) * FAR * 0.5);
+    return cost + (posed && isInView(posed) ? metres(wrist, framing.flat(posed)) : FAR * 0.6);
+  };
+
+  const choices = [null, ...found];
+  const costs = HAND_SIDES.map((side) => choices.map((hand) => costOf(hand, side)));
+  let best = { left: choices[0], right: choices[0], cost: Number.POSITIVE_INFINITY };
+  for (const [i, left] of choices.entries()) {
+    for (const [j, right] of choices.entries()) {
+      const cost = costs[0][i] + costs[1][j];
+      if (cost < best.cost && !(left && right && isSame(left, right))) best = { left, right, cost };
+    }
+  }
+  return best;
+}
