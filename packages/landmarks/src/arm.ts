@@ -9,13 +9,18 @@ import { mirrored, X, Z } from "./rotations.ts";
 import type { Trunk } from "./trunk.ts";
 
 /** Seconds in which an arm comes into view, and goes to rest. */
-const EASE = { in: 0.2, out: 0.6 };
+const EASE = { in: 0.3, out: 0.6 };
 /** A wrist is followed from the first visibility on, and until it falls below the second. */
 const VISIBILITY = { found: 0.5, lost: 0.25 };
 const LAG = { depth: 0.08, elbow: 0.07, turn: 0.035, relax: 0.15, nudge: 0.15, contact: 0.06 };
 
 /** The share of the pose's depth that is real. */
 const DEPTH_SHARE = { upper: 0.8, forearm: 0.8 };
+/** In metres before the shoulders. A hand's size is too rough to put it any nearer or further. */
+const DEPTH_BY_SIZE = [0.05, 0.45] as const;
+/** With the camera this many metres away, a hand's size tells its depth as well as the pose does. */
+const EVEN_DISTANCE = 0.7;
+const HAND_SIZE = { range: [0.8, 1.25], seconds: 2 } as const;
 /** A hand that is over the face or the chest, and within the first of these many metres before it, touches it. */
 const TOUCH = { sure: 0.03, never: 0.15 };
 
@@ -28,6 +33,8 @@ export class Arm {
   #presence = 0;
   #isInView = false;
   #depth = 0;
+  /** This hand's size beside a usual one's, as learnt while the pose sees its arm. */
+  #handSize = 1;
   /** From the pose's wrist to the hand's, in pixels. It is kept for a while, so that losing the hand moves nothing. */
   readonly #nudge = new Vector3();
   readonly #pixels = new Vector3();
@@ -46,31 +53,35 @@ export class Arm {
   }
 
   /** Finds where the wrist and the elbow are now. */
-  locate(pose: PoseLandmarks | null, framing: Framing, trunk: Trunk, dt: number): void {
+  locate(
+    pose: PoseLandmarks | null,
+    framing: Framing,
+    trunk: Trunk,
+    lags: { hands: number; pose: number },
+    dt: number,
+  ): void {
     const { side, sight, isTracked, isFound } = this.hand;
     const posed = pose?.points[posePoint("wrist", side)];
     const isPosed = !!posed && isInView(posed, this.#isInView ? VISIBILITY.lost : VISIBILITY.found);
-    const step = (seconds: number): number => (this.isAtRest ? 1 : approach(dt, seconds));
+    const step = (seconds: number): number => (this.isAtRest || seconds < 1e-3 ? 1 : approach(dt, seconds));
     this.#isInView = isPosed || isTracked;
     if (!this.#isInView) return;
 
     if (sight && (isFound || !isPosed)) {
-      if (isFound) this.#pixels.copy(sight.wrist);
+      if (isFound) this.#pixels.lerp(sight.wrist, step(lags.hands));
       if (posed) this.#nudge.copy(this.#pixels).sub(framing.flat(posed));
-    } else if (posed) this.#pixels.copy(framing.flat(posed)).add(this.#nudge.multiplyScalar(1 - step(LAG.nudge)));
+    } else if (posed) {
+      this.#nudge.multiplyScalar(1 - step(LAG.nudge));
+      this.#pixels.lerp(framing.flat(posed).add(this.#nudge), step(lags.pose));
+    }
 
     const shoulder = this.#shoulder(trunk);
     const seen = pose && this.#readPose(pose, framing, shoulder);
-    // The nearer the camera, the more a hand's size says.
-    const bySize = sight
-      ? MathUtils.clamp(framing.depthAt(sight.scale), 0.05, 0.45)
-      : (seen?.depth ?? USUAL_HAND_DEPTH);
-    const sizeShare = seen ? 1 / (1 + (framing.distance / 0.7) ** 2) : 1;
-    this.#depth += (MathUtils.lerp(seen?.depth ?? 0, bySize, sizeShare) - this.#depth) * step(LAG.depth);
+    this.#depth += (this.#findDepth(seen?.depth, framing, dt) - this.#depth) * step(LAG.depth + lags.pose);
 
     this.wrist.copy(framing.place(this.#pixels, this.#depth));
     const elbow = seen?.elbow ?? (sight && this.wrist.clone().addScaledVector(this.#along(sight.palm), -FOREARM));
-    if (elbow) this.#elbow = this.#elbow?.lerp(elbow, step(LAG.elbow)) ?? elbow;
+    if (elbow) this.#elbow = this.#elbow?.lerp(elbow, step(LAG.elbow + lags.pose)) ?? elbow;
     if (seen) this.#straighten(shoulder, seen.elbow);
     if (sight) this.#points = sight.points;
     this.wrist.add(this.#contact.lerp(this.#findContact(trunk), step(LAG.contact)));
@@ -138,6 +149,19 @@ export class Arm {
       framing,
     );
     return { elbow, depth: extend(elbow, this.#pixels, FOREARM, DEPTH_SHARE.forearm * rise(middle, end), framing).z };
+  }
+
+  /** Weighs the wrist's depth by the pose against its depth by the hand's size, which says more the nearer the camera is. */
+  #findDepth(posed: number | undefined, framing: Framing, dt: number): number {
+    const { sight, isFound } = this.hand;
+    if (!sight) return posed ?? USUAL_HAND_DEPTH;
+    if (posed !== undefined && isFound) {
+      const size = MathUtils.clamp(sight.scale / framing.scaleAt(posed), ...HAND_SIZE.range);
+      this.#handSize += (size - this.#handSize) * approach(Math.min(dt, 1), HAND_SIZE.seconds);
+    }
+    const bySize = MathUtils.clamp(framing.depthAt(sight.scale / this.#handSize), ...DEPTH_BY_SIZE);
+    if (posed === undefined) return bySize;
+    return MathUtils.lerp(posed, bySize, 1 / (1 + (framing.distance / EVEN_DISTANCE) ** 2));
   }
 
   /** A straight arm is shown straight, whatever its length. */

@@ -13,6 +13,8 @@ export const fromWorld = ({ x, y, z }: Point): Vector3 => new Vector3(x, -y, -z)
 
 /** A usual webcam sees 60° across. */
 const FOCAL_LENGTH = 0.87;
+/** Nothing is taken to be nearer to the camera than this share of the shoulders' distance. */
+const NEAREST = 0.25;
 const SCALE_SECONDS = 0.4;
 /** Shoulders that are only guessed from the face must not follow its every nod. */
 const CENTRE_SECONDS = { seen: 0.06, guessed: 0.8 };
@@ -54,17 +56,16 @@ export class Framing {
 
   /** Where something at these pixels is, if it is `depth` metres before the shoulders. */
   place(pixels: Vector3, depth: number): Vector3 {
-    const nearness = Math.max(1 - depth / this.distance, 0.25);
-    return pixels
-      .clone()
-      .sub(this.centre)
-      .multiplyScalar(nearness / this.scale)
-      .setZ(depth);
+    return pixels.clone().sub(this.centre).divideScalar(this.scaleAt(depth)).setZ(depth);
   }
 
   /** How far before the shoulders something is, if a metre of it covers this many pixels. */
   depthAt(scale: number): number {
     return this.distance - this.focalLength / scale;
+  }
+
+  scaleAt(depth: number): number {
+    return this.scale / Math.max(1 - depth / this.distance, NEAREST);
   }
 
   /** A task sees what is at these pixels as if the camera had turned to it. This is that turn. */
@@ -91,8 +92,7 @@ export class Framing {
 
   followFace(mouth: Vector3, faceScale: number, dt: number): void {
     const scale = this.#scaleBehind(faceScale, MOUTH.z / 2);
-    const centre = mouth.clone();
-    centre.y -= (MOUTH.y * scale) / Math.max(1 - (MOUTH.z * scale) / this.focalLength, 0.25);
+    const centre = mouth.clone().setY(mouth.y - MOUTH.y * this.#scaleBehind(faceScale, -MOUTH.z / 2));
     this.#follow(centre, scale, dt / CENTRE_SECONDS.guessed, dt / CENTRE_SECONDS.guessed);
   }
 
@@ -102,7 +102,7 @@ export class Framing {
   }
 
   #scaleBehind(scale: number, metres: number): number {
-    return this.focalLength / (this.focalLength / scale + metres);
+    return this.focalLength / Math.max(this.focalLength / scale + metres, MOUTH.z);
   }
 
   #follow(centre: Vector3, scale: number, centreLags: number, scaleLags: number): void {

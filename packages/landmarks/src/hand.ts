@@ -37,7 +37,8 @@ export class Hand {
     this.fingers = restingHand(side);
   }
 
-  see(found: HandLandmarks, framing: Framing, t: number): void {
+  /** In the first picture there is nothing to flicker against, so a hand counts at once. */
+  see(found: HandLandmarks, framing: Framing, t: number, isFirst: boolean): void {
     const isLeft = this.side === "left";
     const wrist = framing.flat(found.points[0]);
     const turn = framing.turnToward(wrist);
@@ -57,7 +58,7 @@ export class Hand {
       isLeft ? fingers : mirrorRotations(fingers),
       approach(age, SHAPE_SECONDS),
     );
-    this.isTracked ||= age <= CONFIRM_SECONDS;
+    this.isTracked ||= isFirst || age <= CONFIRM_SECONDS;
     this.isFound = true;
     this.sight = { t, wrist, scale: handScale(found, framing), palm: isLeft ? palm : mirrored(palm), points };
   }

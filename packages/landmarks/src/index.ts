@@ -1,2 +1,2 @@
-export * from "./landmarks.ts";
+export type * from "./landmarks.ts";
 export * from "./solver.ts";

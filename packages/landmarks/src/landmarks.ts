@@ -47,3 +47,20 @@ export interface Landmarks {
   hands?: readonly HandLandmarks[];
   pose?: PoseLandmarks | null;
 }
+
+/** No point of a person lies this many pictures or metres away. */
+const FARTHEST = 100;
+
+const isWhole = (points: readonly Point[], count: number): boolean =>
+  points.length >= count && points.every(({ x, y, z }) => Math.abs(x) + Math.abs(y) + Math.abs(z) < FARTHEST);
+
+/** A result with a point missing or a number that is none counts as not found, since it would spoil every later frame. */
+export function withoutBroken({ width, height, face, hands, pose }: Landmarks): Landmarks {
+  return {
+    width,
+    height,
+    face: face && (isWhole(face.points, 468) && Object.values(face.scores).every(Number.isFinite) ? face : null),
+    hands: hands?.filter(({ points, world }) => isWhole(points, 21) && isWhole(world, 21)),
+    pose: pose && (isWhole(pose.points, 33) && isWhole(pose.world, 33) ? pose : null),
+  };
+}

@@ -1,10 +1,11 @@
 import { bodyToSource, CANONICAL_SKELETON, createBody, HAND_SIDES, restingBody, roundTo } from "@mien/core";
 import type { BodyMessage, FaceMessage, HandMessage, HelloMessage } from "@mien/protocol";
+import { MathUtils } from "three";
 import { Arm } from "./arm.ts";
 import { FaceUnits, findHead, type HeadSight } from "./face.ts";
 import { Framing, isInView, POSE, posePoint } from "./framing.ts";
 import { Hand, handScale, matchHands } from "./hand.ts";
-import type { HandLandmarks, Landmarks, PoseLandmarks } from "./landmarks.ts";
+import { type HandLandmarks, type Landmarks, type PoseLandmarks, withoutBroken } from "./landmarks.ts";
 import { Legs } from "./legs.ts";
 import { Trunk } from "./trunk.ts";
 
@@ -15,7 +16,8 @@ export type SolvedMessage = FaceMessage | BodyMessage | HandMessage;
 
 /** Seconds for which a result stands in while its task is not run, and a pose while its task finds none. */
 const KEEP = { skipped: 0.7, lost: 0.2 };
-const FIRST_STEP = 1 / 30;
+/** The first picture comes as after a pause of this many seconds, so that nothing eases into it. */
+const LONGEST_STEP = 10;
 const NEVER = Number.NEGATIVE_INFINITY;
 
 const tidy = (values: Iterable<number>): number[] => Array.from(values, (value) => roundTo(value, 5));
@@ -28,20 +30,22 @@ export class Solver {
   readonly #arms = HAND_SIDES.map((side) => new Arm(this.#hands[side]));
   readonly #trunk = new Trunk();
   readonly #legs = new Legs();
+  readonly #lags = { hands: 0, pose: 0 };
   #pose: PoseLandmarks | null = null;
   #head: HeadSight | null = null;
   /** When the last picture was, the last pose and face were found, and the hand task and the pose task last ran. */
   readonly #at = { picture: NEVER, pose: NEVER, face: NEVER, handTask: NEVER, poseTask: NEVER };
 
   /** Gives the messages for one picture, in the order to send them. `t` is its time in seconds, and must increase. */
-  solve(landmarks: Landmarks, t: number): SolvedMessage[] {
+  solve(found: Landmarks, t: number): SolvedMessage[] {
+    const landmarks = withoutBroken(found);
     const { face, hands } = landmarks;
     const framing = this.#framing;
     const at = this.#at;
-    const dt = at.picture === NEVER ? FIRST_STEP : Math.max(t - at.picture, 0);
+    const dt = MathUtils.clamp(t - at.picture, 0, LONGEST_STEP);
     at.picture = t;
     framing.resize(landmarks);
-    this.#remember(landmarks, t);
+    this.#remember(landmarks, t, dt);
     const [pose, head] = [this.#pose, this.#head];
 
     if (pose) framing.followPose(pose, dt);
@@ -52,7 +56,7 @@ export class Solver {
 
     const messages: SolvedMessage[] = [];
     const tracksHands = t - at.handTask <= KEEP.skipped;
-    if (hands || !tracksHands) this.#followHands(hands ?? [], t);
+    if (hands || !tracksHands) this.#followHands(hands ?? [], t, dt === LONGEST_STEP);
     for (const side of tracksHands ? HAND_SIDES : []) {
       const { isTracked, fingers } = this.#hands[side];
       messages.push({ type: "hand", side, t, tracked: isTracked, ...(isTracked && { rotations: tidy(fingers) }) });
@@ -60,17 +64,18 @@ export class Solver {
     const body = this.#solveBody(t, dt);
     if (tracksHands || t - at.poseTask <= KEEP.skipped) messages.push(body);
     if (face && head) {
-      const turn = body.tracked ? this.#trunk.headOnChest : head.rotation;
       const [blendShapes, headPosition] = [this.#units.solve(face.scores, dt), tidy(head.position)];
-      messages.push({ type: "face", t, tracked: true, blendShapes, head: tidy(turn), headPosition });
+      messages.push({ type: "face", t, tracked: true, blendShapes, head: tidy(head.rotation), headPosition });
     } else if (face === null) messages.push({ type: "face", t, tracked: false });
     return messages;
   }
 
-  #remember({ face, hands, pose }: Landmarks, t: number): void {
+  #remember({ face, hands, pose }: Landmarks, t: number, dt: number): void {
     const at = this.#at;
-    if (hands) at.handTask = t;
-    if (pose !== undefined) at.poseTask = t;
+    // A task that sits pictures out moves in steps, which are smoothed over half of their length.
+    const lagAfter = (ranAt: number): number => Math.min(t - ranAt - dt, KEEP.skipped) / 2;
+    if (hands) [this.#lags.hands, at.handTask] = [lagAfter(at.handTask), t];
+    if (pose !== undefined) [this.#lags.pose, at.poseTask] = [lagAfter(at.poseTask), t];
     // The task guesses at shoulders that it cannot see.
     if (pose && [0, 1].some((i) => isInView(pose.points[POSE.shoulder + i]))) [this.#pose, at.pose] = [pose, t];
     else if (t - at.pose > (pose === undefined ? KEEP.skipped : KEEP.lost)) this.#pose = null;
@@ -78,12 +83,12 @@ export class Solver {
     else if (t - at.face > KEEP.lost) this.#head = null;
   }
 
-  #followHands(found: readonly HandLandmarks[], t: number): void {
+  #followHands(found: readonly HandLandmarks[], t: number, isFirst: boolean): void {
     const matches = matchHands(found, this.#hands, this.#pose, this.#framing, t);
     for (const side of HAND_SIDES) {
       const match = matches[side];
       const wrist = this.#pose?.points[posePoint("wrist", side)];
-      if (match) this.#hands[side].see(match, this.#framing, t);
+      if (match) this.#hands[side].see(match, this.#framing, t, isFirst);
       else this.#hands[side].miss(!!wrist && isInView(wrist), t);
     }
   }
@@ -93,7 +98,7 @@ export class Solver {
     restingBody(body, null, t);
     this.#legs.pose(body);
     this.#trunk.pose(body, this.#legs);
-    for (const arm of this.#arms) arm.locate(this.#pose, this.#framing, this.#trunk, dt);
+    for (const arm of this.#arms) arm.locate(this.#pose, this.#framing, this.#trunk, this.#lags, dt);
     for (const arm of this.#arms) arm.pose(body, this.#trunk, t, dt);
     // With only a face, the pipeline's own resting body has more life than this one.
     if (!this.#pose && this.#arms.every(({ isAtRest }) => isAtRest)) return { type: "body", t, tracked: false };

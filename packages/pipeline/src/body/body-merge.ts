@@ -12,21 +12,21 @@ import {
   storeRotation,
 } from "@mien/core";
 import type { SourcePart } from "@mien/settings";
-import { Quaternion } from "three";
+import { MathUtils, Quaternion } from "three";
 import { type Moment, Part, type PartRules } from "../part.ts";
 import type { BodySample, PerformedFrame } from "../steps.ts";
 
 /** A body has further to go than a face. */
 const EASE_IN = 0.4;
 
-/** The legs carry the pelvis and its place too. */
+/** From the ground up. The legs carry the pelvis and its place too. */
 const LIMBS = (
   [
+    ["legs", ["ROOT", "PELVIS", "HIP", "KNEE", "ANKLE", "TOE_END"]],
     ["trunk", ["SPINE_LOWER", "SPINE_MID", "SPINE_UPPER"]],
     ["head", ["HEAD_NECK"]],
     ["arm_left", ["ARM_LEFT", "HAND_LEFT"]],
     ["arm_right", ["ARM_RIGHT", "HAND_RIGHT"]],
-    ["legs", ["ROOT", "PELVIS", "HIP", "KNEE", "ANKLE", "TOE_END"]],
   ] satisfies [SourcePart, MaskPart[]][]
 ).map(([name, parts]) => ({
   name,
@@ -38,6 +38,8 @@ type Limb = (typeof LIMBS)[number];
 interface Posture {
   body: Body | null;
   restShare: number;
+  /** How far it is a camera's. Its performer sits before the face tracker, which sees the chest's turn in the head's. */
+  cameraShare: number;
 }
 
 const rest = createBody();
@@ -64,11 +66,16 @@ function copyLimb(out: Body, { name, joints }: Limb, { position, rotations }: Bo
 function rulesFor(limb: Limb): PartRules<BodySample, Posture> {
   return {
     easeIn: EASE_IN,
-    rest: { body: null, restShare: 1 },
-    read: ({ body }) => ({ body, restShare: 0 }),
+    rest: { body: null, restShare: 1, cameraShare: 0 },
+    read: ({ body, channel }) => ({
+      body,
+      restShare: 0,
+      cameraShare: Number(channel.source.description.kind === "camera"),
+    }),
     mix: (from, to, amount) => ({
       body: from.body && to.body ? mixLimb(allocateBody(), limb, from.body, to.body, amount) : (from.body ?? to.body),
       restShare: from.restShare + (to.restShare - from.restShare) * amount,
+      cameraShare: MathUtils.lerp((from.body ? from : to).cameraShare, (to.body ? to : from).cameraShare, amount),
     }),
   };
 }
@@ -118,11 +125,12 @@ export class BodyMerge {
     const body = allocateBody();
     if (postures.some(({ restShare }) => restShare > 0))
       restingBody(rest, frame.head, frame.t, frame.headPosition, frame.life);
-    for (const [i, { body: tracked, restShare }] of postures.entries()) {
+    for (const [i, { body: tracked, restShare, cameraShare }] of postures.entries()) {
       const limb = LIMBS[i];
       copyLimb(body, limb, tracked ?? rest);
       if (!tracked) continue;
-      if (limb.name === "head" && frame.head && headShare > 0) turnHead(body, frame.head, headShare);
+      if (limb.name === "head" && frame.head && headShare > 0)
+        turnHead(body, cameraShare > 0 ? headOnChest(body, frame.head, cameraShare) : frame.head, headShare);
       if (restShare > 0) mixLimb(body, limb, body, rest, restShare);
     }
     frame.body = body;
@@ -133,6 +141,20 @@ const NECK = [JOINT.neck_base, JOINT.neck_top, JOINT.head];
 
 const third = new Quaternion();
 const rotation = new Quaternion();
+
+const SPINE = [JOINT.pelvis, JOINT.spine_lower, JOINT.spine_mid, JOINT.spine_upper];
+/** A lost head is held for a moment, in which the body may turn further than a neck can. */
+const MOST_TURN = MathUtils.degToRad(80);
+const chest = new Quaternion();
+const onChest = new Float32Array(4);
+
+/** Takes `share` of the chest's own rotation out of a head's. */
+function headOnChest({ rotations }: Body, head: Float32Array, share: number): Float32Array {
+  chest.identity();
+  for (const joint of SPINE) chest.multiply(rotation.fromArray(rotations, 4 * joint));
+  chest.invert().multiply(rotation.fromArray(head));
+  return storeRotation(onChest, 0, rotation.slerp(third.identity().rotateTowards(chest, MOST_TURN), share));
+}
 
 /** Hands `share` of the neck to the face tracker. At 1 the head is turned from the chest by exactly `head`. */
 export function turnHead({ rotations }: Body, head: Float32Array, share: number): void {
