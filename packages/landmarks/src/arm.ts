@@ -6,6 +6,7 @@ import type { Hand } from "./hand.ts";
 import type { PoseLandmarks } from "./landmarks.ts";
 import { FOREARM, HEAD, SHOULDER_WIDTH, TRUNK, UPPER_ARM, USUAL_HAND_DEPTH } from "./proportions.ts";
 import { mirrored, X, Z } from "./rotations.ts";
+import type { TaskRate } from "./task-rate.ts";
 import type { Trunk } from "./trunk.ts";
 
 /** Seconds in which an arm comes into view, and goes to rest. */
@@ -57,31 +58,31 @@ export class Arm {
     pose: PoseLandmarks | null,
     framing: Framing,
     trunk: Trunk,
-    lags: { hands: number; pose: number },
+    rates: Record<"hands" | "pose", TaskRate>,
     dt: number,
   ): void {
     const { side, sight, isTracked, isFound } = this.hand;
     const posed = pose?.points[posePoint("wrist", side)];
     const isPosed = !!posed && isInView(posed, this.#isInView ? VISIBILITY.lost : VISIBILITY.found);
-    const step = (seconds: number): number => (this.isAtRest || seconds < 1e-3 ? 1 : approach(dt, seconds));
+    const step = (seconds: number): number => (this.isAtRest ? 1 : approach(dt, seconds));
     this.#isInView = isPosed || isTracked;
     if (!this.#isInView) return;
 
     if (sight && (isFound || !isPosed)) {
-      if (isFound) this.#pixels.lerp(sight.wrist, step(lags.hands));
+      if (isFound) this.#pixels.lerp(sight.wrist, this.isAtRest ? 1 : rates.hands.step);
       if (posed) this.#nudge.copy(this.#pixels).sub(framing.flat(posed));
     } else if (posed) {
       this.#nudge.multiplyScalar(1 - step(LAG.nudge));
-      this.#pixels.lerp(framing.flat(posed).add(this.#nudge), step(lags.pose));
+      this.#pixels.lerp(framing.flat(posed).add(this.#nudge), this.isAtRest ? 1 : rates.pose.step);
     }
 
     const shoulder = this.#shoulder(trunk);
     const seen = pose && this.#readPose(pose, framing, shoulder);
-    this.#depth += (this.#findDepth(seen?.depth, framing, dt) - this.#depth) * step(LAG.depth + lags.pose);
+    this.#depth += (this.#findDepth(seen?.depth, framing, dt) - this.#depth) * step(LAG.depth + rates.pose.pause / 2);
 
     this.wrist.copy(framing.place(this.#pixels, this.#depth));
     const elbow = seen?.elbow ?? (sight && this.wrist.clone().addScaledVector(this.#along(sight.palm), -FOREARM));
-    if (elbow) this.#elbow = this.#elbow?.lerp(elbow, step(LAG.elbow + lags.pose)) ?? elbow;
+    if (elbow) this.#elbow = this.#elbow?.lerp(elbow, step(LAG.elbow + rates.pose.pause / 2)) ?? elbow;
     if (seen) this.#straighten(shoulder, seen.elbow);
     if (sight) this.#points = sight.points;
     this.wrist.add(this.#contact.lerp(this.#findContact(trunk), step(LAG.contact)));

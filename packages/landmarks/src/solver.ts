@@ -7,6 +7,7 @@ import { Framing, isInView, POSE, posePoint } from "./framing.ts";
 import { Hand, handScale, matchHands } from "./hand.ts";
 import { type HandLandmarks, type Landmarks, type PoseLandmarks, withoutBroken } from "./landmarks.ts";
 import { Legs } from "./legs.ts";
+import { STAND_IN_SECONDS, TaskRate } from "./task-rate.ts";
 import { Trunk } from "./trunk.ts";
 
 /** What a sender of solved messages says first. It may add its own `device`, `name` and `performer`. */
@@ -14,8 +15,8 @@ export const SOLVER_HELLO: HelloMessage = { type: "hello", kind: "camera", skele
 
 export type SolvedMessage = FaceMessage | BodyMessage | HandMessage;
 
-/** Seconds for which a result stands in while its task is not run, and a pose while its task finds none. */
-const KEEP = { skipped: 0.7, lost: 0.2 };
+/** Seconds for which a pose or a head stands in while its task finds none. */
+const LOST_SECONDS = 0.2;
 /** The first picture comes as after a pause of this many seconds, so that nothing eases into it. */
 const LONGEST_STEP = 10;
 const NEVER = Number.NEGATIVE_INFINITY;
@@ -30,11 +31,11 @@ export class Solver {
   readonly #arms = HAND_SIDES.map((side) => new Arm(this.#hands[side]));
   readonly #trunk = new Trunk();
   readonly #legs = new Legs();
-  readonly #lags = { hands: 0, pose: 0 };
+  readonly #rates = { hands: new TaskRate(), pose: new TaskRate() };
   #pose: PoseLandmarks | null = null;
   #head: HeadSight | null = null;
-  /** When the last picture was, the last pose and face were found, and the hand task and the pose task last ran. */
-  readonly #at = { picture: NEVER, pose: NEVER, face: NEVER, handTask: NEVER, poseTask: NEVER };
+  /** When the last picture was, and the last pose and face were found. */
+  readonly #at = { picture: NEVER, pose: NEVER, face: NEVER };
 
   /** Gives the messages for one picture, in the order to send them. `t` is its time in seconds, and must increase. */
   solve(found: Landmarks, t: number): SolvedMessage[] {
@@ -55,14 +56,14 @@ export class Solver {
     this.#trunk.follow(pose, head, this.#legs, framing, dt);
 
     const messages: SolvedMessage[] = [];
-    const tracksHands = t - at.handTask <= KEEP.skipped;
+    const tracksHands = this.#rates.hands.isOn;
     if (hands || !tracksHands) this.#followHands(hands ?? [], t, dt === LONGEST_STEP);
     for (const side of tracksHands ? HAND_SIDES : []) {
       const { isTracked, fingers } = this.#hands[side];
       messages.push({ type: "hand", side, t, tracked: isTracked, ...(isTracked && { rotations: tidy(fingers) }) });
     }
     const body = this.#solveBody(t, dt);
-    if (tracksHands || t - at.poseTask <= KEEP.skipped) messages.push(body);
+    if (tracksHands || this.#rates.pose.isOn) messages.push(body);
     if (face && head) {
       const [blendShapes, headPosition] = [this.#units.solve(face.scores, dt), tidy(head.position)];
       messages.push({ type: "face", t, tracked: true, blendShapes, head: tidy(head.rotation), headPosition });
@@ -72,15 +73,13 @@ export class Solver {
 
   #remember({ face, hands, pose }: Landmarks, t: number, dt: number): void {
     const at = this.#at;
-    // A task that sits pictures out moves in steps, which are smoothed over half of their length.
-    const lagAfter = (ranAt: number): number => Math.min(t - ranAt - dt, KEEP.skipped) / 2;
-    if (hands) [this.#lags.hands, at.handTask] = [lagAfter(at.handTask), t];
-    if (pose !== undefined) [this.#lags.pose, at.poseTask] = [lagAfter(at.poseTask), t];
+    this.#rates.hands.update(hands !== undefined, t, dt);
+    this.#rates.pose.update(pose !== undefined, t, dt);
     // The task guesses at shoulders that it cannot see.
     if (pose && [0, 1].some((i) => isInView(pose.points[POSE.shoulder + i]))) [this.#pose, at.pose] = [pose, t];
-    else if (t - at.pose > (pose === undefined ? KEEP.skipped : KEEP.lost)) this.#pose = null;
+    else if (t - at.pose > (pose === undefined ? STAND_IN_SECONDS : LOST_SECONDS)) this.#pose = null;
     if (face) [this.#head, at.face] = [findHead(face, this.#framing), t];
-    else if (t - at.face > KEEP.lost) this.#head = null;
+    else if (t - at.face > LOST_SECONDS) this.#head = null;
   }
 
   #followHands(found: readonly HandLandmarks[], t: number, isFirst: boolean): void {
@@ -98,7 +97,7 @@ export class Solver {
     restingBody(body, null, t);
     this.#legs.pose(body);
     this.#trunk.pose(body, this.#legs);
-    for (const arm of this.#arms) arm.locate(this.#pose, this.#framing, this.#trunk, this.#lags, dt);
+    for (const arm of this.#arms) arm.locate(this.#pose, this.#framing, this.#trunk, this.#rates, dt);
     for (const arm of this.#arms) arm.pose(body, this.#trunk, t, dt);
     // With only a face, the pipeline's own resting body has more life than this one.
     if (!this.#pose && this.#arms.every(({ isAtRest }) => isAtRest)) return { type: "body", t, tracked: false };
