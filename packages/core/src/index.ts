@@ -18,3 +18,4 @@ export * from "./performer-name.ts";
 export * from "./text.ts";
 export * from "./user-error.ts";
 export * from "./validate.ts";
+export * from "./resampler.ts";

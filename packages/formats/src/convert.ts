@@ -70,8 +70,8 @@ export interface Conversion {
 }
 
 /** Converts a motion file to the format of `output`'s extension, as a stream. The output appears whole or not at all. */
-export async function convert(input: string, output: string, options: ConvertOptions = {}): Promise<Conversion> {
-  const { write, afterward, shared, steady, continuous = false, forAvatar, needs, lacks } = formatOf(output);
+export async function convert(input: string, output: string, options: ConvertOptions = {}, format = formatOf(output)): Promise<Conversion> {
+  const { write, afterward, shared, steady, continuous = false, forAvatar, needs, lacks } = format;
   const askedFps = options.fps === undefined ? undefined : exactFrameRate(options.fps);
   const second = typeof options.with === "string" ? { path: options.with } : options.with;
   let motion = await openMotion(input);

@@ -1,5 +1,5 @@
-export { cutWav, type WavCut } from "./audio/cut.ts";
-export { openAudio } from "./audio/tracks.ts";
+export { cutWav, readSamples, type WavCut } from "./audio/cut.ts";
+export { type AudioTrack, openAudio } from "./audio/tracks.ts";
 export { VoiceClock } from "./audio/voice-clock.ts";
 export { inspectWav, MAX_WAV_BYTES } from "./audio/wav.ts";
 export { type FrameRange, inCaptureOrder } from "./capture-order.ts";

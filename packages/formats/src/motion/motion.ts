@@ -1,7 +1,7 @@
 import type { Span } from "@mien/api";
 import { DEFAULT_PERFORMER, type Frame, quote, UserError } from "@mien/core";
 import type { PerformanceEvent } from "@mien/events";
-import { noSuchPerformer, type Take } from "@mien/takes";
+import { type AudioTrack, noSuchPerformer, type Take } from "@mien/takes";
 import type { OnProgress } from "../input.ts";
 import { clip } from "./resample.ts";
 
@@ -50,6 +50,8 @@ export interface Motion {
   frames(span: Span, options: MotionOptions): AsyncIterable<Frame>;
   /** Null for a capture. */
   take: Take | null;
+  /** The sound of a capture that has one. */
+  sound?: AudioTrack;
   /** The file that some of its parts come from, and what to add to that one's times. */
   second?: { motion: Motion; shift: number };
 }

@@ -2,17 +2,18 @@ import { existsSync } from "node:fs";
 import type { Span } from "@mien/api";
 import { UserError } from "@mien/core";
 import { moveWithoutReplacing, throwExplained, writeAtomically } from "@mien/files";
-import { changeEdits, companionsOf, cutWav, openAudio } from "@mien/takes";
+import { changeEdits, companionsOf, cutWav } from "@mien/takes";
 import type { Motion } from "../motion/motion.ts";
-import { voicedTake } from "./open-take.ts";
+import { soundOf } from "./open-take.ts";
 
-/** Gives a new take the files that belong beside it: the `span` of any audio that was attached to its input. */
+/** Gives a new take the files that belong beside it: the `span` of any audio that was its input or was attached to it. */
 export async function replaceCompanions(output: string, motion: Motion, { from, until }: Span): Promise<void> {
   await setCompanionsAside(output, motion.warnings);
-  const voiced = voicedTake(motion);
-  if (!voiced?.take.edits.audio) return;
+  const voiced = soundOf(motion);
+  // A recorded voice is inside the new take.
+  if (!voiced || (voiced.take && !voiced.take.edits.audio)) return;
   try {
-    const track = await openAudio(voiced.take);
+    const track = await voiced.open();
     if (!track) return;
     const cut = cutWav(track, { from: from - voiced.shift, until: until - voiced.shift });
     await writeAtomically(companionsOf(output).audio, cut.read());

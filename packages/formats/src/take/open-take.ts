@@ -1,6 +1,6 @@
 import type { Span } from "@mien/api";
 import type { Frame } from "@mien/core";
-import { openTake, retunedFrames, type Take } from "@mien/takes";
+import { type AudioTrack, openAudio, openTake, retunedFrames, type Take } from "@mien/takes";
 import { isDriven, type Motion, type MotionOptions, WHOLE } from "../motion/motion.ts";
 import { CLIP_MARGIN } from "../motion/resample.ts";
 
@@ -37,9 +37,20 @@ export function takesOf({ take, second }: Motion): { take: Take; shift: number }
   ];
 }
 
-/** The one whose sound it has. */
-export function voicedTake(motion: Motion): { take: Take; shift: number } | undefined {
-  return takesOf(motion).find(({ take }) => take.edits.audio || take.info.voice);
+export interface Sound {
+  /** Null for the sound of a capture, such as a WAV file. */
+  take: Take | null;
+  /** What to add to its times. */
+  shift: number;
+  open(): Promise<AudioTrack | null>;
+}
+
+/** The sound of the first of a motion's files that has one. */
+export function soundOf(motion: Motion, shift = 0): Sound | undefined {
+  const { take, sound, second } = motion;
+  if (sound) return { take: null, shift, open: async () => sound };
+  if (take?.edits.audio || take?.info.voice) return { take, shift, open: () => openAudio(take) };
+  return second && soundOf(second.motion, second.shift);
 }
 
 /** `main` is in every show, even when the only phone drives someone else. */

@@ -8,7 +8,7 @@ import type { ConvertOptions, Job } from "../job.ts";
 import { framesToEvents } from "../motion/frames-to-events.ts";
 import { spanOf } from "../motion/motion.ts";
 import { CLIP_MARGIN } from "../motion/resample.ts";
-import { takesOf, voicedTake } from "./open-take.ts";
+import { soundOf, takesOf } from "./open-take.ts";
 
 /** A reader seeks by time, so the log and the frames are written a short stretch of each at a time. */
 const PART_SECONDS = 1;
@@ -48,7 +48,7 @@ export async function writeAsTake(path: string, job: Job): Promise<void> {
   const captured = isCombined ? framesToEvents(atInputTimes(job), basename(input)) : motion.events();
   const parts = [
     logged ? eventsOfTake(logged) : eventsOfCapture(captured),
-    ...takesOf(motion).map(({ take, shift }) => voiceAndMarkers(take, shift, take === voicedTake(motion)?.take)),
+    ...takesOf(motion).map(({ take, shift }) => voiceAndMarkers(take, shift, take === soundOf(motion)?.take)),
   ];
   await writeTake(path, header, interleave(inOrder(parts), span, job)).catch((error) => {
     // Its own words name the temporary file.

@@ -1,13 +1,13 @@
 import { writeFile } from "node:fs/promises";
 import { UserError } from "@mien/core";
-import { cutWav, openAudio } from "@mien/takes";
+import { cutWav } from "@mien/takes";
 import type { Job } from "../job.ts";
-import { voicedTake } from "./open-take.ts";
+import { soundOf } from "./open-take.ts";
 
 /** The audio from the first frame to the last of what the same options export, so that the two line up. */
 export async function writeWav(path: string, { motion, frames, start, options }: Job): Promise<void> {
-  const voiced = voicedTake(motion);
-  const track = voiced && (await openAudio(voiced.take));
+  const voiced = soundOf(motion);
+  const track = await voiced?.open();
   if (!voiced || !track) {
     throw new UserError("AUDIO_NOT_FOUND", `${motion.path} has no audio.`, {
       hint: "A take has audio if it was recorded with the studio's microphone on, or had a WAV attached.",

@@ -1,7 +1,7 @@
 import type { Span } from "@mien/api";
 import { UserError } from "@mien/core";
 import type { AudioTrack } from "./tracks.ts";
-import { MAX_WAV_BYTES, peakOf, strideOf, WAV_HEADER_BYTES, wavHeader } from "./wav.ts";
+import { MAX_WAV_BYTES, peakOf, sampleAt, strideOf, WAV_HEADER_BYTES, wavHeader } from "./wav.ts";
 
 const SILENT_SAMPLES = 2 ** 14;
 
@@ -34,6 +34,19 @@ export function cutWav(track: AudioTrack, { from, until }: Span): WavCut {
       }
     },
   };
+}
+
+/** `count` samples of each channel from the `first`, interleaved in 16 bits, with silence where there is no sound. */
+export async function readSamples(track: AudioTrack, first: number, count: number): Promise<Int16Array> {
+  const { format } = track;
+  const samples = new Int16Array(count * format.channels);
+  let next = 0;
+  for await (const bytes of samplesOf(track, first, first + count)) {
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    for (let at = 0; at < bytes.length; at += format.bits / 8)
+      samples[next++] = Math.max(-32768, Math.min(32767, Math.round(32768 * sampleAt(view, at, format))));
+  }
+  return samples;
 }
 
 /** The loudest sample, 0..1, in each of some equal steps of a span. */

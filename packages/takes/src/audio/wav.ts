@@ -92,16 +92,20 @@ export function wavHeader(format: SampleFormat, dataBytes: number): Buffer {
   return header;
 }
 
+/** The sample that begins at a byte, from -1 to 1, to 16 bits at least. */
+export function sampleAt(view: DataView, at: number, { bits, float }: SampleFormat): number {
+  if (float) return bits === 32 ? view.getFloat32(at, true) : view.getFloat64(at, true);
+  return bits === 8 ? (view.getUint8(at) - 128) / 128 : view.getInt16(at + bits / 8 - 2, true) / 32768;
+}
+
 /** The greatest size, 0..1, of the samples in some bytes. */
-export function peakOf(bytes: Uint8Array, { bits, float }: SampleFormat): number {
+export function peakOf(bytes: Uint8Array, format: SampleFormat): number {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const size = bits / 8;
+  const size = format.bits / 8;
   let peak = 0;
   for (let at = 0; at + size <= bytes.length; at += size) {
-    let value: number;
-    if (float) value = size === 4 ? view.getFloat32(at, true) : view.getFloat64(at, true);
-    else value = size === 1 ? (bytes[at] - 128) / 128 : view.getInt16(at + size - 2, true) / 32768;
-    if (Math.abs(value) > peak) peak = Math.abs(value);
+    const value = Math.abs(sampleAt(view, at, format));
+    if (value > peak) peak = value;
   }
   return Math.min(peak, 1);
 }
