@@ -316,6 +316,9 @@ importers:
       '@mien/core':
         specifier: workspace:*
         version: link:../core
+      '@mien/settings':
+        specifier: workspace:*
+        version: link:../settings
       '@mien/stream':
         specifier: workspace:*
         version: link:../stream
@@ -672,6 +675,9 @@ importers:
       '@mien/core':
         specifier: workspace:*
         version: link:../core
+      '@mien/retarget':
+        specifier: workspace:*
+        version: link:../retarget
       '@mien/settings':
         specifier: workspace:*
         version: link:../settings

@@ -22,6 +22,11 @@ await copyFile(
   "packages/formats/node_modules/draco3dgltf/draco_decoder_gltf.wasm",
   "dist/node/draco_decoder_gltf.wasm",
 );
+// Opus's does too.
+await copyFile("packages/formats/node_modules/@evan/opus/wasm/simd.wasm", "dist/node/simd.wasm");
+await copyFile("packages/formats/node_modules/@evan/opus/wasm/opus.wasm", "dist/node/opus.wasm");
+// Its package leaves out the licence of the codec that it compiles.
+await copyFile("scripts/libopus-licence.txt", "dist/node/LIBOPUS-LICENCE.txt");
 await writeNotices(
   "dist/node/THIRD-PARTY-NOTICES.txt",
   output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : [])),

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { rm } from "node:fs/promises";
+import { appendFile, copyFile, rm } from "node:fs/promises";
 import { resolve } from "node:path";
 import { build } from "rolldown";
 import { dts } from "rolldown-plugin-dts";
@@ -50,3 +50,6 @@ await build({
   ],
   output: { dir: "dist/types" },
 });
+// Written by hand, since a source file could not add to React's types without depending on them.
+await copyFile("apps/library/element-tag.d.ts", "dist/types/element-tag.d.ts");
+await appendFile("dist/types/element.d.ts", '\nimport "./element-tag.js";\n');

@@ -23,6 +23,8 @@ const { output } = (await build({
   build: {
     outDir: OUT,
     emptyOutDir: true,
+    // An exported page finds the element's files by it.
+    manifest: "manifest.json",
     chunkSizeWarningLimit: 2000,
     reportCompressedSize: false,
     rolldownOptions: {

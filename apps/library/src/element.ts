@@ -1,3 +1,5 @@
 import { defineMienAvatar } from "@mien/stage";
 
+export type { MienAvatarElement } from "@mien/stage";
+
 defineMienAvatar();

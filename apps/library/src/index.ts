@@ -17,6 +17,12 @@ export {
   type ConnectionStatus,
   type ConnectOptions,
   connect,
+  type Player,
+  type PlayerEvents,
+  type PlayerStatus,
+  type PlayOptions,
+  playTake,
+  type TakeStage,
 } from "@mien/client";
 export {
   type Body,

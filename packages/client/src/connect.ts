@@ -10,6 +10,7 @@ import {
   type StreamTier,
   TOKEN_REVOKED,
 } from "@mien/stream";
+import { Emitter } from "./emitter.ts";
 import { Playout } from "./playout.ts";
 import { ReconnectingSocket, type SocketConstructor } from "./reconnecting-socket.ts";
 
@@ -62,8 +63,6 @@ const UNREACHABLE: Problem = {
   hint: "Check that Mien is running at that address, and that this computer can reach it.",
 };
 
-type Listeners = { [Event in keyof ConnectionEvents]: Set<(value: ConnectionEvents[Event]) => void> };
-
 /**
  * Watches a Mien stream, and reconnects until it is closed. In a page the URL may be relative.
  *
@@ -79,7 +78,7 @@ export function connect(streamUrl: string | URL, options: ConnectOptions = {}): 
   return new StreamConnection(url.href, options);
 }
 
-class StreamConnection implements Connection {
+class StreamConnection extends Emitter<ConnectionEvents> implements Connection {
   stage: StageDescription | null = null;
   status: ConnectionStatus = "connecting";
   #decoder = new StreamDecoder();
@@ -87,11 +86,11 @@ class StreamConnection implements Connection {
   /** Whether the socket that is ending was turned away for its token. */
   #wasRefused = false;
   readonly #playouts = new Map<string, Playout>();
-  readonly #listeners: Listeners = { frame: new Set(), stage: new Set(), status: new Set(), error: new Set() };
   readonly #socket: ReconnectingSocket;
   readonly #delay: number | undefined;
 
   constructor(url: string, { delay, WebSocket = globalThis.WebSocket }: ConnectOptions) {
+    super();
     if (!WebSocket) {
       throw new UserError("NO_WEBSOCKET", "This version of Node has no WebSocket of its own.", {
         hint: 'Pass one: import { WebSocket } from "ws", then connect(url, { WebSocket }).',
@@ -111,21 +110,13 @@ class StreamConnection implements Connection {
         const status = this.#wasRefused ? "refused" : "reconnecting";
         this.#wasRefused = false;
         this.#setStatus(status);
-        if (neverOpened) this.#emit("error", UNREACHABLE);
+        if (neverOpened) this.emit("error", UNREACHABLE);
       },
     });
   }
 
   sample(performer: string = this.#leadPerformer(), time: number = performance.now()): Frame | null {
     return this.#playouts.get(performer)?.sample(time / 1000) ?? null;
-  }
-
-  on<Event extends keyof ConnectionEvents>(
-    event: Event,
-    listener: (value: ConnectionEvents[Event]) => void,
-  ): () => void {
-    this.#listeners[event].add(listener);
-    return () => this.#listeners[event].delete(listener);
   }
 
   close(): void {
@@ -159,7 +150,7 @@ class StreamConnection implements Connection {
       const playout = this.#playouts.get(frame.performer) ?? this.#addPlayout(frame.performer);
       playout.delay = this.#delay ?? this.stage?.delay ?? 0;
       playout.push(frame, arrival);
-      this.#emit("frame", frame);
+      this.emit("frame", frame);
     }
   }
 
@@ -176,7 +167,7 @@ class StreamConnection implements Connection {
     for (const name of departedPerformers(this.stage, stage)) this.#playouts.delete(name);
     if (changed) this.stage = stage;
     this.#setStatus("open");
-    if (changed) this.#emit("stage", stage);
+    if (changed) this.emit("stage", stage);
   }
 
   #fail(problem: Problem): void {
@@ -185,21 +176,17 @@ class StreamConnection implements Connection {
     if (this.#wasRefused && this.stage?.performers.length) {
       this.#playouts.clear();
       this.stage = { ...this.stage, performers: [] };
-      this.#emit("stage", this.stage);
+      this.emit("stage", this.stage);
     }
     // Even after a refusal: the server may be started again on the workspace that the token is for.
     this.#socket.restart();
-    this.#emit("error", problem);
+    this.emit("error", problem);
   }
 
   #setStatus(status: ConnectionStatus): void {
     if (status === this.status) return;
     this.status = status;
-    this.#emit("status", status);
-  }
-
-  #emit<Event extends keyof ConnectionEvents>(event: Event, value: ConnectionEvents[Event]): void {
-    for (const listener of this.#listeners[event]) listener(value);
+    this.emit("status", status);
   }
 }
 

@@ -15,7 +15,7 @@ export * from "./mirror.ts";
 export * from "./numbers.ts";
 export * from "./page-policy.ts";
 export * from "./performer-name.ts";
+export * from "./resampler.ts";
 export * from "./text.ts";
 export * from "./user-error.ts";
 export * from "./validate.ts";
-export * from "./resampler.ts";

@@ -20,8 +20,9 @@ import { peek } from "./streams.ts";
 import { replaceCompanions } from "./take/companions.ts";
 import { writeAsTake } from "./take/write-take.ts";
 import { writeWav } from "./take/write-wav.ts";
+import { writeMien } from "./web/write-mien.ts";
 
-export const OUTPUT_FORMATS = ["mcap", "csv", "jsonl", "bvh", "vrma", "glb", "wav"] as const;
+export const OUTPUT_FORMATS = ["mcap", "csv", "jsonl", "bvh", "vrma", "glb", "wav", "mien"] as const;
 
 interface Format {
   /** Writes a new file at a temporary `path`. */
@@ -36,6 +37,8 @@ interface Format {
   continuous?: boolean;
   /** Whether it is made for an avatar. */
   forAvatar?: boolean;
+  /** Whether its sound can be left out. */
+  dropsVoice?: boolean;
   /** What it is for, and what to say of an input with none of that. */
   needs?: [MotionPart[], string];
   lacks?: MotionPart[];
@@ -61,6 +64,7 @@ const FORMATS: Record<(typeof OUTPUT_FORMATS)[number], Format> = {
   vrma: { write: writeVrma, continuous: true, forAvatar: true },
   glb: { write: writeGlb, continuous: true, forAvatar: true },
   wav: { write: writeWav, continuous: true },
+  mien: { write: writeMien, dropsVoice: true, shared: true, continuous: true },
 };
 
 export interface Conversion {
@@ -70,8 +74,13 @@ export interface Conversion {
 }
 
 /** Converts a motion file to the format of `output`'s extension, as a stream. The output appears whole or not at all. */
-export async function convert(input: string, output: string, options: ConvertOptions = {}, format = formatOf(output)): Promise<Conversion> {
-  const { write, afterward, shared, steady, continuous = false, forAvatar, needs, lacks } = format;
+export async function convert(
+  input: string,
+  output: string,
+  options: ConvertOptions = {},
+  format = formatOf(output),
+): Promise<Conversion> {
+  const { write, afterward, shared, steady, continuous = false, forAvatar, dropsVoice, needs, lacks } = format;
   const askedFps = options.fps === undefined ? undefined : exactFrameRate(options.fps);
   const second = typeof options.with === "string" ? { path: options.with } : options.with;
   let motion = await openMotion(input);
@@ -87,6 +96,7 @@ export async function convert(input: string, output: string, options: ConvertOpt
   if (options.reduce && !forAvatar) motion.warnings.add("--reduce has no effect, as only a GLB or VRMA has keys.");
   if (options.animationOnly && !forAvatar)
     motion.warnings.add("--animation-only has no effect, as only a GLB holds an avatar.");
+  if (options.voice === false && !dropsVoice) motion.warnings.add("--no-voice has no effect, as it is for a .mien.");
   const contents = new Contents();
 
   async function writeTo(path: string): Promise<void> {

@@ -17,6 +17,8 @@ export interface ConvertOptions extends MotionOptions {
   reduce?: boolean;
   /** Leaves the avatar's geometry, materials and textures out of a GLB. */
   animationOnly?: boolean;
+  /** False leaves the sound out of a `.mien`. */
+  voice?: boolean;
   /** Replaces an existing output. */
   force?: boolean;
   signal?: AbortSignal;

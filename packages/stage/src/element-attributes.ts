@@ -60,7 +60,7 @@ export class ElementAttributes {
   }
 
   /** The names in a list, in the stage's own spelling. */
-  performers(name: string, stage: StageDescription | null): string[] | undefined {
+  performers(name: string, stage: { performers: { name: string }[] } | null): string[] | undefined {
     const typed = this.#element.getAttribute(name)?.match(/[^,\s]([^,]*[^,\s])?/g) ?? undefined;
     if (!typed || !stage) return typed;
     const present = stage.performers.map((performer) => performer.name);
@@ -71,7 +71,7 @@ export class ElementAttributes {
     const absent = names.filter((each) => !present.includes(each));
     if (absent.length === 0) this.#reported.delete(name);
     else {
-      this.#reportOnce(name, {
+      this.reportOnce(name, {
         code: "PERFORMER_ABSENT",
         message: `Nobody called ${absent.map(quote).join(" or ")} is on stage.`,
         hint: `They will be shown when they come. On stage now: ${present.map(quote).join(", ") || "nobody"}.`,
@@ -86,12 +86,12 @@ export class ElementAttributes {
     if (!text || value !== undefined) this.#reported.delete(name);
     else {
       const message = `The option ${name} cannot be ${quote(text)}, and is ignored.`;
-      this.#reportOnce(name, { code: "OPTION_INVALID", message, hint: `Give ${wanted}.` });
+      this.reportOnce(name, { code: "OPTION_INVALID", message, hint: `Give ${wanted}.` });
     }
     return value;
   }
 
-  #reportOnce(name: string, problem: Problem): void {
+  reportOnce(name: string, problem: Problem): void {
     if (this.#reported.get(name) === problem.message) return;
     this.#reported.set(name, problem.message);
     this.#report(problem);

@@ -12,3 +12,4 @@ export * from "./codec.ts";
 export * from "./frame-json.ts";
 export * from "./frame-pack.ts";
 export * from "./text-messages.ts";
+export * from "./web-take.ts";

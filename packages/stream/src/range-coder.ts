@@ -29,6 +29,11 @@ export class RangeEncoder implements RangeCoder {
     this.#out = out;
   }
 
+  /** How far it has written. */
+  get end(): number {
+    return this.#end;
+  }
+
   begin(offset: number): void {
     this.#low = 0;
     this.#range = WINDOW;

@@ -13,9 +13,12 @@ export function addConvertCommand(program: Command): void {
     .usage("[options] <in> <out>, or <in...> --into <dir> --format <extension>")
     .argument(
       "<in>",
-      "a take (.mcap), Live Link Face .csv, take folder or .zip, Face Cap .txt, .jsonl, .bvh, .fbx or .vrma",
+      "a take (.mcap or .mien), Live Link Face .csv, take folder or .zip, Face Cap .txt, .jsonl, .bvh, .fbx or .vrma",
     )
-    .argument("[out...]", "a .mcap, .csv, .jsonl, .bvh, .vrma or .glb, or a .wav for a take's audio")
+    .argument(
+      "[out...]",
+      "a .mcap, .csv, .jsonl, .bvh, .vrma or .glb, a .mien for web pages, or a .wav for a take's audio",
+    )
     .option("--fps <rate>", "resample, to a rate such as 30, 23.976 or 24000/1001")
     .option("--from <seconds>", "start here", parseSeconds)
     .option("--until <seconds>", "end here", parseSeconds)
@@ -35,6 +38,7 @@ export function addConvertCommand(program: Command): void {
     .option("--raw", "re-run a take from its source values and layers alone")
     .option("--no-cues", "re-run a take without its layers")
     .option("--no-life", "leave out the swaying of a performer who has only a face")
+    .option("--no-voice", "leave the sound out of a .mien")
     .option("--force", "replace the output if it exists")
     .action(run);
 }

@@ -50,6 +50,7 @@ export const MOTION_EXTENSIONS = [
   ".zip",
   ".jsonl",
   ".ndjson",
+  ".mien",
   ".mcap",
   ".fbx",
   ".txt",

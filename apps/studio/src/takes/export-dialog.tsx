@@ -20,6 +20,8 @@ const FORMATS = [
   ["csv", "The face, as Live Link Face writes it"],
   ["jsonl", "Frames as JSON, for scripts"],
   ["wav", "The sound, cut to match"],
+  ["page", "A zip to upload, that plays on any site"],
+  ["mien", "A small take for a page of your own"],
   ["mcap", "A take of its own"],
 ] as const;
 
@@ -37,7 +39,7 @@ type ExportDialogProps = { onClose(): void } & (
 
 export function ExportDialog({ take, selection, onClose }: ExportDialogProps): VNode {
   const hasSound = take ? hasAudio(take) : selection.some(({ info, edits }) => info?.voice || edits.audio);
-  const formats = FORMATS.filter(([format]) => format !== "wav" || hasSound);
+  const formats = FORMATS.filter(([format]) => (format !== "wav" || hasSound) && (take || format !== "page"));
   const [format] = formats.find(([known]) => known === lastFormat.value) ?? formats[0];
   const [fps, setFps] = useState("");
   const [cues, setCues] = useState(true);
@@ -46,22 +48,28 @@ export function ExportDialog({ take, selection, onClose }: ExportDialogProps): V
   const [isAlone, setAlone] = useState(false);
   const [reduce, setReduce] = useState(false);
   const [animationOnly, setAnimationOnly] = useState(false);
+  const [voice, setVoice] = useState(true);
+  const isForWeb = format === "page" || format === "mien";
   const hasKeys = format === "glb" || format === "vrma";
-  const canHoldSeveral = !!take && take.performers.length > 1 && (format === "mcap" || format === "jsonl");
+  const canHoldSeveral = !!take && take.performers.length > 1 && (format === "mcap" || format === "jsonl" || isForWeb);
 
   const save = async (): Promise<void> => {
     const motion = { ...(fps && { fps }), ...(raw && { raw: "true" }), ...(!cues && { cues: "false" }) };
-    const query: ExportQuery = {
-      format,
+    const options: Omit<ExportQuery, "format"> = {
+      ...(isForWeb && !voice && { voice: "false" }),
       performer: !take || (canHoldSeveral && !isAlone) ? undefined : trackOf(take),
       ...(isMotion && motion),
       ...(hasKeys && reduce && { reduce: "true" }),
       ...(format === "glb" && animationOnly && { animationOnly: "true" }),
     };
-    const file = take ? `${take.name}.${format}` : "takes.zip";
-    const warnings = await (take
-      ? download(file, takeApi.export.$get, { param: { name: take.name }, query })
-      : download(file, api.takes.export.$post, { query, json: { takes: selection.map(({ name }) => name) } }));
+    const file = take ? `${take.name}.${format === "page" ? "zip" : format}` : "takes.zip";
+    const param = { name: take?.name ?? "" };
+    const json = { takes: selection?.map(({ name }) => name) ?? [] };
+    const warnings = await (format === "page"
+      ? download(file, takeApi.page.$get, { param, query: options })
+      : take
+        ? download(file, takeApi.export.$get, { param, query: { ...options, format } })
+        : download(file, api.takes.export.$post, { query: { ...options, format }, json }));
     onClose();
     if (warnings.length === 0) return;
     const toast: Toast = { tone: "warning", message: `Check the export ${file}`, hint: warnings.join(" ") };
@@ -96,6 +104,7 @@ export function ExportDialog({ take, selection, onClose }: ExportDialogProps): V
         {canHoldSeveral && <Switch label={`Only ${trackOf(take)}`} checked={isAlone} onChange={setAlone} />}
         <Switch label="With cues and layers" checked={cues} onChange={setCues} />
         <Switch label="Raw" hint="Source values, without calibration or smoothing." checked={raw} onChange={setRaw} />
+        {isForWeb && hasSound && <Switch label="With the voice" checked={voice} onChange={setVoice} />}
         {hasKeys && (
           <Switch
             label="Fewer keys"
@@ -113,6 +122,9 @@ export function ExportDialog({ take, selection, onClose }: ExportDialogProps): V
           />
         )}
       </fieldset>
+      {format === "page" && (
+        <p class="muted">Visitors can download the avatar's file, so check that its licence lets you share it.</p>
+      )}
     </Dialog>
   );
 }

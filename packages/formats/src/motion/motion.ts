@@ -1,11 +1,12 @@
 import type { Span } from "@mien/api";
 import { DEFAULT_PERFORMER, type Frame, quote, UserError } from "@mien/core";
 import type { PerformanceEvent } from "@mien/events";
+import type { StageChange } from "@mien/settings";
 import { type AudioTrack, noSuchPerformer, type Take } from "@mien/takes";
 import type { OnProgress } from "../input.ts";
 import { clip } from "./resample.ts";
 
-export type MotionKind = "take" | "csv" | "jsonl" | "bvh" | "vrma" | "fbx" | "txt";
+export type MotionKind = "take" | "csv" | "jsonl" | "bvh" | "vrma" | "fbx" | "txt" | "mien";
 
 export const WHOLE: Span = { from: -Infinity, until: Infinity };
 
@@ -52,6 +53,8 @@ export interface Motion {
   take: Take | null;
   /** The sound of a capture that has one. */
   sound?: AudioTrack;
+  /** The changes of the stage in a file that is no take and has them. */
+  stage?: StageChange[];
   /** The file that some of its parts come from, and what to add to that one's times. */
   second?: { motion: Motion; shift: number };
 }

@@ -4,6 +4,7 @@ import { DEFAULT_PERFORMER, type Frame, HAND_SIDES, type SkeletonDocument, UserE
 import { isCapture, type PerformanceEvent, type SourceFace } from "@mien/events";
 import { explainFileError, readBytes } from "@mien/files";
 import { perform, SAME_CAPTURE } from "@mien/pipeline";
+import { withFiles } from "@mien/settings";
 import { Subject } from "rxjs";
 import { readBvh } from "../bvh/read-bvh.ts";
 import { readLiveLinkCsv } from "../csv/read-csv.ts";
@@ -17,6 +18,7 @@ import { type Moment, performedHands } from "../skeleton/file-hands.ts";
 import { firstOf } from "../streams.ts";
 import { openTakeMotion } from "../take/open-take.ts";
 import { readVrma } from "../vrma/read-vrma.ts";
+import { readMien, webTakeFrames } from "../web/read-mien.ts";
 import { rateOfFrameTime } from "./frame-rate.ts";
 import { framesToEvents } from "./frames-to-events.ts";
 import { type Motion, type MotionKind, type Reading, WHOLE } from "./motion.ts";
@@ -33,6 +35,7 @@ export const MOTION_KINDS = new Map<string, MotionKind>([
   [".vrma", "vrma"],
   [".fbx", "fbx"],
   [".txt", "txt"],
+  [".mien", "mien"],
 ]);
 
 /** Tells by extension, but a folder is a Live Link Face take, and a text must be Face Cap's. Null for anything else. */
@@ -59,7 +62,15 @@ export async function openMotion(path: string): Promise<Motion> {
     let input = fileInput(path, stats.size);
     if (stats.isDirectory()) input = await captureInFolder(path, warn);
     else if (/\.zip$/i.test(path)) input = await captureInZip(path, warn);
-    const open = { csv: openCsv, jsonl: openJsonl, bvh: openBvh, vrma: openVrma, fbx: openFbx, txt: openFaceCap }[kind];
+    const open = {
+      csv: openCsv,
+      jsonl: openJsonl,
+      bvh: openBvh,
+      vrma: openVrma,
+      fbx: openFbx,
+      txt: openFaceCap,
+      mien: openMien,
+    }[kind];
     return { path, file: stats.isDirectory() ? input.name : path, kind, warnings, ...(await open(input, warn)) };
   } catch (error) {
     throw explainFileError(error, path);
@@ -180,6 +191,27 @@ const MAX_VRMA_BYTES = 256 * 2 ** 20;
 async function openVrma(input: Input, warn: Warn): Promise<Capture> {
   const { times, frameAt } = await readVrma(await readBytes(input.name, MAX_VRMA_BYTES), input.name, warn);
   return finishedFrames(input, (reading) => counted(times.length, (index) => frameAt(times[index]), reading));
+}
+
+async function openMien(input: Input, warn: Warn): Promise<Capture> {
+  const { take, sound } = await readMien(input, warn);
+  const capture = finishedFrames(input, (reading) => webTakeFrames(take, reading));
+  const names = take.performers.map(({ name }) => name);
+  // The files that it names lie beside it, and in no workspace.
+  const stage = take.stage.map(({ t, state }) => ({ t, state: withFiles(state, () => null) }));
+  return {
+    ...capture,
+    performers: [...new Set(names.includes(performer) ? [performer, ...names] : names)],
+    sound,
+    stage,
+    async *events(reading) {
+      let next = 0;
+      for await (const event of capture.events(reading)) {
+        for (; stage[next]?.t <= event.at; next++) yield { type: "stage", at: stage[next].t, state: stage[next].state };
+        yield event;
+      }
+    },
+  };
 }
 
 /** A file of canonical frames, which need the pipeline only to be smoothed. */

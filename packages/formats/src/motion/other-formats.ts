@@ -23,7 +23,7 @@ const CONVERSIONS: [extensions: RegExp, way: string][] = [
 export function howToConvert(path: string): string {
   return (
     CONVERSIONS.find(([extensions]) => extensions.test(extname(path).toLowerCase()))?.[1] ??
-    "Give a take (.mcap), a Live Link Face .csv, take folder or .zip, a Face Cap .txt, or a .jsonl, .bvh, .fbx or .vrma. " +
+    "Give a take (.mcap or .mien), a Live Link Face .csv, take folder or .zip, a Face Cap .txt, or a .jsonl, .bvh, .fbx or .vrma. " +
       `For another format, open it in Blender or the program that made it, and ${THROUGH_BLENDER}.`
   );
 }

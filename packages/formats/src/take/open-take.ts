@@ -1,5 +1,6 @@
 import type { Span } from "@mien/api";
 import type { Frame } from "@mien/core";
+import type { StageChange } from "@mien/settings";
 import { type AudioTrack, openAudio, openTake, retunedFrames, type Take } from "@mien/takes";
 import { isDriven, type Motion, type MotionOptions, WHOLE } from "../motion/motion.ts";
 import { CLIP_MARGIN } from "../motion/resample.ts";
@@ -51,6 +52,13 @@ export function soundOf(motion: Motion, shift = 0): Sound | undefined {
   if (sound) return { take: null, shift, open: async () => sound };
   if (take?.edits.audio || take?.info.voice) return { take, shift, open: () => openAudio(take) };
   return second && soundOf(second.motion, second.shift);
+}
+
+/** The stage that the first of a motion's files to have one recorded, in the motion's times. */
+export async function stageOf({ take, stage, second }: Motion): Promise<StageChange[]> {
+  const own = stage ?? (await take?.stage()) ?? [];
+  if (own.length > 0 || !second) return own;
+  return (await stageOf(second.motion)).map(({ t, state }) => ({ t: t + second.shift, state }));
 }
 
 /** `main` is in every show, even when the only phone drives someone else. */

@@ -5,6 +5,7 @@ import { FRAME_PARTS, MAX_EXPORTED_TAKES, WARNINGS_HEADER } from "@mien/api";
 import { oneLine, quote, UserError } from "@mien/core";
 import { describeSize, temporaryPathIn } from "@mien/files";
 import { OUTPUT_FORMATS, parseFrameRate } from "@mien/formats";
+import { stageStateOf } from "@mien/settings";
 import type { Take } from "@mien/takes";
 import { type Context, Hono } from "hono";
 import pLimit from "p-limit";
@@ -39,8 +40,11 @@ const exportQuerySchema = z.object({
   cues: z.stringbool().optional(),
   life: z.stringbool().optional(),
   playback: z.stringbool().optional(),
+  voice: z.stringbool().optional(),
 });
 type ExportQuery = z.infer<typeof exportQuerySchema>;
+
+const pageQuerySchema = exportQuerySchema.omit({ format: true, reduce: true, animationOnly: true });
 
 const selectionSchema = z.strictObject({ takes: z.array(z.string()).min(1).max(MAX_EXPORTED_TAKES) });
 
@@ -56,7 +60,7 @@ export function exportRoute(context: ServerContext, store: TakeStore, worker: Jo
   async function exportTake(take: Take, query: ExportQuery, folder: string, signal: AbortSignal): Promise<Exported> {
     const { format, ...options } = query;
     const lead = await store.choosePerformer(take, options.performer);
-    const holdsEveryone = format === "mcap" || format === "jsonl";
+    const holdsEveryone = format === "mcap" || format === "jsonl" || format === "mien";
     const performer = holdsEveryone ? options.performer : lead;
     const worn = (context.performers.find(lead)?.avatar ?? context.stage.builtIn).path;
     const avatar = format === "glb" || (format === "vrma" && /\.vrm$/i.test(worn)) ? worn : undefined;
@@ -68,6 +72,16 @@ export function exportRoute(context: ServerContext, store: TakeStore, worker: Jo
     const output = join(folder, `export.${format}`);
     const { warnings } = await worker.run("convert", take.path, { ...options, performer, avatar, output }, signal);
     return { path: output, warnings: [...leftOut, ...settleUnfinished(warnings, recorder.isWriting(take.path))] };
+  }
+
+  /** What a picture of a take needs, and the take does not hold. */
+  function stageSetting() {
+    const { workspace, settings, stage, performers } = context;
+    return {
+      avatar: stage.builtIn.path,
+      avatars: Object.fromEntries(performers.list().map(({ name, avatar }) => [name, avatar.path])),
+      workspace: { dir: workspace.dir, stage: stageStateOf(settings.current.stage) },
+    };
   }
 
   /** A take that fails is a warning, unless all do. */
@@ -146,6 +160,31 @@ export function exportRoute(context: ServerContext, store: TakeStore, worker: Jo
         return { path, warnings };
       };
       return download(request, `${posix.basename(name)}.${query.format}`, write, "mien convert prints");
+    })
+    .get("/takes/:name/page", validated("query", pageQuerySchema), async (request) => {
+      const name = withoutExtension(request.req.param("name"));
+      const take = await store.open(name);
+      const title = posix.basename(name);
+      const write = async (temporary: string, signal: AbortSignal): Promise<Exported> => {
+        const folder = join(temporary, "page");
+        const asked = {
+          ...request.req.valid("query"),
+          ...stageSetting(),
+          title,
+          folder,
+          web: join(context.options.assets, "web"),
+        };
+        const { files, warnings } = await worker.run("page", take.path, asked, signal);
+        const path = join(temporary, "page.zip");
+        await worker.run(
+          "zip",
+          path,
+          files.map((file) => ({ path: join(folder, file), name: file })),
+          signal,
+        );
+        return { path, warnings: settleUnfinished(warnings, recorder.isWriting(take.path)) };
+      };
+      return download(request, `${title}.zip`, write, "mien convert prints");
     })
     .post("/takes/export", validated("query", exportQuerySchema), validated("json", selectionSchema), (request) => {
       const names = [...new Set(request.req.valid("json").takes.map(withoutExtension))];

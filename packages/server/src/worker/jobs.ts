@@ -11,7 +11,9 @@ import {
   MAX_AVATAR_BYTES,
   motionFrames,
   openMotion,
+  type PageOptions,
   readAvatar,
+  writePage,
 } from "@mien/formats";
 import type { AvatarReport } from "@mien/retarget";
 import { packFrames } from "@mien/stream";
@@ -120,6 +122,10 @@ export const JOBS = {
     for (const { path, name } of files) zip.addFile(path, name, { compressionLevel: 1 });
     zip.end();
     await writeFile(output, stream, { signal }).catch(throwExplained(output));
+  },
+
+  page(path: string, asked: PageOptions & { folder: string }, signal: AbortSignal) {
+    return writePage(path, asked.folder, { ...asked, signal });
   },
 
   convert(path: string, asked: ConvertOptions & { output: string }, signal: AbortSignal): Promise<Conversion> {
