@@ -1,40 +1,15 @@
-import { execFile } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { promisify } from "node:util";
 import { UNIT } from "@mien/core";
-import { PNG } from "pngjs";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { blending } from "../released/manual.ts";
-import { launchBrowser, watchErrors } from "../support/browser.ts";
 import { cuesOn, startDesktop, switchOnHotkeys } from "../support/desktop.ts";
 import { describeWith } from "../support/needs.ts";
-import { dataPath, outputPath, ROOT } from "../support/paths.ts";
-import { runMien, spawnServer, temporaryFolder } from "../support/server.ts";
+import { dataPath, ROOT } from "../support/paths.ts";
+import { runMien, spawnServer } from "../support/server.ts";
 import { watchStream } from "../support/stream-client.ts";
-import { serveFolder, writeViteProject } from "./vite-project.ts";
-
-// As a user's own shell would be, without what `npm run` and vitest add.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(npm_|NODE_ENV|NODE_PATH|VITEST)/.test(name)),
-);
-
-async function run(cwd, program, ...args) {
-  const { stdout } = await promisify(execFile)(program, args, { cwd, env }).catch((error) => {
-    throw new Error(`${program} ${args.join(" ")} failed:\n${error.stdout}${error.stderr}`);
-  });
-  return stdout;
-}
-
-async function install(...packages) {
-  const project = temporaryFolder();
-  writeFileSync(join(project, "package.json"), '{"private":true,"type":"module"}');
-  await run(project, "npm", "install", "--no-audit", "--no-fund", ...packages);
-  return project;
-}
-
-const commandIn = (project) => join(project, "node_modules", ".bin", "mien");
+import { commandIn, env, install, pack, run } from "./project.ts";
 
 /** A real capture with a saved smile, on a real avatar, to a viewer, into a take and out as a GLB. */
 async function runMainJob(project) {
@@ -68,18 +43,11 @@ describeWith(["data", "git"], "installed from its git URL", () => {
   });
 });
 
-describeWith(["data", "chromium", "Xvfb", "xdotool"], "installed from the packed tarball", () => {
-  const manual = readFileSync(join(ROOT, "docs", "library.md"), "utf8");
+describeWith(["data", "Xvfb", "xdotool"], "installed from the packed tarball", () => {
   let project;
 
   beforeAll(async () => {
-    const folder = temporaryFolder();
-    const tarball = (await run(ROOT, "npm", "pack", "--silent", "--pack-destination", folder)).trim();
-    const { dependencies } = JSON.parse(readFileSync(join(ROOT, "scripts", "package.json"), "utf8"));
-    const tools = ["vite", "typescript", "@types/three", "@types/node"].map((name) => `${name}@${dependencies[name]}`);
-    project = await install(join(folder, tarball), "three@0.188.0", ...tools);
-    for (const [, name, code] of manual.matchAll(/```ts\n\/\/ (\S+)\n(.*?)```/gs))
-      writeFileSync(join(project, name), code);
+    project = await install(await pack());
   }, 600_000);
 
   test("it runs the main job", () => runMainJob(project));
@@ -94,61 +62,8 @@ describeWith(["data", "chromium", "Xvfb", "xdotool"], "installed from the packed
     await expect.poll(() => cuesOn(server)).toEqual(["grin"]);
   });
 
-  test("the manual's examples type-check, and those for Node run", async () => {
-    const options = "--strict --target es2023 --module nodenext --types node --outDir out".split(" ");
-    await run(project, "npx", "tsc", ...options, "avatar.ts", "with-mixer.ts", "blending.ts", "hands.ts", "server.ts");
-    // three-vrm's own types need the settings of Vite's template.
-    await run(
-      project,
-      "npx",
-      "tsc",
-      ..."--strict --target es2023 --module preserve --skipLibCheck --noEmit vrm.ts".split(" "),
-    );
-    expect(await run(project, "node", "out/blending.js")).toContain("mouthSmileLeft: 0.4");
-    expect(await run(project, "node", "out/hands.js")).toMatch(/-0\.6.*0\.5 0/s);
-    expect(await run(project, "node", "out/server.js")).toMatch(/\/mien\/viewer\/\?token=\w+ .*1/);
-    await run(project, "node", "--input-type=module", "--eval", 'import "mien/element"');
-  });
-
   test("the blending example of release 0.1.0 runs", async () => {
     writeFileSync(join(project, "released.mjs"), blending);
     expect(await run(project, "node", "released.mjs")).toContain("{ mouthSmileLeft: 0.4 }");
   });
-
-  test("the manual's examples show a live avatar in a Vite project and in a plain page", async () => {
-    const server = await spawnServer(["--raw"], { cli: commandIn(project), env });
-    onTestFinished(() => server.close());
-    writeViteProject(project, server, manual.match(/```html\n(.*?)```/s)[1]);
-    await run(project, "npx", "vite", "build");
-    const site = await serveFolder(join(project, "dist"));
-    const browser = await launchBrowser();
-    onTestFinished(() => browser.close());
-
-    for (const name of ["index", "plain"]) {
-      await server.call("DELETE", "/performers/main/layers", { fade: 0 });
-      const page = await browser.newPage({ viewport: { width: 320, height: 320 } });
-      const errors = watchErrors(page);
-      await page.goto(`${site}/${name}.html`);
-      const darkPixels = async () => countDark(await page.screenshot({ path: outputPath("installed", `${name}.png`) }));
-      await expect.poll(darkPixels).toBeGreaterThan(500);
-      const closed = await darkPixels();
-      await server.call("PUT", "/performers/main/layers/open", { face_units: { jawOpen: 1 }, fade: 0 });
-      await expect.poll(darkPixels).toBeGreaterThan(closed + 200);
-      expect(errors).toEqual([]);
-      await page.close();
-    }
-
-    const page = await browser.newPage();
-    await page.goto(`${site}/models.html`);
-    const shown = () => page.evaluate(() => globalThis.step?.());
-    await expect.poll(shown).toEqual({ vrmTalks: true, glbTalks: true, clipPlays: true, plain: "AVATAR_NEEDS_PLUGIN" });
-  });
 });
-
-/** Dark pixels in the lower half of a face, which an open mouth adds to. */
-function countDark(screenshot) {
-  const { data } = PNG.sync.read(screenshot);
-  let count = 0;
-  for (let i = data.length / 2; i < data.length; i += 4) if (data[i + 1] < 110) count++;
-  return count;
-}

@@ -31,7 +31,7 @@ export const RUNNERS = {
   },
   "blender/extension.test.ts": { python: ["blender"] },
   "installed/clone.test.ts": { sh: ["README"] },
-  "installed/installed.test.ts": { ts: ["library"], html: ["library"] },
+  "installed/library.test.ts": { ts: ["library"], tsx: ["library"], html: ["library"] },
   "stream/relay-security.test.ts": { conf: ["streaming"] },
 };
 
