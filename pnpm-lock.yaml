@@ -99,6 +99,9 @@ importers:
       '@mien/formats':
         specifier: workspace:*
         version: link:../../packages/formats
+      '@mien/headless':
+        specifier: workspace:*
+        version: link:../../packages/headless
       '@mien/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
@@ -174,6 +177,9 @@ importers:
       '@mien/blend':
         specifier: workspace:*
         version: link:../../packages/blend
+      '@mien/camera':
+        specifier: workspace:*
+        version: link:../../packages/camera
       '@mien/character':
         specifier: workspace:*
         version: link:../../packages/character
@@ -186,6 +192,9 @@ importers:
       '@mien/dialects':
         specifier: workspace:*
         version: link:../../packages/dialects
+      '@mien/landmarks':
+        specifier: workspace:*
+        version: link:../../packages/landmarks
       '@mien/pipeline':
         specifier: workspace:*
         version: link:../../packages/pipeline
@@ -222,6 +231,12 @@ importers:
 
   apps/tasks:
     dependencies:
+      '@mien/api':
+        specifier: workspace:*
+        version: link:../../packages/api
+      '@mien/camera':
+        specifier: workspace:*
+        version: link:../../packages/camera
       '@mien/core':
         specifier: workspace:*
         version: link:../../packages/core
@@ -288,9 +303,24 @@ importers:
       '@mediapipe/tasks-vision':
         specifier: 'catalog:'
         version: 1.2.3
+      '@mien/api':
+        specifier: workspace:*
+        version: link:../api
+      '@mien/core':
+        specifier: workspace:*
+        version: link:../core
       '@mien/landmarks':
         specifier: workspace:*
         version: link:../landmarks
+      '@mien/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@mien/settings':
+        specifier: workspace:*
+        version: link:../settings
+      mediabunny:
+        specifier: 'catalog:'
+        version: 1.66.7
 
   packages/character:
     dependencies:

@@ -14,12 +14,18 @@ const pages = ["apps/viewer", "apps/studio", "apps/tasks"].flatMap((app) =>
     .map((name) => resolve(app, name)),
 );
 
+/** A worker is bundled apart, and reaches the pages' output as a file that no longer says what it holds. */
+const workerModules: string[] = [];
+
 const { output } = (await build({
   configFile: false,
   root: "apps",
   // Relative, so that the pages work under a reverse proxy's path prefix.
   base: "./",
   logLevel: "warn",
+  worker: {
+    plugins: () => [{ name: "notices", renderChunk: (_, { moduleIds }) => void workerModules.push(...moduleIds) }],
+  },
   build: {
     outDir: OUT,
     emptyOutDir: true,
@@ -37,12 +43,14 @@ const { output } = (await build({
   },
 })) as Rolldown.RolldownOutput;
 
-await writeNotices(
-  join(OUT, "assets", "THIRD-PARTY-NOTICES.txt"),
-  output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : [])),
-);
+await writeNotices(join(OUT, "assets", "THIRD-PARTY-NOTICES.txt"), [
+  ...output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : [])),
+  ...workerModules,
+]);
 // Compressed once here, and not for each of thousands of viewers.
 for (const name of await readdir(join(OUT, "assets"))) {
+  // MediaPipe's runtime is for the performer's own browser, and a copy would add 5 MB to every install.
+  if (name.startsWith("vision_wasm")) continue;
   const path = join(OUT, "assets", name);
   if (/\.(js|css|wasm)$/.test(name)) await writeFile(`${path}.gz`, await promisify(gzip)(await readFile(path)));
 }

@@ -30,6 +30,7 @@ export const RUNNERS = {
     nginx: ["streaming"],
   },
   "blender/extension.test.ts": { python: ["blender"] },
+  "studio/video-takes.test.ts": { sh: ["camera"] },
   "installed/clone.test.ts": { sh: ["README"] },
   "installed/library.test.ts": { ts: ["library"], tsx: ["library"], html: ["library"] },
   "stream/relay-security.test.ts": { conf: ["streaming"] },

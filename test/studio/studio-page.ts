@@ -16,10 +16,10 @@ export const PHONE = { width: 390, height: 844 };
  * One browser for a suite. Gives the function that opens a page in it, with storage of its own.
  * Software WebGL eats a core, so a page gets the avatar only if it asks, and then draws it once a second.
  */
-export function useBrowser() {
+export function useBrowser(extraArgs = () => []) {
   let browser;
   beforeAll(async () => {
-    browser = await launchBrowser([...FAKE_MICROPHONE, PAINT_ON_CPU]);
+    browser = await launchBrowser([...FAKE_MICROPHONE, PAINT_ON_CPU, ...extraArgs()]);
   });
   afterAll(() => browser.close());
 

@@ -22,7 +22,7 @@ export async function mapFrames(path, look) {
   const answers = [];
   for await (const sample of new VideoSampleSink(track).samples()) {
     const frame = sample.toVideoFrame();
-    answers.push(look(frame, sample.timestamp));
+    answers.push(await look(frame, sample.timestamp));
     frame.close();
     sample.close();
   }

@@ -31,6 +31,11 @@ export function addListenOptions(command: Command): Command {
     .option("--json", "print one line of JSON when ready");
 }
 
+export const modelsOption = (): Option =>
+  new Option("--models <dir>", "a folder with the camera's three model files, in place of a download").env(
+    "MIEN_MODELS",
+  );
+
 export interface NatsFlags {
   nats?: string;
   natsSubject?: string;

@@ -12,3 +12,17 @@ export function remembered<T>(name: string, initial: T): Signal<T> {
     return signal(initial);
   }
 }
+
+/** Whether a device was on just before this page was reloaded. It is kept for this tab alone, so no other switches one on. */
+export function wasOnBeforeReload(name: string, isOn: () => boolean): boolean {
+  const key = `mien.v1.${name}`;
+  const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  try {
+    const wasOn = sessionStorage.getItem(key) === "true" && visit?.type === "reload";
+    addEventListener("pagehide", () => sessionStorage.setItem(key, String(isOn())));
+    return wasOn;
+  } catch {
+    // Storage is switched off.
+    return false;
+  }
+}

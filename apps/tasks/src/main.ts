@@ -5,7 +5,9 @@ import type { TaskOutcome } from "@mien/headless";
 type Task = (input: never, onProgress: (fraction: number) => void) => Promise<unknown>;
 
 /** By name, each task's module, which is loaded only when it is asked for. */
-const TASKS: Record<string, () => Promise<{ run: Task }>> = {};
+const TASKS: Record<string, () => Promise<{ run: Task }>> = {
+  trackVideo: () => import("./track-video.ts"),
+};
 
 const PROGRESS_MS = 100;
 let nextReport = 0;

@@ -1,5 +1,6 @@
 export * from "./avatars.ts";
 export * from "./calibration.ts";
+export * from "./camera.ts";
 export * from "./library.ts";
 export * from "./model-formats.ts";
 export * from "./recording.ts";

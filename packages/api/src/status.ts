@@ -2,6 +2,7 @@ import type { Extras, FaceWeights, Frame, Problem } from "@mien/core";
 import type { Cue, Settings, SourcePart } from "@mien/settings";
 import type { WornAvatar } from "./avatars.ts";
 import type { BodyCaptureStatus, FaceCaptureStatus } from "./calibration.ts";
+import type { CameraStatus } from "./camera.ts";
 import type { ActiveLayerList } from "./library.ts";
 import type { PlaybackStatus, RecordingStatus } from "./recording.ts";
 import type { SourcesStatus, VmcOutputStatus } from "./sources.ts";
@@ -65,7 +66,7 @@ export interface StreamStatus {
 }
 
 /** `GET /api/status`. */
-export interface Status extends SourcesStatus, StreamStatus, CuesStatus {
+export interface Status extends SourcesStatus, StreamStatus, CuesStatus, CameraStatus {
   raw: boolean;
   performers: PerformerStatus[];
   vmcOut: VmcOutputStatus[];

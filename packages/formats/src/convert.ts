@@ -1,8 +1,9 @@
+import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { extname } from "node:path";
 import type { Span } from "@mien/api";
 import { type Frame, UserError } from "@mien/core";
-import { errorCode, writeAtomically } from "@mien/files";
+import { explainFileError, writeAtomically } from "@mien/files";
 import { companionsOf } from "@mien/takes";
 import { writeBvh } from "./bvh/write-bvh.ts";
 import { writeCsv } from "./csv/write-csv.ts";
@@ -136,10 +137,7 @@ export async function convert(
     }
   }
 
-  await writeAtomically(output, writeTo, { overwrite: options.force }).catch((error) => {
-    if (errorCode(error) !== "FILE_EXISTS") throw error;
-    throw new UserError(error.code, error.message, { hint: "Pick another name, or add --force to replace it." });
-  });
+  await writeAtomically(output, writeTo, { overwrite: options.force }).catch(throwWithForceHint);
   await afterward?.(output, motion, { from: contents.first, until: contents.last });
   const { holds } = contents;
   if (needs && !needs[0].some((part) => holds.includes(part))) motion.warnings.add(needs[1]);
@@ -149,6 +147,18 @@ export async function convert(
       `The input's ${lost} were left out, as the format has no place for them. A GLB, VRMA or JSONL has.`,
     );
   return { frames: contents.frames, seconds: contents.seconds, warnings: [...motion.warnings] };
+}
+
+/** Refuses now an output that `convert` would, for a caller who has long work to do first. */
+export async function checkOutput(output: string, inputs: (string | undefined)[], { force }: ConvertOptions) {
+  formatOf(output);
+  await refuseToReplace(output, inputs);
+  if (!force && existsSync(output)) throwWithForceHint(explainFileError({ code: "EEXIST" }, output));
+}
+
+function throwWithForceHint(error: unknown): never {
+  if (!(error instanceof UserError) || error.code !== "FILE_EXISTS") throw error;
+  throw new UserError(error.code, error.message, { hint: "Pick another name, or add --force to replace it." });
 }
 
 function formatOf(output: string): Format {

@@ -7,6 +7,7 @@ import { startAvatars } from "./avatars/routes.ts";
 import { startBlender } from "./blender/routes.ts";
 import { startBodyCalibration } from "./calibration/body.ts";
 import { startFaceCalibration } from "./calibration/face.ts";
+import { startCamera } from "./camera/routes.ts";
 import { startClips } from "./clips/routes.ts";
 import type { ServerContext } from "./context.ts";
 import { startCues } from "./cues/routes.ts";
@@ -48,6 +49,7 @@ export async function startFeatures(context: ServerContext, own: Own, status: ()
     live: startLiveSocket(context, preview.demo, studios, status),
     libraries: own(startLibraries(context)),
     clips: own(startClips(context)),
+    camera: own(startCamera(context)),
     avatars: own(startAvatars(context)),
     show: {
       status: () => ({
@@ -101,6 +103,7 @@ function apiRoutes(context: ServerContext, features: Features, { status, links }
     .route("/", features.libraries.routes)
     .route("/", trashRoutes(context))
     .route("/", features.clips.routes)
+    .route("/", features.camera.routes)
     .route("/", features.avatars.routes)
     .route("/", layerRoutes(context))
     .route("/", features.cues.routes)

@@ -1,12 +1,13 @@
 import { fileURLToPath } from "node:url";
 import type { Notice } from "@mien/api";
+import type { ModelOptions } from "./camera/model-store.ts";
 import type { ListenOptions } from "./http/http-server.ts";
 import type { NatsOptions } from "./relay/nats-link.ts";
 
 /** `dist/`, as seen from the bundle's chunks in `dist/node/`. */
 export const BUNDLED_ASSETS = fileURLToPath(new URL("..", import.meta.url));
 
-export interface ServerOptions extends ListenOptions {
+export interface ServerOptions extends ListenOptions, ModelOptions {
   /** The workspace. Default: `~/Mien`. */
   dir?: string;
   /** A file for the performer `main` to wear in this run. */

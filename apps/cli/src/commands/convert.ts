@@ -3,7 +3,7 @@ import { join, parse, resolve } from "node:path";
 import { countOf, oneLine, UserError } from "@mien/core";
 import type { ConvertOptions, SecondMotion } from "@mien/formats";
 import type { Command } from "commander";
-import { parseSeconds } from "../options.ts";
+import { modelsOption, parseSeconds } from "../options.ts";
 import { printProblem, printWarning, withProgressBar } from "../terminal.ts";
 
 export function addConvertCommand(program: Command): void {
@@ -13,7 +13,7 @@ export function addConvertCommand(program: Command): void {
     .usage("[options] <in> <out>, or <in...> --into <dir> --format <extension>")
     .argument(
       "<in>",
-      "a take (.mcap or .mien), Live Link Face .csv, take folder or .zip, Face Cap .txt, .jsonl, .bvh, .fbx or .vrma",
+      "a take (.mcap or .mien), Live Link Face .csv, take folder or .zip, Face Cap .txt, .jsonl, .bvh, .fbx, .vrma, or a video to track",
     )
     .argument(
       "[out...]",
@@ -39,6 +39,7 @@ export function addConvertCommand(program: Command): void {
     .option("--no-cues", "re-run a take without its layers")
     .option("--no-life", "leave out the swaying of a performer who has only a face")
     .option("--no-voice", "leave the sound out of a .mien")
+    .addOption(modelsOption())
     .option("--force", "replace the output if it exists")
     .action(run);
 }
@@ -99,9 +100,13 @@ async function convertFile(input: string, output: string, options: ConvertOption
   const { convert } = await import("@mien/formats");
   // This runs from dist/cli.js, beside the character.
   const avatar = options.avatar ?? (/\.glb$/i.test(output) ? join(import.meta.dirname, "character.glb") : undefined);
-  const { frames, seconds, warnings } = await withProgressBar("Converting", (onProgress) =>
-    convert(input, output, { ...options, avatar, onProgress }),
-  );
+  const write = (input: string, options: ConvertOptions) =>
+    withProgressBar("Converting", (onProgress) => convert(input, output, { ...options, avatar, onProgress }));
+  const { isVideoFile } = await import("@mien/api");
+  const hasVideo = isVideoFile(input) || isVideoFile((options.with as SecondMotion | undefined)?.path ?? "");
+  const { frames, seconds, warnings } = hasVideo
+    ? await (await import("../track-video.ts")).withVideosTracked(input, output, options, import.meta.dirname, write)
+    : await write(input, options);
   for (const warning of warnings) printWarning(prefix + warning);
   const count = /\.wav$/i.test(output) ? "" : `${countOf(frames, "frame")}, `;
   console.log(oneLine(`Wrote ${output}: ${count}${seconds.toFixed(3)} s.`));

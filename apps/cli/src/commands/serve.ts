@@ -1,6 +1,6 @@
 import type { ServerOptions } from "@mien/server";
 import type { Command } from "commander";
-import { addListenOptions, addNatsOptions, type NatsFlags, natsOptionsFrom } from "../options.ts";
+import { addListenOptions, addNatsOptions, modelsOption, type NatsFlags, natsOptionsFrom } from "../options.ts";
 import { followSources } from "../serve/follow-sources.ts";
 import { beforeExit } from "../signals.ts";
 import { printProblem } from "../terminal.ts";
@@ -22,6 +22,7 @@ export function addServeCommand(program: Command): void {
     .option("--phone <address>", "ask the phone at this address to send; may be repeated", collect)
     .option("--vmc-out <host:port>", "send the performance on as VMC")
     .option("--raw", "source values and layers only: no calibration, smoothing, correction, idle motion, life or demo")
+    .addOption(modelsOption())
     .option("--no-open", "do not open the studio in a browser")
     .allowExcessArguments();
   addNatsOptions(addListenOptions(command)).action(serve);

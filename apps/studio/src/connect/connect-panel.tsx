@@ -11,6 +11,7 @@ import { Segmented } from "../ui/choice.tsx";
 import { Panel, Section } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
 import { AppGuide, AskedPhones } from "./app-guide.tsx";
+import { CameraSection } from "./camera-section.tsx";
 import { silences } from "./diagnoses.ts";
 import { PartSections } from "./parts.tsx";
 import { SourceCard } from "./source-card.tsx";
@@ -72,6 +73,7 @@ export function ConnectPanel(): VNode {
       {refusedSenders.value.map((problem) => (
         <Note key={problem.message} tone="warning" problem={problem} />
       ))}
+      <CameraSection />
       <PartSections />
       <Sources />
       <AddPhone key={liveCount.value} />

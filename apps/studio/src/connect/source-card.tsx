@@ -65,7 +65,7 @@ export function AdmitButtons({ id }: { id: string }): VNode {
 }
 
 function Signal({ source: { rate, jitterMs, loss, tracking, tracks } }: { source: SourceStatus }): VNode {
-  const hands = tracks.some((part) => part.startsWith("hand_")) && tracking.body === "none" ? ["hands"] : [];
+  const hands = tracks.some((part) => part.startsWith("hand_")) ? ["hands"] : [];
   const tracked = [...(["face", "body"] as const).filter((part) => tracking[part] === "live"), ...hands].join(", ");
   const figures = {
     Rate: `${Math.round(rate)} fps`,

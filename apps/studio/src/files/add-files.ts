@@ -2,21 +2,13 @@ import { howToConvertModel } from "@mien/api";
 import { UserError } from "@mien/core";
 import { clipImporter } from "../expressions/clips.tsx";
 import { libraryImporter } from "../expressions/library.ts";
-import { problemOf } from "../server/api.ts";
 import { showsRecentChanges } from "../shell/recent-changes.tsx";
 import { avatarImporter, mappingImporter } from "../stage/avatars.ts";
 import { takeImporter } from "../takes/take-importer.ts";
+import { videoImporter } from "../takes/video-importer.tsx";
 import { count } from "../text.ts";
 import { keep, showToast, type Toast } from "../ui/toasts.ts";
-
-/** What became of one file. */
-export interface Added {
-  /** Follows the file's name: "is now the face sly". */
-  outcome: string;
-  warnings?: string[];
-  /** Opens the place where it went. Called for the first file of a drop alone. */
-  show?(): unknown;
-}
+import { type Added, resultOf } from "./result.ts";
 
 export interface Importer {
   /** `zone` is the `data-drop` attribute of what the file was dropped on, if that has one. */
@@ -25,7 +17,7 @@ export interface Importer {
   goesLast?(file: File): Promise<boolean>;
   /**
    * Called once for a drop that has such files. Gives the function that adds one, or throws why not. Null is for a file
-   * that only accompanies another, whose result stands for both.
+   * that only accompanies another, whose result stands for both, or that is reported later.
    */
   begin(all: File[]): (file: File) => Promise<Added | null>;
 }
@@ -36,6 +28,7 @@ const importers = (): Importer[] => [
   mappingImporter,
   clipImporter,
   takeImporter,
+  videoImporter,
   libraryImporter,
   unsupported,
 ];
@@ -46,15 +39,10 @@ const unsupported: Importer = {
     throw new UserError("FILE_UNSUPPORTED", "Mien has no use for this kind of file.", {
       hint:
         howToConvertModel(file.name) ??
-        "It takes avatars and their mappings, expressions, poses, mixes and motion files.",
+        "It takes avatars and their mappings, expressions, poses, mixes, motion files and videos.",
     });
   },
 };
-
-export function failureOf(name: string, error: unknown): Toast {
-  const { message, hint = "" } = problemOf(error);
-  return { tone: "error", message: `${name} was not added`, hint: `${message} ${hint}`.trim() };
-}
 
 function summaryOf(results: Toast[]): Toast {
   if (results.length === 1) return results[0];
@@ -78,16 +66,12 @@ export async function addFiles(files: File[], zone?: string, unread: Toast[] = [
     const own = files.filter((file) => importerOf(file) === importer);
     const isLast = await Promise.all(own.map((file) => importer.goesLast?.(file)));
     for (const file of [...own.filter((_, place) => !isLast[place]), ...own.filter((_, place) => isLast[place])]) {
-      try {
+      const { toast, added } = await resultOf(file, () => {
         add ??= importer.begin(files);
-        const added = await add(file);
-        if (!added) continue;
-        first ??= added;
-        const hint = added.warnings?.join(" ");
-        results.push({ tone: hint ? "warning" : "success", message: `${file.name} ${added.outcome}`, hint });
-      } catch (error) {
-        results.push(failureOf(file.name, error));
-      }
+        return add(file);
+      });
+      first ??= added;
+      if (toast) results.push(toast);
     }
   }
   if (results.length === 0) return;

@@ -4,8 +4,9 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { useAttempt } from "../ui/errors.tsx";
 import type { Toast } from "../ui/toasts.ts";
-import { addFiles, failureOf } from "./add-files.ts";
+import { addFiles } from "./add-files.ts";
 import { droppedPaths } from "./dropped-paths.ts";
+import { failureOf } from "./result.ts";
 
 const MAX_DROPPED_FILES = 2000;
 

@@ -1,6 +1,7 @@
 import { VOICE_RATE } from "@mien/api";
 import { UserError } from "@mien/core";
 import { signal } from "@preact/signals";
+import { wasOnBeforeReload } from "../remembered.ts";
 import { urlOf } from "../server/api.ts";
 import { showNotice } from "../ui/toasts.ts";
 import workletUrl from "./voice-worklet.ts?worker&url";
@@ -11,8 +12,6 @@ const RESUME_MS = 5000;
 const BYTES_A_SECOND = 2 * VOICE_RATE;
 /** The server takes this much sound late on a socket that stalled, and this much at the start of a new one. */
 const BACKLOG_SECONDS = { stalled: 120, reopened: 9 };
-/** In the storage of this tab alone, so that no other page switches a microphone on. */
-const WAS_ON = "mien.v1.microphone";
 
 /** Set while this page sends its microphone. */
 export const microphone = signal<AbortController | null>(null);
@@ -106,15 +105,7 @@ export async function toggleMicrophone(): Promise<void> {
 
 /** Has a microphone that was on carry on after a reload, or says that it cannot. */
 export function keepMicrophoneOverReloads(): void {
-  const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  try {
-    const wasOn = sessionStorage.getItem(WAS_ON) === "true" && visit?.type === "reload";
-    addEventListener("pagehide", () => sessionStorage.setItem(WAS_ON, String(microphone.value !== null)));
-    if (!wasOn) return;
-  } catch {
-    // Storage is switched off.
-    return;
-  }
+  if (!wasOnBeforeReload("microphone", () => microphone.value !== null)) return;
   const message = "The reload switched the microphone off, so your voice is not recorded.";
   const hint = "Click the microphone in the top bar.";
   startMicrophone().catch(() => showNotice({ level: "error", code: "MICROPHONE_LOST", message, hint }));

@@ -1,5 +1,5 @@
 import "./takes.css";
-import { MAX_EXPORTED_TAKES, type TakeEntry } from "@mien/api";
+import { MAX_EXPORTED_TAKES, type TakeEntry, VIDEO_EXTENSIONS } from "@mien/api";
 import { signal } from "@preact/signals";
 import {
   AudioLines,
@@ -176,7 +176,13 @@ export function TakesPanel(): VNode {
   if (take) return <TakePanel key={take.name} take={take} />;
   const actions = (
     <>
-      <FileButton icon={Upload} look="ghost small" accept={MOTION_EXTENSIONS.join()} multiple onFiles={addFiles}>
+      <FileButton
+        icon={Upload}
+        look="ghost small"
+        accept={[...MOTION_EXTENSIONS, ...VIDEO_EXTENSIONS].join()}
+        multiple
+        onFiles={addFiles}
+      >
         Import
       </FileButton>
       <DialogButton icon={Trash2} look="ghost small" dialog={(onClose) => <TrashDialog onClose={onClose} />}>

@@ -6,6 +6,7 @@ import { AdmitButtons } from "../connect/source-card.tsx";
 import { link } from "../server/live.ts";
 import { view } from "../server/state.ts";
 import { goTo, openPanel } from "../shell/navigation.ts";
+import { VideoProgress } from "../takes/video-importer.tsx";
 import { Button } from "../ui/button.tsx";
 import { Note } from "../ui/note.tsx";
 import { dismiss, dismissMessage, showFailure, type Toast, toasts } from "../ui/toasts.ts";
@@ -55,6 +56,7 @@ export function Alerts(): VNode {
         <Note key={problem.code} tone="error" problem={problem} />
       ))}
       <Silences />
+      <VideoProgress />
       {sender?.source && (
         <Note tone="warning" problem={{ message: sender.message }}>
           <AdmitButtons id={sender.source} />

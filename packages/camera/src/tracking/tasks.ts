@@ -1,7 +1,5 @@
 import { FaceLandmarker, HandLandmarker, PoseLandmarker } from "@mediapipe/tasks-vision";
-
-export const TASK_NAMES = ["face", "hands", "pose"] as const;
-export type TaskName = (typeof TASK_NAMES)[number];
+import type { TaskName } from "../task-names.ts";
 
 /** The contents of each task's model file. */
 export type Models = Record<TaskName, Uint8Array>;

@@ -1,9 +1,10 @@
 import type { Landmarks } from "@mien/landmarks";
+import { TASK_NAMES, type TaskName } from "../task-names.ts";
 import { FaceFinder } from "./face-finder.ts";
 import { HandFinder } from "./hand-finder.ts";
 import { createContext, Picture } from "./picture.ts";
 import { PoseFinder } from "./pose-finder.ts";
-import { hasGpu, type Models, openTasks, type Runtime, TASK_NAMES, type TaskName, type Tasks } from "./tasks.ts";
+import { hasGpu, type Models, openTasks, type Runtime, type Tasks } from "./tasks.ts";
 
 /** A larger picture is scaled down to this on its longer side. */
 const MAX_PIXELS = 1920;

@@ -17,6 +17,14 @@ const SETTLING_SECONDS = 3;
 const REACH_HINT =
   "Check that the phone is on the same network, and not a guest one; that the address is right; that this computer's firewall lets Node in; that no VPN is on, on either; and that the app is on under the iPhone's Settings > Privacy & Security > Local Network.";
 
+/** What to do where the source is a computer's camera, which has no sensors, app or Wi-Fi to check. */
+const CAMERA_HINTS: Partial<Record<DiagnosisCode, string>> = {
+  NO_FACE: "Face the camera in good light, from up to about 2 m.",
+  NO_BODY: "Move back until the camera has your head and both shoulders in view.",
+  SOURCE_SILENT: "Start the camera again in Connect, and keep that page of the studio open.",
+  POOR_CONNECTION: "Close programs that keep the computer busy, or turn on the browser's graphics acceleration.",
+};
+
 type Finding = Problem & { code: DiagnosisCode };
 
 const finding = (code: DiagnosisCode, message: string, hint: string): Finding => ({ code, message, hint });
@@ -72,7 +80,12 @@ export function diagnose({ registry, listeners, phones, turnedAway, now }: Situa
     ...heard.flatMap((source) => {
       const rival = equalRivalOf(registry, source, now);
       const found = rival ? standbyProblem(source, label(rival)) : examine(registry, source, now);
-      return found ? { ...found, source: source.id } : [];
+      if (!found) return [];
+      return {
+        ...found,
+        hint: (source.kind === "camera" && CAMERA_HINTS[found.code]) || found.hint,
+        source: source.id,
+      };
     }),
     ...general.map((found) => ({ ...found, source: null })),
   ];

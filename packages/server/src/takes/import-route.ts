@@ -11,7 +11,7 @@ import { validated } from "../http/requests.ts";
 import type { JobWorker } from "../worker/job-worker.ts";
 import type { TakeStore } from "./take-store.ts";
 
-const importQuerySchema = z.object({ name: z.string().min(1).max(1000).optional() });
+const importQuerySchema = z.object({ name: z.string().min(1).max(1000).optional(), smooth: z.stringbool().optional() });
 
 const UPLOAD = {
   maxBytes: MAX_IMPORT_BYTES,
@@ -30,9 +30,9 @@ export function importRoute({ workspace, notifier }: ServerContext, store: TakeS
       const files = await receiveFiles(request, folder, UPLOAD);
       const input = files.length === 1 ? join(folder, files[0]) : folder;
       const stem = parse(files.find((file) => /(?<!^frame_log)\.csv$/i.test(file)) ?? files[0]).name;
-      const { name = stem } = request.req.valid("query");
+      const { name = stem, smooth } = request.req.valid("query");
       const { warnings, ...take } = await store.create({ name, slate: stem }, (output) =>
-        worker.run("convert", input, { output }, request.req.raw.signal),
+        worker.run("convert", input, { output, smooth }, request.req.raw.signal),
       );
       notifier.changed("takes");
       return request.json({ ...take, warnings: warnings.map(reword) });

@@ -1,0 +1,4 @@
+declare module "@mediapipe/tasks-vision/*?url" {
+  const url: string;
+  export default url;
+}
