@@ -22,7 +22,19 @@ export const codeOf = (page, language) =>
 /** For each test under test/, the language of the examples that it runs, and the pages that they are on. */
 export const RUNNERS = {
   "examples/shell.test.ts": {
-    sh: ["api", "avatars", "blender", "character", "commands", "expressions", "files", "phones", "streaming", "takes"],
+    sh: [
+      "api",
+      "avatars",
+      "blender",
+      "character",
+      "commands",
+      "expressions",
+      "files",
+      "phones",
+      "picture",
+      "streaming",
+      "takes",
+    ],
   },
   "manual/examples.test.ts": {
     json: ["api", "commands", "formats", "protocol", "settings", "stream-format"],

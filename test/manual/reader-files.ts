@@ -1,4 +1,5 @@
 // The files that the manual's examples take a reader to have. All are made from the built-in character and its demo.
+
 import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { demoFrame } from "@mien/character";
@@ -7,6 +8,7 @@ import { frameToJson } from "@mien/stream";
 import { writeEdits } from "@mien/takes";
 import { DIST } from "../support/paths.ts";
 import { temporaryFolder } from "../support/server.ts";
+import { boxProp } from "../support/stage-files.ts";
 import { countingSamples, timesOf, wavOf } from "../support/take-samples.ts";
 
 /** Writes some seconds of the demo in the format that `path` names. `change` may alter each frame. */
@@ -23,6 +25,7 @@ export async function writeReaderFiles() {
   const at = (name) => join(folder, name);
   const expression = (name, face_units) => JSON.stringify({ format_version: 1, name, face_units });
   copyFileSync(join(DIST, "character.glb"), at("me.glb"));
+  writeFileSync(at("hat.glb"), await boxProp());
   writeFileSync(at("smile.json"), expression("smile", { mouthSmileLeft: 0.6 }));
   writeFileSync(at("wink.json"), expression("wink", { eyeBlinkLeft: 1 }));
   await writeDemo(at("face.csv"), { seconds: 0.3 });

@@ -15,6 +15,7 @@ import { describeWith } from "../support/needs.ts";
 import { DIST, outputPath } from "../support/paths.ts";
 import { expectFlow, own, startTestRelay, viewQuery, watchThrough } from "../support/relay.ts";
 import { runMien, spawnMien, spawnServer, startTestServer } from "../support/server.ts";
+import { boxProp } from "../support/stage-files.ts";
 import { watchMessages, watchStream } from "../support/stream-client.ts";
 import { gesturingFrame, withinStatedErrors, worstErrors } from "../support/stream-frames.ts";
 
@@ -107,6 +108,23 @@ describeWith(["nats-server"], "relays", () => {
     expect((await fetchFrom(relay, "health")).status).toBe(200);
     expect(statuses).toEqual([]);
     for (const { notices } of [server, relay]) expect(notices.map(({ code }) => code)).toContain("NATS_LOST");
+  });
+
+  test("a relay passes on the shot and the look, and serves a prop while it is shown", async () => {
+    const { nats, server } = await startShow();
+    const relay = await startTestRelay(nats);
+    const { connection } = await watchThrough(relay, server);
+    const hat = await boxProp();
+    await server.call("PUT", "/props/hat.glb", hat);
+    const set = (stage) => server.call("PATCH", "/settings", { stage });
+    const props = { hat: { file: "hat.glb", shown: true } };
+    await set({ shots: { side: { orbit: 60 } }, framing: "side", look: "night", props });
+    await expect.poll(() => connection.stage.props).toHaveLength(1);
+    expect(connection.stage).toMatchObject({ shot: { name: "side", orbit: 60 }, look: "night" });
+    const address = connection.stage.props[0].file + viewQuery(server);
+    expect(Buffer.from(await (await fetchFrom(relay, address)).arrayBuffer())).toEqual(hat);
+    await set({ props: { hat: { shown: false } } });
+    await expect.poll(async () => (await fetchFrom(relay, address)).status).toBe(404);
   });
 
   test("a relay serves the page and an avatar far over the payload limit to the view token, and nothing else", async () => {

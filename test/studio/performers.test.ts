@@ -56,7 +56,7 @@ describeWith(["chromium"], "performers and their sources in the studio", () => {
     await expectSource().toEqual(["live", "main"]);
 
     await goTo("Stage");
-    await choose("View", "Output");
+    await choose("View", "Picture");
     const expectBackground = () => expectSettings(server, ({ stage }) => stage.background);
     await choose("Background", "Colour");
     await page.getByLabel("Background colour").fill("#123456");
@@ -66,6 +66,7 @@ describeWith(["chromium"], "performers and their sources in the studio", () => {
     await expectBackground().toBe("#123456");
     expect(errors).toEqual([]);
 
+    await choose("View", "Output");
     const { port } = await openUdp();
     await type("VMC receiver", `127.0.0.1:${port}`);
     await click("Add");

@@ -140,7 +140,7 @@ describeWith(["chromium"], "the studio as a view of the server", () => {
     rmSync(path);
     mkdirSync(path);
     const notes = page.getByText("in effect, but not saved");
-    await Promise.all([page.waitForResponse(/api\/settings/), choose("Framing, for viewers too", "Full")]);
+    await Promise.all([page.waitForResponse(/api\/stage\/shot/), choose("Framing, for viewers too", "Full")]);
     await page.locator(".alerts").getByText("not saved").waitFor();
     await expect.poll(() => notes.count()).toBe(1);
     rmSync(path, { recursive: true });

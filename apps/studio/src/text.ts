@@ -13,6 +13,10 @@ export const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
 export const inSeconds = (seconds: number): string => `${Number(seconds.toFixed(2))} s`;
 
+export const inMetres = (metres: number): string => `${Number(metres.toFixed(3))} m`;
+
+export const inDegrees = (degrees: number): string => `${Math.round(degrees)}°`;
+
 /** `1:05.25`, with hours once there are any. */
 export function clock(seconds: number, decimals = 0): string {
   const steps = Math.floor(Math.max(seconds, 0) * 10 ** decimals + 1e-6);

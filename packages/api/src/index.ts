@@ -3,6 +3,7 @@ export * from "./calibration.ts";
 export * from "./camera.ts";
 export * from "./library.ts";
 export * from "./model-formats.ts";
+export * from "./picture.ts";
 export * from "./recording.ts";
 export * from "./snapshots.ts";
 export * from "./sources.ts";

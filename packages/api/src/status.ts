@@ -4,6 +4,7 @@ import type { WornAvatar } from "./avatars.ts";
 import type { BodyCaptureStatus, FaceCaptureStatus } from "./calibration.ts";
 import type { CameraStatus } from "./camera.ts";
 import type { ActiveLayerList } from "./library.ts";
+import type { StageStatus } from "./picture.ts";
 import type { PlaybackStatus, RecordingStatus } from "./recording.ts";
 import type { SourcesStatus, VmcOutputStatus } from "./sources.ts";
 
@@ -76,6 +77,7 @@ export interface Status extends SourcesStatus, StreamStatus, CuesStatus, CameraS
   recording: RecordingStatus;
   playback: PlaybackStatus[];
   demo: DemoMode;
+  stage: StageStatus;
   /** Why the settings in use are not on disk; null when they are. */
   unsaved: Problem | null;
 }
@@ -86,7 +88,8 @@ export interface Notice extends Problem {
 }
 
 /** A list that has changed, and should be fetched again. */
-export type Topic = "expressions" | "poses" | "mixes" | "clips" | "avatars" | "takes" | "links";
+export type Topic =
+  "expressions" | "poses" | "mixes" | "clips" | "avatars" | "backgrounds" | "props" | "takes" | "links";
 
 /** All but `api` carry their token. */
 export interface Links {

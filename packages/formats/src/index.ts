@@ -15,3 +15,4 @@ export { howToConvert } from "./motion/other-formats.ts";
 export { resample } from "./motion/resample.ts";
 export { Contents, describeMotion, summarizeMotion } from "./motion/summary.ts";
 export * from "./web/write-page.ts";
+export { checkStageFile } from "./stage-file.ts";

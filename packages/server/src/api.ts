@@ -19,6 +19,7 @@ import { layerRoutes } from "./layers/routes.ts";
 import { startLibraries } from "./library/routes.ts";
 import { startLiveSocket } from "./live-socket.ts";
 import { discardPerformer } from "./performers/trash.ts";
+import { startPicture } from "./picture/routes.ts";
 import { startTicker } from "./show.ts";
 import { startSources } from "./sources/index.ts";
 import { startStream } from "./stream/index.ts";
@@ -51,6 +52,7 @@ export async function startFeatures(context: ServerContext, own: Own, status: ()
     clips: own(startClips(context)),
     camera: own(startCamera(context)),
     avatars: own(startAvatars(context)),
+    picture: own(startPicture(context)),
     show: {
       status: () => ({
         raw: options.raw,
@@ -105,6 +107,7 @@ function apiRoutes(context: ServerContext, features: Features, { status, links }
     .route("/", features.clips.routes)
     .route("/", features.camera.routes)
     .route("/", features.avatars.routes)
+    .route("/", features.picture.routes)
     .route("/", layerRoutes(context))
     .route("/", features.cues.routes)
     .route("/", features.face.routes)

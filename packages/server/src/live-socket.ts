@@ -22,7 +22,7 @@ export function startLiveSocket(
   status: () => Status,
 ): Feature {
   const server = new WebSocketServer({ noServer: true, maxPayload: 125 });
-  const cued = show.events.pipe(filter(({ type }) => type === "layer" || type === "release"));
+  const cued = show.events.pipe(filter(({ type }) => type === "layer" || type === "release" || type === "stage"));
   const statusMessage = (): LiveMessage => ({ type: "status", status: status() });
   const statuses = merge(interval(STATUS_MS), cued, notifier.requests).pipe(auditTime(20), map(statusMessage), share());
 

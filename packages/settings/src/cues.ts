@@ -41,9 +41,9 @@ export const hotkeySchema = z
 
 export const cueSchema = anyLayerOptionsSchema
   .extend({
-    kind: z.enum(["expression", "pose", "mix", "clip"]).default("expression"),
+    kind: z.enum(["expression", "pose", "mix", "clip", "shot", "prop"]).default("expression"),
     ...clipOptionsSchema.shape,
-    /** Its name in the library of that kind. */
+    /** Its name in the library of that kind, or among the stage's shots or props. A shot glides for `fade` seconds. */
     asset: z.string().min(1),
     performer: performerNameSchema.default(DEFAULT_PERFORMER),
     behaviour: z.enum(["toggle", "hold", "timed"]).default("toggle"),

@@ -7,6 +7,16 @@ export type Framing = (typeof FRAMINGS)[number];
 export const LOOKS = ["plain", "studio", "daylight", "evening", "night", "toon"] as const;
 export type LookName = (typeof LOOKS)[number];
 
+/** What each look has where `light` leaves it open. */
+export const LOOK_LIGHTS: Record<LookName, { direction: number; shadows: boolean }> = {
+  plain: { direction: 29, shadows: false },
+  studio: { direction: 40, shadows: true },
+  daylight: { direction: -30, shadows: true },
+  evening: { direction: 50, shadows: true },
+  night: { direction: -15, shadows: true },
+  toon: { direction: 24, shadows: true },
+};
+
 export const isFraming = (name: string): name is Framing => FRAMINGS.includes(name as Framing);
 
 /** All that decides the picture besides avatars and frames. Viewers are sent it, and takes record it. */
@@ -47,16 +57,17 @@ export const DEFAULT_STAGE: StageState = {
 export const picturePath = (name: string): string => `backgrounds/${name}`;
 export const propPath = (name: string): string => `props/${name}`;
 
-export function stageStateOf({ delay: _delay, shot, picture, props, ...same }: StageSettings): StageState {
+export function stageStateOf({ delay: _delay, framing, picture, props, ...same }: StageSettings): StageState {
   const state: StageState = {
     ...same,
+    framing: DEFAULT_STAGE.framing,
     shot: null,
     picture: picture && picturePath(picture),
     props: Object.entries(props).flatMap(([name, { shown, file, ...prop }]) =>
       shown ? { name, file: propPath(file), ...prop } : [],
     ),
   };
-  return withShot(state, shot);
+  return withShot(state, framing);
 }
 
 /** Points the camera at a preset or a saved shot. Any other name changes nothing. */
@@ -67,6 +78,8 @@ export function withShot(state: StageState, name: string | null): StageState {
   const shot = state.shots[name];
   return { ...state, framing: shot.framing, shot: { name, ...shot } };
 }
+
+export const shotNameOf = ({ shot, framing }: StageState): string => shot?.name ?? framing;
 
 export function filesOf({ picture, props }: Pick<StageState, "picture" | "props">): string[] {
   return [...new Set([...(picture ? [picture] : []), ...props.map(({ file }) => file)])];

@@ -77,7 +77,6 @@ export const propSchema = z.strictObject({
 export type Prop = z.infer<typeof propSchema>;
 
 const shared = {
-  framing: shotSchema.shape.framing,
   glide,
   shots: z
     .record(shotNameSchema, shotSchema)
@@ -97,21 +96,27 @@ const shared = {
   picture: file.nullable().default(null),
 };
 
-export const stageSettingsSchema = z.strictObject({
-  ...shared,
-  /** The saved shot that is used in place of `framing`. */
-  shot: shotNameSchema.nullable().default(null),
-  props: z
-    .record(propNameSchema, propSchema)
-    .refine(...atMost(MAX_PROPS, "props"))
-    .default({}),
-  /** Seconds by which viewers hold the picture back, to line it up with a voice. */
-  delay: z.number().min(0).max(10).default(0),
-});
+export const stageSettingsSchema = z
+  .strictObject({
+    /** A preset, or the name of a saved shot. */
+    framing: z.string().default(DEFAULT_STAGE.framing),
+    ...shared,
+    props: z
+      .record(propNameSchema, propSchema)
+      .refine(...atMost(MAX_PROPS, "props"))
+      .default({}),
+    /** Seconds by which viewers hold the picture back, to line it up with a voice. */
+    delay: z.number().min(0).max(10).default(0),
+  })
+  .refine(({ framing, shots }) => isFraming(framing) || Object.hasOwn(shots, framing), {
+    path: ["framing"],
+    error: `expected ${FRAMINGS.join(", ")} or the name of a saved shot`,
+  });
 export type StageSettings = z.infer<typeof stageSettingsSchema>;
 
 /** For a state that comes from a take or another server. */
 export const stageStateSchema = z.object({
+  framing: shotSchema.shape.framing,
   ...shared,
   shot: z
     .object({ name: shotNameSchema, ...shotSchema.shape })

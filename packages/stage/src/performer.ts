@@ -5,6 +5,7 @@ import { Box3, type BufferGeometry, Group, MathUtils, Matrix4, type Mesh, type O
 import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
 import { shorterTurn } from "./camera-rig.ts";
 import { easing, shotsOf } from "./framing.ts";
+import { meshesIn, prepareMouth } from "./materials.ts";
 import { type Figure, measureFigure } from "./measure-figure.ts";
 import { disposeModel } from "./model-loader.ts";
 import { SkeletonOverlay } from "./skeleton-overlay.ts";
@@ -35,6 +36,11 @@ export class Performer {
   readonly spot = new Group();
   readonly avatar: Avatar;
   readonly overlay: SkeletonOverlay;
+  readonly meshes: Mesh[];
+  /** Each mesh's own, with the morphs that the avatar has taken out of what is drawn. */
+  readonly geometries: Map<Mesh, BufferGeometry>;
+  /** At rest, from the spot. */
+  readonly head: Box3;
   readonly width: number;
   readonly shots: Record<Framing, Box3>;
   /** How far their place is to the right of their spot in the row. */
@@ -51,19 +57,19 @@ export class Performer {
   #hasBody = false;
 
   constructor(gltf: GLTF, mapping: AvatarMapping | null) {
-    const geometries = new Map<Mesh, BufferGeometry>();
-    gltf.scene.traverse((object) => {
-      if ("isMesh" in object) geometries.set(object as Mesh, (object as Mesh).geometry);
-    });
+    this.meshes = meshesIn(gltf.scene);
+    prepareMouth(this.meshes);
+    this.geometries = new Map(this.meshes.map((mesh) => [mesh, mesh.geometry]));
     this.avatar = new Avatar(gltf, { mapping });
     const stand = new Group().add(this.avatar.object);
-    const figure = measureFigure(this.avatar, geometries);
+    const figure = measureFigure(this.avatar, this.geometries);
     stand.applyMatrix4(standUp(figure));
     figure.body.applyMatrix4(stand.matrix);
     figure.head.applyMatrix4(stand.matrix);
     this.spot.add(stand);
 
     this.overlay = new SkeletonOverlay(this.avatar);
+    this.head = figure.head;
     this.width = figure.body.max.x - figure.body.min.x;
     this.shots = shotsOf(figure);
     this.#reach = shotsOf(figure);

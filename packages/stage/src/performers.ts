@@ -17,6 +17,8 @@ export interface PerformerAvatar {
 interface Hooks {
   load(url: string): Promise<GLTF>;
   onChange(): void;
+  /** Resolves when work that the first picture can do without may begin. */
+  afterPicture(): Promise<unknown>;
   onError(error: UserError, name: string): void;
 }
 
@@ -85,6 +87,10 @@ export class Performers {
       return;
     }
     this.#hooks.onChange();
+    await this.#hooks.afterPicture();
+    // If this fails, the mouth merely stays lit.
+    const { performer } = slot;
+    await import("./mouth.ts").then(({ measureMouth }) => isWanted() && measureMouth(performer)).catch(() => {});
   }
 }
 

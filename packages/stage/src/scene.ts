@@ -1,3 +1,4 @@
+import { LOOK_LIGHTS } from "@mien/settings";
 import {
   Color,
   CompressedCubeTexture,
@@ -12,17 +13,40 @@ import {
   ShaderMaterial,
   Vector3,
 } from "three";
+import { offsetOf } from "./camera-rig.ts";
 
-const KEY = new Vector3(0.55, 0.55, 1).normalize();
-const RIM = new Vector3(-0.8, 0.6, -0.9).normalize();
+/** A light, in degrees round toward the picture's right and above the level. `glow` is that of its soft box. */
+interface Lamp {
+  round: number;
+  height: number;
+  colour: number;
+  power: number;
+  glow: number;
+}
 
-/** Soft boxes for materials that reflect their surroundings: direction, and colour times power. */
-const PANELS = [
-  [KEY, new Color(0xfff3e4).multiplyScalar(0.26)],
-  [new Vector3(-0.9, 0.05, 0.8).normalize(), new Color(0xe6eeff).multiplyScalar(0.22)],
-  [RIM, new Color(0xffffff).multiplyScalar(0.18)],
-] as const;
-const AMBIENT = 0.17;
+export interface Look {
+  key: Omit<Lamp, "round">;
+  rims: Lamp[];
+  /** A soft box alone, which only materials that reflect their surroundings see. */
+  fill: Omit<Lamp, "power">;
+  sky: { above: number; below: number; power: number };
+  ambient: number;
+  /** The width of a shadow's edge in metres, and the share of the key light that it takes away. */
+  shadow: { softness: number; depth: number };
+}
+
+/** A warm key, a cool fill and a rim. The lamps add up to about π, where MToon shows its own colours. */
+export const PLAIN: Look = {
+  key: { height: 26, colour: 0xfff6ec, power: 1.7, glow: 0.255 },
+  rims: [{ round: -138, height: 26, colour: 0xe8f0ff, power: 0.9, glow: 0.2 }],
+  fill: { round: -48, height: 2, colour: 0xe6eeff, glow: 0.22 },
+  sky: { above: 0xffffff, below: 0xb8a89c, power: 0.65 },
+  ambient: 0.17,
+  shadow: { softness: 0.016, depth: 0.8 },
+};
+
+/** A soft box's direction, and its colour times its power. */
+type Panel = [Vector3, Color];
 
 /** The surroundings as a polished, a satin and a matt surface see them: texels a side, and how tight the panels are. */
 const LEVELS = [
@@ -41,25 +65,56 @@ const CUBE_FACES: ((u: number, v: number) => [number, number, number])[] = [
   (u, v) => [u, -v, -1],
 ];
 
-/** A portrait studio: a warm key, a cool fill and a rim. The lamps add up to about π, where MToon shows its own colours. */
-export function createLitScene(): Scene {
-  const scene = new Scene();
-  const key = new DirectionalLight(0xfff6ec, 1.7);
-  key.position.copy(KEY);
-  const rim = new DirectionalLight(0xe8f0ff, 0.9);
-  rim.position.copy(RIM);
-  scene.add(key, rim, new HemisphereLight(0xffffff, 0xb8a89c, 0.65));
-  scene.environment = paintSurroundings();
-  return scene;
+/** A scene and the lights in it. */
+export class Lamps {
+  readonly scene = new Scene();
+  readonly key = new DirectionalLight();
+  readonly #sky = new HemisphereLight();
+  readonly #rims: DirectionalLight[] = [];
+
+  constructor() {
+    this.scene.add(this.key, this.key.target, this.#sky);
+    this.set(PLAIN, LOOK_LIGHTS.plain.direction, new Color(1, 1, 1));
+  }
+
+  /** `direction` is the key light's, in degrees. The other lamps change sides with it. */
+  set({ key, rims, fill, sky, ambient }: Look, direction: number, tint: Color): void {
+    const side = direction < 0 ? -1 : 1;
+    const panels: Panel[] = [];
+    const place = ({ round, height, colour, power, glow }: Lamp, light?: DirectionalLight): void => {
+      const toward = offsetOf(new Vector3(), 1, { orbit: side * round, tilt: height });
+      panels.push([toward, new Color(colour).multiply(tint).multiplyScalar(glow)]);
+      light?.position.copy(toward);
+      light?.color.set(colour).multiply(tint).multiplyScalar(power);
+    };
+    place({ ...key, round: Math.abs(direction) }, this.key);
+    place({ ...fill, power: 0 });
+    for (const unused of this.#rims.splice(rims.length)) unused.removeFromParent();
+    for (const [i, rim] of rims.entries()) {
+      this.#rims[i] ??= new DirectionalLight();
+      this.scene.add(this.#rims[i]);
+      place(rim, this.#rims[i]);
+    }
+    this.#sky.color.set(sky.above).multiply(tint);
+    this.#sky.groundColor.set(sky.below).multiply(tint);
+    this.#sky.intensity = sky.power;
+    this.scene.environment?.dispose();
+    this.scene.environment = paintSurroundings(panels, tint.clone().multiplyScalar(ambient));
+  }
+
+  dispose(): void {
+    this.key.dispose();
+    this.scene.environment?.dispose();
+  }
 }
 
 /** Painted already blurred: three.js's own prefiltering would hold up the first picture by seconds on a weak GPU. */
-function paintSurroundings(): CompressedCubeTexture {
+function paintSurroundings(panels: Panel[], ambient: Color): CompressedCubeTexture {
   const faces = CUBE_FACES.map((through) => {
     const mipmaps = LEVELS.map(([size, tightness]) => ({
       width: size,
       height: size,
-      data: paintFace(through, size, tightness),
+      data: paintFace(through, size, tightness, panels, ambient),
     }));
     return { ...mipmaps[0], mipmaps };
   });
@@ -68,14 +123,20 @@ function paintSurroundings(): CompressedCubeTexture {
   return Object.assign(texture, { isPMREMTexture: true, needsUpdate: true });
 }
 
-function paintFace(through: (typeof CUBE_FACES)[number], size: number, tightness: number): Uint16Array {
+function paintFace(
+  through: (typeof CUBE_FACES)[number],
+  size: number,
+  tightness: number,
+  panels: Panel[],
+  ambient: Color,
+): Uint16Array {
   const texels = new Uint16Array(4 * size * size);
   const [direction, light, glow] = [new Vector3(), new Color(), new Color()];
   const across = (place: number): number => (2 * place + 1) / size - 1;
   for (let texel = 0; texel < size * size; texel++) {
     direction.fromArray(through(across(texel % size), across(Math.floor(texel / size)))).normalize();
-    light.setScalar(AMBIENT);
-    for (const [toward, colour] of PANELS) {
+    light.copy(ambient);
+    for (const [toward, colour] of panels) {
       light.add(glow.copy(colour).multiplyScalar(tightness * Math.exp(tightness * (direction.dot(toward) - 1))));
     }
     texels.set([light.r, light.g, light.b, 1].map(DataUtils.toHalfFloat), 4 * texel);

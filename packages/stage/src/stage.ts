@@ -2,6 +2,7 @@ import type { Avatar } from "@mien/avatar";
 import { type Frame, UserError } from "@mien/core";
 import { DEFAULT_STAGE, type Framing, type StageState, withShot } from "@mien/settings";
 import { Box3, MathUtils, PerspectiveCamera, type Scene, Vector3, Vector4, type WebGLRenderer } from "three";
+import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
 import { CameraRig, FRONT, type View } from "./camera-rig.ts";
 import { type PixelSize, StageCanvas } from "./canvas.ts";
 import { aimCamera, distanceToFit, FIELD_OF_VIEW } from "./framing.ts";
@@ -9,7 +10,8 @@ import { disposeModel, ModelLoader } from "./model-loader.ts";
 import type { Performer } from "./performer.ts";
 import { type PerformerAvatar, Performers } from "./performers.ts";
 import { arrangeRow, centreOn, hideFeet, widenForArms } from "./row.ts";
-import { createFloor, createLitScene } from "./scene.ts";
+import { createFloor, Lamps } from "./scene.ts";
+import type { Scenery } from "./scenery/scenery.ts";
 
 /** What a performer should show now; null stands at rest. `time` is `requestAnimationFrame`'s argument. */
 type FrameSource = (performer: string, time: number) => Frame | null;
@@ -26,6 +28,9 @@ interface StageOptions {
   /** The stage shows no error itself, and carries on with what it has. */
   onError?(error: UserError, performer?: string): void;
 }
+
+/** Bounds the states that a page keeps while it is hidden, and so takes no steps. */
+const MAX_WAITING = 500;
 
 const shot = new Box3();
 const inRow = new Box3();
@@ -46,7 +51,8 @@ export class Stage {
   /** Draws a faint grid under the full framing. */
   floor = false;
 
-  readonly #scene = createLitScene();
+  readonly #lamps = new Lamps();
+  readonly #scene = this.#lamps.scene;
   readonly #floor = createFloor();
   readonly #loader = new ModelLoader();
   readonly #canvas: StageCanvas;
@@ -55,7 +61,12 @@ export class Stage {
   readonly #endOrbit: Promise<() => void> | null;
   readonly #loaded: Performers;
   #performers = new Map<string, Performer>();
+  readonly #onError: (error: UserError) => void;
+  #scenery: Scenery | null = null;
+  #dressing = Promise.resolve();
+  #isDisposed = false;
   #state = DEFAULT_STAGE;
+  #waiting: { state: StageState; seconds: number }[] = [];
   /** The state as `framing` and `shot` change it, and what that was worked out from. */
   #directed = DEFAULT_STAGE;
   #directedFrom: unknown[] = [];
@@ -67,6 +78,7 @@ export class Stage {
   constructor(container: HTMLElement, { orbit, size, onView, onPerformers, onError = () => {} }: StageOptions = {}) {
     this.#canvas = new StageCanvas(container, onError, size);
     this.#onView = onView;
+    this.#onError = onError;
     this.#endOrbit = orbit
       ? import("./orbit.ts").then(({ watchOrbit }) =>
           watchOrbit(
@@ -78,18 +90,14 @@ export class Stage {
       : null;
     this.#scene.add(this.#floor);
     this.#loaded = new Performers({
-      load: async (url) => {
-        const { renderer } = this.#canvas;
-        if (renderer) return this.#loader.load(url, renderer);
-        throw new UserError("WEBGL_UNAVAILABLE", "The avatar is waiting for WebGL.", {
-          hint: "It will be tried again.",
-        });
-      },
+      load: (url) => this.#loadModel(url),
+      afterPicture: async () => this.#request && new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn))),
       onChange: () => {
         const [before, now] = [[...this.#performers.values()], this.#loaded.performers];
         if (before.length === now.size && [...now.values()].every((performer, i) => performer === before[i])) return;
         this.#performers = now;
         for (const { spot, overlay } of now.values()) this.#scene.add(spot, overlay);
+        if (this.#scenery) this.#dressing = this.#dress();
         onPerformers?.();
       },
       onError,
@@ -110,8 +118,15 @@ export class Stage {
    * Says how the picture is directed and lit. Its files are addresses. Resolves once all that it needs has loaded, and
    * never rejects: what fails goes to `onError`. Giving the same state again costs nothing.
    */
-  async setState(state: StageState): Promise<void> {
-    this.#state = state;
+  setState(state: StageState): Promise<void> {
+    this.#waiting = [];
+    return this.#adopt(state);
+  }
+
+  /** The same after steps of so many seconds, to keep time with frames that are held back. An empty stage does not wait. */
+  setStateAfter(seconds: number, state: StageState): void {
+    if (seconds === 0 || this.#performers.size === 0) void this.setState(state);
+    else this.#waiting = [...this.#waiting.slice(-MAX_WAITING), { state, seconds }];
   }
 
   /** Says who is on stage, from the left of the picture. Never rejects: what fails goes to `onError`. */
@@ -120,7 +135,7 @@ export class Stage {
   }
 
   /** Draws at the display's rate, or at `fps` if that is lower, until `stop`. */
-  start(source: FrameSource, fps = Number.POSITIVE_INFINITY): void {
+  start(source: FrameSource, fps: number | (() => number) = Number.POSITIVE_INFINITY): void {
     this.stop();
     let drawnAt: number | null = null;
     let dueAt = 0;
@@ -128,7 +143,7 @@ export class Stage {
       this.#request = requestAnimationFrame(tick);
       // A little early is on time, or 30 fps on a 60 Hz display would stumble.
       if (time < dueAt - 2) return;
-      dueAt = Math.max(dueAt + 1000 / fps, time);
+      dueAt = Math.max(dueAt + 1000 / (typeof fps === "number" ? fps : fps()), time);
       this.step(source, drawnAt === null ? 0 : (time - drawnAt) / 1000, time);
       drawnAt = time;
     };
@@ -137,6 +152,7 @@ export class Stage {
 
   stop(): void {
     cancelAnimationFrame(this.#request);
+    this.#request = 0;
   }
 
   /**
@@ -148,6 +164,9 @@ export class Stage {
     this.#isOverdrawn = false;
     const renderer = this.#canvas.fit();
     if (!renderer) return;
+    for (const waiting of this.#waiting) waiting.seconds -= seconds;
+    const due = this.#waiting.splice(0, 1 + this.#waiting.findLastIndex((waiting) => waiting.seconds <= 0)).at(-1);
+    if (due) void this.#adopt(due.state);
     const hasJumped = this.#direct();
     const glide = this.#glide;
     glide.passed = seconds === 0 ? glide.seconds : glide.passed + seconds;
@@ -165,6 +184,7 @@ export class Stage {
     this.#floor.visible = this.floor && this.#directed.framing === "full" && !shot.isEmpty();
     shot.getCenter(this.#floor.position).setY(0);
 
+    this.#scenery?.update(renderer, this.background === undefined);
     const background = this.background === undefined ? this.#state.background : this.background;
     renderer.setClearColor(background ?? 0, background ? 1 : 0);
     renderer.render(this.#scene, this.#cameraRig.camera);
@@ -193,10 +213,40 @@ export class Stage {
     this.stop();
     void this.#loaded.set([]);
     disposeModel(this.#floor);
-    this.#scene.environment?.dispose();
+    this.#isDisposed = true;
+    this.#scenery?.dispose();
+    this.#lamps.dispose();
     void this.#endOrbit?.then((end) => end());
     this.#loader.dispose();
     this.#canvas.dispose();
+  }
+
+  async #loadModel(url: string): Promise<GLTF> {
+    const { renderer } = this.#canvas;
+    if (renderer) return this.#loader.load(url, renderer);
+    throw new UserError("WEBGL_UNAVAILABLE", "The avatar is waiting for WebGL.", { hint: "It will be tried again." });
+  }
+
+  #adopt(state: StageState): Promise<void> {
+    if (state === this.#state) return this.#dressing;
+    this.#state = state;
+    if (this.#scenery || needsScenery(state)) this.#dressing = this.#dress();
+    return this.#dressing;
+  }
+
+  async #dress(): Promise<void> {
+    if (!this.#scenery) {
+      const loaded = await import("./scenery/scenery.ts").catch((cause) => {
+        const hint = "Reload the page once the server is running.";
+        this.#onError(new UserError("LOOK_UNREACHABLE", "The look could not be fetched.", { hint, cause }));
+      });
+      if (!loaded || this.#isDisposed) return;
+      this.#scenery ??= new loaded.Scenery(this.#lamps, {
+        loadModel: (url) => this.#loadModel(url),
+        onError: this.#onError,
+      });
+    }
+    if (!this.#isDisposed) await this.#scenery.set(this.#state, this.#performers);
   }
 
   get #view(): View {
@@ -221,7 +271,7 @@ export class Stage {
     const isNewCast = from[0] !== last[0];
     if (!isNewCast && !differs("framing") && !differs("shot") && !differs("places")) return false;
 
-    if (differs("shot") && !isNewCast && this.view) this.#setView(null);
+    if (differs("shot") && !isNewCast && this.#performers.size > 0 && this.view) this.#setView(null);
     this.#glide = { seconds: now.glide, passed: 0 };
     this.#cameraRig.startGlide();
     for (const performer of this.#performers.values()) {
@@ -253,6 +303,13 @@ export class Stage {
     if (!subject) centreOn(shot, (inRow.min.x + inRow.max.x) / 2);
     if (isRow && framing !== "full") hideFeet(shot, this.#performers.values(), aspect);
   }
+}
+
+function needsScenery({ look, light, gradient, picture, props }: StageState): boolean {
+  const isRelit = Object.entries(DEFAULT_STAGE.light).some(
+    ([key, value]) => light[key as keyof typeof light] !== value,
+  );
+  return look !== "plain" || isRelit || Boolean(gradient ?? picture) || props.length > 0;
 }
 
 interface ThumbnailOptions {

@@ -1,5 +1,5 @@
 import { createExpression } from "@mien/core";
-import type { Cue } from "@mien/settings";
+import { type Cue, FRAMINGS } from "@mien/settings";
 import { ScanFace, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { PickerButton } from "../expressions/browser.tsx";
@@ -12,6 +12,7 @@ import { fetchSettings } from "../server/changes.ts";
 import { linkSets } from "../server/fetched.ts";
 import { hasLiveSource, performerNames, view } from "../server/state.ts";
 import { goTo } from "../shell/navigation.ts";
+import { GlideSlider } from "../stage/shots.tsx";
 import { Button } from "../ui/button.tsx";
 import { named, Segmented, Select } from "../ui/choice.tsx";
 import { CopyField } from "../ui/copy.tsx";
@@ -20,6 +21,7 @@ import { Fold, Panel, Section } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
 import { announce } from "../ui/toasts.ts";
 import { offerUndo } from "../ui/undo.ts";
+import { stageSettings } from "../viewport/direction.ts";
 import { afterCountdown } from "../viewport/prompt.tsx";
 import { changeCue, cueApi, cueStates, deleteCue, editedCue, nameNow, osc, renameCue } from "./cues.ts";
 import { KeyPicker } from "./key-picker.tsx";
@@ -146,7 +148,9 @@ function Firing({ name, cue }: CueProps): VNode {
   );
 }
 
-function Blending({ name, cue }: CueProps): VNode {
+type LayerCueProps = { name: string; cue: Cue & { kind: Kind } };
+
+function Blending({ name, cue }: LayerCueProps): VNode {
   const change = (options: Partial<Cue>): Promise<unknown> => changeCue(name, options);
   return (
     <Section title="Blending">
@@ -188,22 +192,47 @@ function CueAddresses({ name, cue }: CueProps): VNode | null {
   );
 }
 
-export function CueEditor({ name, cue }: CueProps): VNode {
+function LayerChoice({ name, cue }: LayerCueProps): VNode {
   const entry = findEntry(cue.kind, cue.asset);
   const show = (kind: Kind, { name: asset }: Entry): Promise<unknown> =>
     changeCue(name, { ...(kind !== cue.kind && { mask: null, mode: null, loop: null, speed: null }), kind, asset });
+  return (
+    <Field caption="Shows">
+      <PickerButton withClips label="Change what it shows" look="wide asset-button" onPick={show}>
+        <Thumbnail content={entry?.content} />
+        <span class="clipped grow">{entry?.label ?? cue.asset}</span>
+        <small>Change</small>
+      </PickerButton>
+    </Field>
+  );
+}
+
+function StageChoice({ name, cue }: CueProps): VNode {
+  const { shots, props } = stageSettings.value;
+  const isShot = cue.kind === "shot";
+  const known = isShot ? [...FRAMINGS, ...Object.keys(shots)] : Object.keys(props);
+  return (
+    <>
+      <Select
+        caption={isShot ? "Shot" : "Prop"}
+        value={cue.asset}
+        options={named([...new Set([...known, cue.asset])])}
+        onChange={(asset) => changeCue(name, { asset })}
+      />
+      {isShot && <GlideSlider value={cue.fade} onChange={(fade) => changeCue(name, { fade })} />}
+    </>
+  );
+}
+
+export function CueEditor({ name, cue }: CueProps): VNode {
+  const { kind } = cue;
+  const layerCue = kind === "shot" || kind === "prop" ? null : { ...cue, kind };
   const remove = <Button icon={Trash2} label="Delete the cue" look="ghost" onClick={() => deleteCue(name)} />;
   return (
     <Panel title="Edit cue" actions={remove} onBack={() => (editedCue.value = null)}>
       <div class="stack">
         <TextField label="Name" value={name} onChange={(text) => renameCue(name, text.trim() || name)} />
-        <Field caption="Shows">
-          <PickerButton withClips label="Change what it shows" look="wide asset-button" onPick={show}>
-            <Thumbnail content={entry?.content} />
-            <span class="clipped grow">{entry?.label ?? cue.asset}</span>
-            <small>Change</small>
-          </PickerButton>
-        </Field>
+        {layerCue ? <LayerChoice name={name} cue={layerCue} /> : <StageChoice name={name} cue={cue} />}
         <ProblemNote name={name} code="CUE_ASSET_MISSING" />
         {performerNames.value.some((other) => other !== cue.performer) && (
           <Select
@@ -217,7 +246,7 @@ export function CueEditor({ name, cue }: CueProps): VNode {
       </div>
       <Firing name={name} cue={cue} />
       <TriggerSection name={name} cue={cue} />
-      <Blending name={name} cue={cue} />
+      {layerCue && <Blending name={name} cue={layerCue} />}
       <Section title="From other programs">
         <CueAddresses name={name} cue={cue} />
       </Section>

@@ -1,6 +1,6 @@
 import "./cues.css";
 import type { CueState } from "@mien/api";
-import { Plus, ScanFace, SlidersHorizontal, Zap } from "lucide-preact";
+import { Camera, Crown, Plus, ScanFace, SlidersHorizontal, Zap } from "lucide-preact";
 import type { VNode } from "preact";
 import { PickerButton } from "../expressions/browser.tsx";
 import { findEntry } from "../expressions/library.ts";
@@ -16,10 +16,12 @@ import { addCue, cueStates, editedCue, findCue, hotkeys, nameNow } from "./cues.
 import { keyName } from "./key-picker.tsx";
 import { RemoteControl } from "./remote-control.tsx";
 
+const STAGE_ICONS = { shot: <Camera size={18} aria-hidden />, prop: <Crown size={18} aria-hidden /> };
+
 function CueRow({ state }: { state: CueState }): VNode | null {
   const cue = findCue(state.name);
   if (!cue) return null;
-  const entry = findEntry(cue.kind, cue.asset);
+  const { kind, asset } = cue;
   const facts = [
     cue.behaviour === "timed" ? `Timed, ${inSeconds(cue.duration)}` : labelOf(cue.behaviour),
     cue.group,
@@ -28,7 +30,11 @@ function CueRow({ state }: { state: CueState }): VNode | null {
   return (
     <li>
       <CueButton cue={state} look="row-main">
-        <Thumbnail content={entry?.content} />
+        {kind === "shot" || kind === "prop" ? (
+          <span class="thumbnail symbol">{STAGE_ICONS[kind]}</span>
+        ) : (
+          <Thumbnail content={findEntry(kind, asset)?.content} />
+        )}
         <TwoLines title={state.name} detail={facts.filter(Boolean).join(" · ")} />
         {state.on && <span class="tag accent">On</span>}
         <ProblemTag cue={state} />

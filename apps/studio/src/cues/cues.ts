@@ -1,6 +1,6 @@
 import type { Cue, Settings } from "@mien/settings";
 import { signal } from "@preact/signals";
-import type { Entry, Kind } from "../expressions/library.ts";
+import type { Entry } from "../expressions/library.ts";
 import { api, call, type Input, isProblem } from "../server/api.ts";
 import { fetchSettings, type Patch } from "../server/changes.ts";
 import { inOrder } from "../server/ordering.ts";
@@ -49,12 +49,16 @@ export function changeCue(asked: string, json: Patch<Cue>): Promise<unknown> {
 }
 
 /** Makes a cue on the first free number key, and opens it. */
-export async function addCue(kind: Kind, { name: asset, label }: Entry): Promise<void> {
+export async function addCue(
+  kind: Cue["kind"],
+  { name: asset, label }: Pick<Entry, "name" | "label">,
+  options: Partial<Cue> = {},
+): Promise<void> {
   const { cues } = await fetchSettings();
   const plain = label.replace(/[\p{Cc}/]/gu, " ").replace(/^[\s_.]+/, "");
   const name = freeName([...plain].slice(0, MAX_NAME_LENGTH).join("").trim() || "cue", Object.keys(cues));
   const key = FIRST_KEYS.find((code) => Object.values(cues).every((cue) => cue.key !== code)) ?? null;
-  await defineCue(name, { kind, asset, key, performer: performerName.value });
+  await defineCue(name, { kind, asset, key, performer: performerName.value, ...options });
   editedCue.value = name;
   goTo("Cues");
 }

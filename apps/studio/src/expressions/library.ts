@@ -13,7 +13,7 @@ import { goTo } from "../shell/navigation.ts";
 import { freeName, splitExtension } from "../text.ts";
 import { ask } from "../ui/ask.tsx";
 
-export type Kind = Cue["kind"];
+export type Kind = Exclude<Cue["kind"], "shot" | "prop">;
 /** The kinds that are JSON files. */
 export type FileKind = Exclude<Kind, "clip">;
 export type FileContent = Expression | Pose | Mix;

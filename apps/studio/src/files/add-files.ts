@@ -4,6 +4,7 @@ import { clipImporter } from "../expressions/clips.tsx";
 import { libraryImporter } from "../expressions/library.ts";
 import { showsRecentChanges } from "../shell/recent-changes.tsx";
 import { avatarImporter, mappingImporter } from "../stage/avatars.ts";
+import { pictureImporter, propImporter } from "../stage/stage-files.ts";
 import { takeImporter } from "../takes/take-importer.ts";
 import { videoImporter } from "../takes/video-importer.tsx";
 import { count } from "../text.ts";
@@ -19,13 +20,15 @@ export interface Importer {
    * Called once for a drop that has such files. Gives the function that adds one, or throws why not. Null is for a file
    * that only accompanies another, whose result stands for both, or that is reported later.
    */
-  begin(all: File[]): (file: File) => Promise<Added | null>;
+  begin(all: File[], zone?: string): (file: File) => Promise<Added | null>;
 }
 
 /** A file goes to the first that accepts it, and a drop is added in this order: a mapping needs its avatar. */
 const importers = (): Importer[] => [
+  propImporter,
   avatarImporter,
   mappingImporter,
+  pictureImporter,
   clipImporter,
   takeImporter,
   videoImporter,
@@ -39,7 +42,7 @@ const unsupported: Importer = {
     throw new UserError("FILE_UNSUPPORTED", "Mien has no use for this kind of file.", {
       hint:
         howToConvertModel(file.name) ??
-        "It takes avatars and their mappings, expressions, poses, mixes, motion files and videos.",
+        "It takes avatars and their mappings, pictures, expressions, poses, mixes, motion files and videos.",
     });
   },
 };
@@ -67,7 +70,7 @@ export async function addFiles(files: File[], zone?: string, unread: Toast[] = [
     const isLast = await Promise.all(own.map((file) => importer.goesLast?.(file)));
     for (const file of [...own.filter((_, place) => !isLast[place]), ...own.filter((_, place) => isLast[place])]) {
       const { toast, added } = await resultOf(file, () => {
-        add ??= importer.begin(files);
+        add ??= importer.begin(files, zone);
         return add(file);
       });
       first ??= added;

@@ -17,6 +17,8 @@ export const revisions: Record<Topic, Signal<number>> = {
   mixes: signal(0),
   clips: signal(0),
   avatars: signal(0),
+  backgrounds: signal(0),
+  props: signal(0),
   takes: signal(0),
   links: signal(0),
 };

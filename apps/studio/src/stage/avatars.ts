@@ -16,7 +16,7 @@ import { offerUndo } from "../ui/undo.ts";
 
 export type AvatarDetails = Answer<typeof performerApi.avatar.$get>;
 
-export const stageTab = remembered<"avatar" | "output" | "setup">("stage-tab", "avatar");
+export const stageTab = remembered<"avatar" | "picture" | "output" | "setup">("stage-tab", "avatar");
 
 export const avatarList = fetched(api.avatars.$get, () => ({}), revisions.avatars);
 

@@ -1,57 +1,25 @@
 import { receiverOf, type VmcOutput } from "@mien/settings";
 import { Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
-import { remembered } from "../remembered.ts";
 import { amendSettings, fetchSettings, patchSettings } from "../server/changes.ts";
 import { linkSets } from "../server/fetched.ts";
 import { replaceRow } from "../server/ordering.ts";
 import { performerName, performerNames, settings, view, viewers } from "../server/state.ts";
-import { inSeconds } from "../text.ts";
+import { inDegrees, inSeconds } from "../text.ts";
 import { Button } from "../ui/button.tsx";
-import { named, Segmented, Select, Switch } from "../ui/choice.tsx";
+import { named, Select, Switch } from "../ui/choice.tsx";
 import { CopyField } from "../ui/copy.tsx";
-import { AddForm, Field, Slider } from "../ui/inputs.tsx";
+import { AddForm, Slider } from "../ui/inputs.tsx";
 import { Fold, Section } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
 import { offerUndo } from "../ui/undo.ts";
-import { useDraft } from "../ui/use-draft.ts";
-import { stageSettings } from "../viewport/scene.ts";
-
-const BACKGROUNDS = [
-  ["clear", "Transparent"],
-  ["colour", "Colour"],
-] as const;
-const KEY_GREEN = "#00b140";
+import { stageSettings } from "../viewport/direction.ts";
 
 const natsProblem = view(({ nats }) => nats?.problem ?? null);
 
-const setBackground = (background: string | null): Promise<unknown> => patchSettings({ stage: { background } });
-
-/** The colour that the background had before it was made transparent. */
-const lastColour = remembered("background-colour", KEY_GREEN);
-
-function chooseBackground(kind: (typeof BACKGROUNDS)[number][0]): Promise<unknown> {
-  return amendSettings(({ stage }) => {
-    lastColour.value = stage.background ?? lastColour.value;
-    return { stage: { background: kind === "colour" ? lastColour.value : null } };
-  });
-}
-
-function ColourInput({ colour }: { colour: string }): VNode {
-  const [shown, change] = useDraft(colour, setBackground);
-  return (
-    <input
-      type="color"
-      aria-label="Background colour"
-      value={shown}
-      onInput={(event) => change(event.currentTarget.value)}
-    />
-  );
-}
-
 export function Viewers(): VNode {
   const { data: links, problem } = linkSets.value;
-  const { background, delay } = stageSettings.value;
+  const { delay } = stageSettings.value;
   const shared = links && (links.public ?? links.lan ?? links.local);
   const watching = <span class={`tag ${viewers.value > 0 ? "success" : ""}`}>{viewers.value} watching</span>;
   return (
@@ -62,17 +30,7 @@ export function Viewers(): VNode {
         {shared && <CopyField label="Viewer link" value={shared.viewer} />}
         {natsProblem.value && <Note tone="warning" problem={natsProblem.value} />}
       </Section>
-      <Section title="Picture">
-        <Field caption="Background">
-          <Segmented
-            label="Background"
-            look="grow"
-            value={background ? "colour" : "clear"}
-            options={BACKGROUNDS}
-            onChange={chooseBackground}
-          />
-          {background && <ColourInput colour={background} />}
-        </Field>
+      <Section title="Timing">
         <Slider
           label="Delay"
           max={2}
@@ -142,7 +100,7 @@ function Output({ outputs, index }: { outputs: VmcOutput[]; index: number }): VN
           label="Eye turn"
           max={45}
           step={1}
-          format={(degrees) => `${degrees}°`}
+          format={inDegrees}
           value={output.eyeDegrees}
           onChange={(eyeDegrees) => change({ eyeDegrees })}
         />

@@ -19,6 +19,8 @@ import { announce } from "../ui/toasts.ts";
 import { AvatarList, AvatarReportSection } from "./avatar-tab.tsx";
 import { stageTab } from "./avatars.ts";
 import { Viewers, VmcOut } from "./output-tab.tsx";
+import { PictureTab } from "./picture-tab.tsx";
+import { Props } from "./props.tsx";
 
 const performers = view(({ performers }) =>
   performers.map(({ name, avatar }) => ({
@@ -115,6 +117,7 @@ function Tokens(): VNode {
 
 const TABS = [
   ["avatar", "Avatar"],
+  ["picture", "Picture"],
   ["output", "Output"],
   ["setup", "Setup"],
 ] as const;
@@ -128,8 +131,10 @@ export function StagePanel(): VNode {
         <>
           <AvatarList />
           <AvatarReportSection />
+          <Props />
         </>
       )}
+      {tab === "picture" && <PictureTab />}
       {tab === "output" && (
         <>
           <Viewers />

@@ -1,10 +1,12 @@
 import type { TakeDetails } from "@mien/api";
 import type { Frame, Problem } from "@mien/core";
+import { stageAt } from "@mien/settings";
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { fps } from "../address.ts";
+import { fetched } from "../server/fetched.ts";
 import { received } from "../server/state.ts";
 import { TakeFrames } from "./take-frames.ts";
-import { audioOf, contentVersion, hasAudio, openTake, performerOf, trackOf, trimOf } from "./takes.tsx";
+import { audioOf, contentVersion, hasAudio, openTake, performerOf, takeApi, trackOf, trimOf } from "./takes.tsx";
 
 /** Whether this page's stage shows the open take. Nothing of a review reaches a performer on the server. */
 export const isReviewing = signal(false);
@@ -23,6 +25,20 @@ const track = computed(() => openTake.value.data && trackOf(openTake.value.data)
 const soundVersion = computed(() => {
   const take = openTake.value.data;
   return take && hasAudio(take) ? JSON.stringify(take.edits.audio) : null;
+});
+
+const reviewedName = computed(() => (isReviewing.value && openTake.value.data?.name) || null);
+const stageChanges = fetched(
+  takeApi.stage.$get,
+  () => (reviewedName.value === null ? null : { param: { name: reviewedName.value } }),
+  contentVersion,
+);
+const stageAtPlayhead = computed(() => stageAt(stageChanges.value.data?.changes ?? [], playhead.value));
+
+/** The open take's stage at the playhead while it is reviewed, and who plays whom in it. */
+export const reviewedStage = computed(() => {
+  const [state, take] = [stageAtPlayhead.value, isReviewing.value && openTake.value.data];
+  return state && take ? { state, track: trackOf(take), performer: performerOf(take) } : null;
 });
 
 let frames: TakeFrames | null = null;

@@ -5,8 +5,9 @@ import { computed, effect, signal } from "@preact/signals";
 import { fps } from "../address.ts";
 import { remembered } from "../remembered.ts";
 import { urlOf } from "../server/api.ts";
-import { performerName, view } from "../server/state.ts";
+import { performerName } from "../server/state.ts";
 import { reviewedFrame } from "../takes/review.ts";
+import { draggedView, followReviewedShots, liveState, shownState } from "./direction.ts";
 
 /** The stage, anew whenever its avatars change; null while nobody is on it. */
 export const scene = signal<{ stage: Stage } | null>(null);
@@ -16,8 +17,11 @@ export const showsSkeleton = remembered("skeleton", false);
 /** A face that this page alone shows on the performer. It never reaches the server, so no viewer or take gets it. */
 export const preview = signal<{ face: Float32Array; extras?: Extras; overLive: boolean } | null>(null);
 
-export const stageSettings = view((_, { stage }) => stage);
 const isPreviewing = computed(() => preview.value !== null);
+
+/** While another program has the focus, such as a game, the studio leaves the GPU to it. */
+const UNFOCUSED_SLOWDOWN = 6;
+const USUAL_FPS = 60;
 
 const previewFrame = createFrame();
 
@@ -46,6 +50,7 @@ export function mountScene(container: HTMLElement): () => void {
   const url = urlOf("/preview/stream");
   const stage = new Stage(container, {
     orbit: true,
+    onView: (view) => (draggedView.value = view),
     onPerformers() {
       scene.value = stage.avatars.size > 0 ? { stage } : null;
       sceneProblem.value = null;
@@ -55,17 +60,30 @@ export function mountScene(container: HTMLElement): () => void {
   // The viewers' delay is for their sake. A performer needs a mirror.
   const stream = connect(url, { tier: "live", delay: 0 });
   stream.on("stage", (description) => {
-    void stage.setState(stateOf(description, url));
+    liveState.value = stateOf(description, url);
     void stage.setPerformers(avatarsOf(description, url));
   });
-  const stopFollowing = effect(() => {
-    stage.framing = isPreviewing.value ? "face" : null;
-    stage.skeleton = showsSkeleton.value;
-  });
+  const stops = [
+    followReviewedShots(),
+    effect(() => {
+      // A file that is still at fault is told of under Stage.
+      if (/^(PROP|PICTURE)_/.test(sceneProblem.peek()?.code ?? "")) sceneProblem.value = null;
+      if (shownState.value) void stage.setState(shownState.value);
+    }),
+    effect(() => {
+      stage.framing = isPreviewing.value ? "face" : null;
+      stage.view = draggedView.value;
+      stage.skeleton = showsSkeleton.value;
+    }),
+  ];
   stage.floor = true;
-  stage.start((name, time) => sample(stream, name, time), fps);
+  const unfocusedFps = Math.min(fps, USUAL_FPS) / UNFOCUSED_SLOWDOWN;
+  stage.start(
+    (name, time) => sample(stream, name, time),
+    () => (document.hasFocus() ? fps : unfocusedFps),
+  );
   return () => {
-    stopFollowing();
+    for (const stop of stops) stop();
     stream.close();
     stage.dispose();
   };

@@ -1,6 +1,7 @@
 import "./viewport.css";
 import { LABAN_PARTS } from "@mien/core";
 import { LABAN_COLOURS } from "@mien/stage";
+import { computed } from "@preact/signals";
 import { Bone, Focus } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
@@ -8,17 +9,20 @@ import { CueButton, ProblemTag } from "../cues/cue-button.tsx";
 import { cueStates } from "../cues/cues.ts";
 import { keyName } from "../cues/key-picker.tsx";
 import { DropTarget } from "../files/drop-target.tsx";
-import { patchSettings, setDemo } from "../server/changes.ts";
+import { setDemo } from "../server/changes.ts";
 import { demoMode, isRaw } from "../server/state.ts";
 import { RecentChanges } from "../shell/recent-changes.tsx";
+import { SaveShotDialog, ShotBar } from "../stage/shots.tsx";
 import { isReviewing, showLive } from "../takes/review.ts";
 import { labelOf } from "../text.ts";
 import { Button } from "../ui/button.tsx";
 import { Segmented } from "../ui/choice.tsx";
+import { DialogButton } from "../ui/dialog.tsx";
 import { Errors } from "../ui/errors.tsx";
 import { Alerts, ToastList } from "./alerts.tsx";
+import { draggedView, goToShot, shownShot } from "./direction.ts";
 import { Prompt } from "./prompt.tsx";
-import { mountScene, preview, scene, showsSkeleton, stageSettings } from "./scene.ts";
+import { mountScene, preview, showsSkeleton } from "./scene.ts";
 
 function Badge(props: { tone: string; title: string; text: string; children?: ComponentChildren }): VNode {
   return (
@@ -59,6 +63,8 @@ function ModeBadge(): VNode | null {
   );
 }
 
+const isDragged = computed(() => draggedView.value !== null);
+
 const FRAMINGS = [
   ["face", "Face"],
   ["bust", "Bust"],
@@ -69,12 +75,12 @@ function ViewTools(): VNode {
   return (
     <div class="floating-box row view-tools">
       {!preview.value && (
-        <Segmented
+        <Segmented<string>
           label="Framing, for viewers too"
           look="plain"
-          value={stageSettings.value.framing}
+          value={shownShot.value}
           options={FRAMINGS}
-          onChange={(framing) => patchSettings({ stage: { framing } })}
+          onChange={goToShot}
         />
       )}
       <Button
@@ -84,9 +90,20 @@ function ViewTools(): VNode {
         pressed={showsSkeleton.value}
         onClick={() => (showsSkeleton.value = !showsSkeleton.value)}
       />
-      <Button icon={Focus} label="Reset the view" look="ghost small" onClick={() => scene.value?.stage.resetView()} />
+      <Button icon={Focus} label="Reset the view" look="ghost small" onClick={() => (draggedView.value = null)} />
       <RecentChanges />
     </div>
+  );
+}
+
+function DraggedBadge(): VNode | null {
+  if (!isDragged.value) return null;
+  return (
+    <Badge tone="accent" title="View" text="Only you see this angle">
+      <DialogButton look="ghost small" dialog={(close) => <SaveShotDialog onClose={close} />}>
+        Save as a shot
+      </DialogButton>
+    </Badge>
   );
 }
 
@@ -133,6 +150,8 @@ export function Viewport(): VNode {
             <ModeBadge />
             <ViewTools />
           </div>
+          <ShotBar />
+          <DraggedBadge />
           <Alerts />
           <SkeletonLegend />
           <div class="overlay-bottom">

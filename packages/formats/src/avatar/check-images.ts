@@ -49,7 +49,7 @@ export async function checkImages(gltf: Gltf, binary: Uint8Array, subject: strin
 }
 
 /** Goes by each format's own framing and checksums, since decoding a large avatar's pixels would take seconds. */
-function isWhole(bytes: Buffer, kind: string | undefined): boolean {
+export function isWhole(bytes: Buffer, kind: string | undefined): boolean {
   if (kind === "jpeg") return bytes.lastIndexOf("ffd9", undefined, "hex") > bytes.lastIndexOf("ffda", undefined, "hex");
   if (kind === "webp") return bytes.readUInt32LE(4) + 8 <= bytes.length && bytes.subarray(-256).some(Boolean);
   if (kind !== "png") return kind !== undefined;

@@ -45,7 +45,7 @@ export async function loadAvatar(
   return { name, origin, path, version, glb, mapping, model, report, vmcSkeleton, hash: await hashOf(glb) };
 }
 
-async function hashOf(bytes: Uint8Array): Promise<string> {
+export async function hashOf(bytes: Uint8Array): Promise<string> {
   const hash = createHash("sha256");
   for (let start = 0; start < bytes.length; start += BYTES_A_TURN) {
     hash.update(bytes.subarray(start, start + BYTES_A_TURN));

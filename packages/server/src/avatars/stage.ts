@@ -1,15 +1,16 @@
 import { basename, resolve } from "node:path";
 import { DEFAULT_PERFORMER, type Problem } from "@mien/core";
 import { resolveInside } from "@mien/files";
-import { type Settings, stageStateOf, withFiles } from "@mien/settings";
+import type { Settings } from "@mien/settings";
 import type { StageDescription } from "@mien/stream";
 import pLimit from "p-limit";
-import { filter, merge, type Observable, ReplaySubject } from "rxjs";
+import { combineLatest, filter, map, merge, type Observable, ReplaySubject } from "rxjs";
 import type { Notifier } from "../notifier.ts";
 import { toProblem } from "../notifier.ts";
 import type { ResolvedOptions } from "../options.ts";
 import type { Performer } from "../performers/performer.ts";
 import type { Performers } from "../performers/performers.ts";
+import { Direction } from "../picture/direction.ts";
 import type { Show } from "../show.ts";
 import { JobWorker } from "../worker/job-worker.ts";
 import type { SettingsStore } from "../workspace/settings-store.ts";
@@ -17,7 +18,7 @@ import { sameJson } from "../workspace/settings-store.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type AvatarChoice, BAD_MAPPING, type LoadedAvatar, loadAvatar } from "./load-avatar.ts";
 
-interface StageServices {
+export interface StageServices {
   options: ResolvedOptions;
   workspace: Workspace;
   settings: SettingsStore;
@@ -26,15 +27,12 @@ interface StageServices {
   performers: Performers;
 }
 
-const stageSettingsOf = ({ stage, performers }: Settings): unknown => [
-  stage,
-  Object.values(performers).map(({ avatar }) => avatar),
-];
+const wornIn = ({ performers }: Settings): unknown => Object.values(performers).map(({ avatar }) => avatar);
 
 /** Loads the avatars that performers wear, and describes them to viewers. A broken file changes nothing on stage. */
 export class Stage {
   readonly #services: StageServices;
-  readonly #description = new ReplaySubject<StageDescription>(1);
+  readonly #cast = new ReplaySubject<StageDescription["performers"]>(1);
   readonly #inTurn = pLimit(1);
   readonly #reported = new Set<string>();
   readonly #failures = new WeakMap<Performer, Problem>();
@@ -46,7 +44,8 @@ export class Stage {
   /** Reads avatars apart from the show. */
   readonly worker: JobWorker;
   /** Emits now, and on every change. */
-  readonly description: Observable<StageDescription> = this.#description;
+  readonly description: Observable<StageDescription>;
+  readonly direction: Direction;
 
   private constructor(
     services: StageServices,
@@ -54,6 +53,10 @@ export class Stage {
   ) {
     this.#services = services;
     this.worker = new JobWorker(services.options.assets);
+    this.direction = new Direction(services, this.worker);
+    this.description = combineLatest([this.direction.shown, this.#cast]).pipe(
+      map(([shown, performers]) => ({ ...shown, performers })),
+    );
     this.#option = services.options.avatar ? resolve(services.options.avatar) : null;
   }
 
@@ -62,18 +65,16 @@ export class Stage {
     const stage = new Stage(services, builtIn);
     const main = performers.get(DEFAULT_PERFORMER);
     if (options.avatar) main.avatar = await stage.#load(stage.#choiceOf(main));
-    await stage.refresh();
+    await Promise.all([stage.refresh(), stage.direction.published]);
     stage.#isLive = true;
-    const edits = settings.edits.pipe(
-      filter(({ before, after }) => !sameJson(stageSettingsOf(before), stageSettingsOf(after))),
-    );
+    const edits = settings.edits.pipe(filter(({ before, after }) => !sameJson(wornIn(before), wornIn(after))));
     merge(performers.changes, edits).subscribe(() => stage.refresh().catch(notifier.fail));
     return stage;
   }
 
-  /** The GLB or VRM with that content hash, while it is on stage. */
+  /** The avatar, prop or picture with that content hash, while it is on stage. */
   file(hash: string): Uint8Array | undefined {
-    return this.#worn().find((avatar) => avatar.hash === hash)?.glb;
+    return this.#worn().find((avatar) => avatar.hash === hash)?.glb ?? this.direction.files.bytesOf(hash);
   }
 
   /** Why a performer does not wear the avatar that was picked, if that is so. */
@@ -103,10 +104,7 @@ export class Stage {
         name,
         avatar: { url: `avatars/${hash}`, mapping },
       }));
-      const { stage } = this.#services.settings.current;
-      const state = stageStateOf(stage);
-      this.#services.show.log({ type: "stage", state });
-      this.#description.next({ ...withFiles(state, () => null), delay: stage.delay, performers });
+      this.#cast.next(performers);
     });
   }
 

@@ -17,7 +17,9 @@ export class CueProblems {
 
   constructor(private readonly context: ServerContext) {
     const { settings, notifier } = context;
-    const subjects = settings.select(({ cues, performers }) => [
+    const subjects = settings.select(({ cues, performers, stage }) => [
+      Object.keys(stage.shots),
+      Object.keys(stage.props),
       Object.entries(cues).map(([name, { kind, asset, performer }]) => [name, kind, asset, performer]),
       Object.keys(performers),
     ]);
@@ -51,6 +53,10 @@ export class CueProblems {
       message,
       hint: "Bring it back, or give the cue another in the studio.",
     });
+    if (kind === "shot" || kind === "prop") {
+      const isThere = this.context.stage.direction.has({ kind, asset });
+      return isThere ? undefined : problem(`Its ${kind} ${quote(asset)} has been deleted.`);
+    }
     const assets = this.context.performers.find(performer)?.assets;
     if (!assets) return problem(`Its performer ${quote(performer)} has been removed.`);
     if ((await findMissing([assets], [{ kind, asset }])).length > 0)

@@ -6,6 +6,7 @@ import type { ServerContext } from "../context.ts";
 import type { LayerRequest } from "../layers/load-layer.ts";
 import { expandMix } from "../layers/load-layer.ts";
 import { libraryName } from "../library/library.ts";
+import { isStageCue } from "../picture/direction.ts";
 import { sameJson } from "../workspace/settings-store.ts";
 import { CueProblems } from "./cue-problems.ts";
 
@@ -15,7 +16,7 @@ const LAYER_OPTIONS = ["weight", "mode", "fade", "mask", "loop", "speed"] as con
 export const hasNewSubject = (before: Cue, after: Cue): boolean =>
   (["kind", "asset", "performer"] as const).some((key) => before[key] !== after[key]);
 
-/** Fires the cues in the settings. A cue is on while a layer that it owns is on, so it needs no state of its own. */
+/** Fires the cues in the settings. A cue is on while its layers, its shot or its prop are, so it needs no state of its own. */
 export class CueRunner {
   readonly problems: CueProblems;
   readonly #context: ServerContext;
@@ -64,7 +65,7 @@ export class CueRunner {
       const wanted = wantedState(cue, action, this.state(name).on);
       if (wanted === true)
         await this.#turnOn(name, cue, seconds ?? (cue.behaviour === "timed" ? cue.duration : undefined));
-      if (wanted === false) await this.#turnOff(name);
+      if (wanted === false) await this.#turnOff(name, cue);
       return this.state(name);
     });
   }
@@ -73,7 +74,7 @@ export class CueRunner {
   redefine(name: string, before: Cue | null, after: Cue | null, save: () => void = () => {}): Promise<void> {
     return this.#inTurn(async () => {
       if (!before || !after || hasNewSubject(before, after) || after.behaviour !== before.behaviour)
-        await this.#turnOff(name);
+        await this.#release(name);
       else await this.#adjust(name, before, after);
       save();
     });
@@ -90,11 +91,16 @@ export class CueRunner {
   }
 
   #cuesOn(): Set<string | undefined> {
-    return new Set(this.#context.performers.list().flatMap(({ layers }) => layers.list().map(({ cue }) => cue)));
+    const { performers, settings, stage } = this.#context;
+    const on = new Set(performers.list().flatMap(({ layers }) => layers.list().map(({ cue }) => cue)));
+    for (const [name, cue] of Object.entries(settings.current.cues))
+      if (isStageCue(cue) && stage.direction.isOn(name, cue)) on.add(name);
+    return on;
   }
 
   async #layersOf(cue: Cue): Promise<LayerRequest[]> {
     const { kind, asset, weight, mode, fade, mask, loop, speed } = cue;
+    if (kind === "shot" || kind === "prop") return [];
     return kind === "mix"
       ? expandMix(this.#context.libraries, asset, cue)
       : [{ kind, asset, weight, mode, fade, mask, ...(kind === "clip" && { loop, speed }) }];
@@ -111,7 +117,14 @@ export class CueRunner {
     });
   }
 
-  async #turnOff(name: string): Promise<void> {
+  async #turnOff(name: string, cue: Cue): Promise<void> {
+    if (isStageCue(cue)) await this.#context.stage.direction.turnOff(name, cue);
+    await this.#release(name);
+  }
+
+  /** Ends what the cue itself holds. A shot or a prop that it left in the settings stays. */
+  async #release(name: string): Promise<void> {
+    await this.#context.stage.direction.release(name);
     clearTimeout(this.#timers.get(name));
     this.#timers.delete(name);
     await Promise.all(
@@ -123,15 +136,17 @@ export class CueRunner {
     const lasting = cue.behaviour === "toggle" && seconds === undefined;
     const requests = (await this.#layersOf(cue)).map((layer) => ({ ...layer, cue: name, lasting }));
     // Pages renew a held cue all the time, and two that hold one expression must not take turns on top.
-    await this.#context.performers.get(cue.performer).layers.apply(requests, { raise: false });
+    if (isStageCue(cue)) await this.#context.stage.direction.turnOn(name, cue, lasting);
+    else await this.#context.performers.get(cue.performer).layers.apply(requests, { raise: false });
 
     clearTimeout(this.#timers.get(name));
     if (seconds !== undefined) {
-      const expire = (): void => void this.#inTurn(() => this.#turnOff(name)).catch(this.#context.notifier.fail);
+      const expire = (): void => void this.#inTurn(() => this.#release(name)).catch(this.#context.notifier.fail);
       this.#timers.set(name, setTimeout(expire, 1000 * seconds));
     }
     for (const rival of this.list()) {
-      if (rival.on && rival.name !== name && cue.group && rival.group === cue.group) await this.#turnOff(rival.name);
+      if (rival.on && rival.name !== name && cue.group && rival.group === cue.group)
+        await this.#turnOff(rival.name, this.get(rival.name));
     }
   }
 }

@@ -75,10 +75,11 @@ function readName(name: unknown): string {
 }
 
 /** Makes, changes, teaches and removes cues. */
-function definitionRoutes({ settings, show, performers }: ServerContext, runner: CueRunner) {
+function definitionRoutes({ settings, show, performers, stage }: ServerContext, runner: CueRunner) {
   const inTurn = pLimit(1);
   const requireSubject = async ({ kind, asset, performer }: Cue): Promise<void> => {
-    await performers.get(performer).assets[LIBRARY_OF_KIND[kind]].get(asset);
+    if (kind === "shot" || kind === "prop") stage.direction.require({ kind, asset });
+    else await performers.get(performer).assets[LIBRARY_OF_KIND[kind]].get(asset);
   };
 
   const requireFree = (name: string): void => {

@@ -45,7 +45,7 @@ export function answerRequests({ app, assets, pages }: Pages): RequestListener {
   };
 }
 
-/** Answers `avatars/:hash` with an avatar on stage. Nothing else can be named through it. */
+/** Answers `avatars/:hash` with an avatar, prop or picture on stage. Nothing else can be named through it. */
 export function serveAvatar(find: (hash: string) => Uint8Array | undefined | Promise<Uint8Array | undefined>): Handler {
   return async (request) => {
     // Pages of other origins embed the stream, and the token is what guards it.
@@ -56,7 +56,8 @@ export function serveAvatar(find: (hash: string) => Uint8Array | undefined | Pro
         hint: "Use the address in the latest stage message.",
       });
     return request.body(bytes as Uint8Array<ArrayBuffer>, 200, {
-      "Content-Type": "model/gltf-binary",
+      "Content-Type":
+        String.fromCharCode(...bytes.subarray(0, 4)) === "glTF" ? "model/gltf-binary" : "application/octet-stream",
       "Content-Length": String(bytes.length),
       "Cache-Control": "private, max-age=31536000, immutable",
     });

@@ -10,7 +10,7 @@ export interface Reference {
 
 const LIST_IN_MIX = { expression: "layers", pose: "poses" } as const;
 
-const refersTo = (reference: Reference, { kind, asset }: Reference): boolean =>
+const refersTo = (reference: { kind: string; asset: string }, { kind, asset }: Reference): boolean =>
   reference.kind === kind && libraryName(reference.asset) === asset;
 
 export function partsOf(mix: Mix): Reference[] {

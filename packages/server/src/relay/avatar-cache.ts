@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, UserError } from "@mien/core";
 import { MAX_AVATAR_BYTES } from "@mien/formats";
+import { filesOf } from "@mien/settings";
 import type { StageDescription } from "@mien/stream";
 
 const ATTEMPTS_PER_CHUNK = 4;
@@ -9,7 +10,7 @@ const RETRY_MS = 500;
 
 type FetchChunk = (hash: string, offset: number) => Promise<Uint8Array>;
 
-/** A relay's copies of the avatars on stage, in memory. Each is fetched once, however many viewers wait for it. */
+/** A relay's copies of the avatars, props and picture on stage, in memory. Each is fetched once, however many viewers wait for it. */
 export class AvatarCache {
   /** By content hash; null until a fetch has begun, and again after one has failed. */
   #files = new Map<string, Promise<Uint8Array> | null>();
@@ -20,8 +21,9 @@ export class AvatarCache {
   }
 
   /** Drops what has left the stage, and starts on what is missing so that it is here before viewers ask. */
-  keepOnly(performers: StageDescription["performers"]): void {
-    const hashes = performers.map(({ avatar }) => avatar.url.slice("avatars/".length));
+  keepOnly(stage: StageDescription | null): void {
+    const addresses = stage ? [...stage.performers.map(({ avatar }) => avatar.url), ...filesOf(stage)] : [];
+    const hashes = addresses.map((address) => address.slice("avatars/".length));
     this.#files = new Map(hashes.map((hash) => [hash, this.#files.get(hash) ?? null]));
     for (const hash of hashes) void this.file(hash);
   }

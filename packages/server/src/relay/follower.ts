@@ -58,7 +58,7 @@ export class Follower implements TokenChecker {
 
   close(): void {
     this.fanOut.close();
-    this.avatars.keepOnly([]);
+    this.avatars.keepOnly(null);
   }
 
   #subscribe(connection: NatsConnection, subject: string, receive: (message: Msg) => void): Subscription {
@@ -97,7 +97,7 @@ export class Follower implements TokenChecker {
       this.fanOut = new FanOut();
     }
     this.fanOut.setStage(heard.stage);
-    this.avatars.keepOnly(heard.stage.performers);
+    this.avatars.keepOnly(heard.stage);
     if (this.#frames && heard.feed === before?.feed) return;
 
     this.#frames?.unsubscribe();

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { MAX_PERFORMERS } from "@mien/core";
-import { stageSettingsSchema, stageStateSchema } from "@mien/settings";
+import { filesOf, stageSettingsSchema, stageStateSchema } from "@mien/settings";
 import * as z from "zod";
 
 // What a publisher and its relays say to each other. docs/stream-format.md describes it.
@@ -21,6 +21,8 @@ export const subjects = {
   avatar: (root: string, publisher: string, hash: string): string => `${root}.ask.avatar.${publisher}.${hash}`,
 };
 
+const ADDRESS = /^avatars\/[0-9a-f]{16,64}$/;
+
 const idSchema = z.string().regex(/^[\w-]{1,64}$/);
 
 export const announcementSchema = z.object({
@@ -30,18 +32,20 @@ export const announcementSchema = z.object({
   /** Changes with the view token, so a relay that has missed a rotation gets no more frames for the old one. */
   feed: idSchema,
   viewTokenHash: z.string(),
-  stage: z.looseObject({
-    ...stageStateSchema.shape,
-    delay: stageSettingsSchema.shape.delay,
-    performers: z
-      .array(
-        z.looseObject({
-          name: z.string(),
-          avatar: z.looseObject({ url: z.string().regex(/^avatars\/[0-9a-f]{16,64}$/), mapping: z.unknown() }),
-        }),
-      )
-      .max(MAX_PERFORMERS),
-  }),
+  stage: z
+    .looseObject({
+      ...stageStateSchema.shape,
+      delay: stageSettingsSchema.shape.delay,
+      performers: z
+        .array(
+          z.looseObject({
+            name: z.string(),
+            avatar: z.looseObject({ url: z.string().regex(ADDRESS), mapping: z.unknown() }),
+          }),
+        )
+        .max(MAX_PERFORMERS),
+    })
+    .refine((stage) => filesOf(stage).every((file) => ADDRESS.test(file)), "a file is not named by its hash"),
 });
 export type Announcement = z.infer<typeof announcementSchema>;
 

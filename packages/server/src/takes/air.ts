@@ -1,7 +1,9 @@
 import type { PlaybackChange, PlaybackRequest } from "@mien/api";
 import { quote, UserError } from "@mien/core";
-import { merge, takeUntil } from "rxjs";
+import { type StageChange, stageAt } from "@mien/settings";
+import { catchError, combineLatest, EMPTY, from, merge, startWith, takeUntil } from "rxjs";
 import type { ServerContext } from "../context.ts";
+import type { JobWorker } from "../worker/job-worker.ts";
 import { Player } from "./player.ts";
 import type { Studios } from "./studios.ts";
 import { type TakeStore, withoutExtension } from "./take-store.ts";
@@ -12,6 +14,7 @@ export class Air {
     private readonly context: ServerContext,
     private readonly store: TakeStore,
     private readonly studios: Studios,
+    private readonly worker: JobWorker,
   ) {}
 
   async play(name: string, { take: takeName, track, studio, ...controls }: PlaybackRequest): Promise<Player> {
@@ -28,6 +31,7 @@ export class Air {
     if (studio !== undefined) {
       merge(player.reachedEnd, this.studios.absence(studio)).pipe(takeUntil(player.stopped)).subscribe(leave);
     }
+    this.#showShots(player);
     await Promise.all([performer.play(player), player.change(controls)]).catch((error) => {
       leave();
       throw error;
@@ -56,5 +60,31 @@ export class Air {
   players(path?: string): Player[] {
     const players = this.context.performers.list().flatMap(({ player }) => player ?? []);
     return players.filter(({ take }) => take.path === (path ?? take.path));
+  }
+
+  /** Finding a long take's shots means going through it, so it goes on air meanwhile with the one that it began on. */
+  #showShots(player: Player): void {
+    const { stage, notifier } = this.context;
+    const { performer, track } = player.status;
+    const opening: StageChange[] = player.take.state.flatMap((event) =>
+      event.type === "stage" ? { t: 0, state: event.state } : [],
+    );
+    if (opening.length === 0) return;
+    const changes = from(this.worker.run("stage", player.take.path, undefined)).pipe(
+      catchError((error) => {
+        notifier.fail(error);
+        return EMPTY;
+      }),
+      startWith(opening),
+    );
+    combineLatest([changes, player.reached])
+      .pipe(takeUntil(player.stopped))
+      .subscribe({
+        next([known, t]) {
+          const state = stageAt(known, t);
+          stage.direction.follow(player, state && { state, track, performer });
+        },
+        complete: () => stage.direction.follow(player, null),
+      });
   }
 }

@@ -21,7 +21,7 @@ export function startTakes(context: ServerContext, studios: Studios) {
   const worker = new JobWorker(context.options.assets);
   const store = new TakeStore(context.workspace.folder("takes"), worker);
   const buffer = new RollingBuffer(context.show);
-  const air = new Air(context, store, studios);
+  const air = new Air(context, store, studios, worker);
   const recorder = new Recorder(context, buffer, store, air, worker);
   const microphone = new Microphone(buffer);
 

@@ -16,6 +16,8 @@ const MAX_CATCH_UP = 120;
 export class Player {
   /** Emits when it comes to rest on its last frame. */
   readonly reachedEnd = new Subject<void>();
+  /** Emits the time in the take whenever it has shown a frame. */
+  readonly reached = new Subject<number>();
   readonly stopped = new ReplaySubject<void>(1);
   readonly #status: PlaybackStatus;
   readonly #inTurn = pLimit(1);
@@ -91,6 +93,7 @@ export class Player {
     const isOver = !status.paused && status.t >= status.until;
     if (hasJumped || (passed.length === 0 && (isOver || wait > STEP / 4))) this.#show(this.#cursor.frameAt(status.t));
     else for (const frame of passed.slice(status.speed > 1 ? -1 : -MAX_CATCH_UP)) this.#show(frame);
+    this.reached.next(status.t);
 
     if (isOver && status.loop && status.until > status.from) {
       status.t = status.from;

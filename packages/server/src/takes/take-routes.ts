@@ -75,7 +75,7 @@ export function browseRoutes({ settings }: ServerContext, store: TakeStore, work
     })
     .get("/takes/:name/stage", async (request) => {
       const take = await store.open(request.req.param("name"));
-      return request.json({ changes: await take.stage() });
+      return request.json({ changes: await worker.run("stage", take.path, undefined) });
     })
     .get("/takes/:name/timeline", validated("query", timelineQuerySchema), async (request) => {
       const take = await store.open(request.req.param("name"));

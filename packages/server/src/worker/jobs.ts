@@ -1,11 +1,12 @@
 import { writeFile } from "node:fs/promises";
 import type { PassThrough } from "node:stream";
-import type { Span, TakeSummary, TakeTimeline } from "@mien/api";
+import { type Span, STAGE_FILES, type StageFolder, type TakeSummary, type TakeTimeline } from "@mien/api";
 import type { Frame, Problem } from "@mien/core";
 import { readBytes, throwExplained, writeAtomically } from "@mien/files";
 import {
   type Conversion,
   type ConvertOptions,
+  checkStageFile,
   convert,
   importAvatar,
   MAX_AVATAR_BYTES,
@@ -16,6 +17,7 @@ import {
   writePage,
 } from "@mien/formats";
 import type { AvatarReport } from "@mien/retarget";
+import type { StageChange } from "@mien/settings";
 import { packFrames } from "@mien/stream";
 import {
   cutWav,
@@ -58,6 +60,14 @@ export const JOBS = {
     const { glb, report } = await importAvatar(folder, asked.files);
     await writeAtomically(asked.output, glb);
     return report;
+  },
+
+  async checkStageFile(path: string, { folder, subject }: { folder: StageFolder; subject: string }): Promise<void> {
+    await checkStageFile(await readBytes(path, STAGE_FILES[folder].maxBytes), folder, subject);
+  },
+
+  async stage(path: string): Promise<StageChange[]> {
+    return (await openTake(path)).stage();
   },
 
   async summarize(path: string): Promise<TakeSummary> {

@@ -17,7 +17,7 @@ import {
 } from "@mien/files";
 import { type Lock, lock } from "./lock.ts";
 
-const FOLDERS = ["expressions", "poses", "mixes", "clips", "avatars", "takes"] as const;
+const FOLDERS = ["expressions", "poses", "mixes", "clips", "avatars", "backgrounds", "props", "takes"] as const;
 type Folder = (typeof FOLDERS)[number];
 
 /** The user's plain files. One server at a time holds it. */
