@@ -14,5 +14,5 @@ export * from "./motion/open-motion.ts";
 export { howToConvert } from "./motion/other-formats.ts";
 export { resample } from "./motion/resample.ts";
 export { Contents, describeMotion, summarizeMotion } from "./motion/summary.ts";
-export * from "./web/write-page.ts";
 export { checkStageFile } from "./stage-file.ts";
+export * from "./web/write-page.ts";

@@ -70,6 +70,8 @@ export function defineMienAvatar(): void {
     #settled: ElementTake | null = null;
     /** Counts the changes of look, so that a slow one does not undo a later. */
     #looks = 0;
+    /** The `delay` attribute, if the connection has taken it. */
+    #delay: number | undefined;
     #mapping: { url: string; contents: Promise<AvatarMapping | null> } | undefined;
     readonly #container = document.createElement("div");
     readonly #attributes = new ElementAttributes(this, (problem) => this.#report(problem));
@@ -177,6 +179,7 @@ export function defineMienAvatar(): void {
       const delay = this.#attributes.seconds("delay");
       const tryWith = (options: ConnectOptions): Connection | null => {
         try {
+          this.#delay = options.delay;
           return connect(stream, options);
         } catch (error) {
           if (!(error instanceof UserError)) throw error;
@@ -218,11 +221,11 @@ export function defineMienAvatar(): void {
       // Between one take and the next, whoever is on stage stays.
       if (take && !recorded && stage.avatars.size > 0) return;
 
-      const state = recorded ?? (live && stateOf(live, stream));
+      if (live) stage.setStateAfter(this.#delay ?? live.delay, stateOf(live, stream));
       const names = this.#attributes.performers("performer", described);
       const cast = recorded ? castOf(recorded, names) : live && avatarsOf(live, stream, names);
       const latest = ++this.#looks;
-      void Promise.all([state && stage.setState(state), this.#dress(stage, cast, names, latest)]).then(() => {
+      void Promise.all([recorded && stage.setState(recorded), this.#dress(stage, cast, names, latest)]).then(() => {
         if (latest !== this.#looks) return;
         this.#settled = recorded && take;
         this.#beginTake();

@@ -1,6 +1,6 @@
-import { editShaders, materialsOf } from "../materials.ts";
 import { LOOK_LIGHTS, type StageState } from "@mien/settings";
 import { Box3, Color, type Mesh, PCFShadowMap, Sphere, Vector3, type WebGLRenderer } from "three";
+import { editShaders, materialsOf } from "../materials.ts";
 import type { Performer } from "../performer.ts";
 import type { Lamps } from "../scene.ts";
 import { LOOK_LAMPS } from "./looks.ts";
