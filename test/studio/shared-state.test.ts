@@ -156,13 +156,13 @@ describeWith(["chromium"], "the studio as a view of the server", () => {
     await other.see("Which app is on your iPhone?");
 
     const { page, goTo, choose, click, see } = await open(server.studio, { viewport: PHONE });
-    const before = page.url();
+    await page.reload();
+    expect(page.url()).not.toContain("token");
     await goTo("Stage");
     await choose("View", "Setup");
     await click("Rotate the control token");
-    await click("Rotate it");
+    await Promise.all([page.waitForEvent("load"), click("Rotate it")]);
     await other.see("This link no longer works");
-    await page.waitForURL((url) => url.href !== before);
     await see("Rotate one whose link");
   });
 });

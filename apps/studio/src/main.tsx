@@ -2,6 +2,7 @@ import "./ui/theme.ts";
 import "./shell/shell.css";
 import { Clapperboard, type LucideIcon, PersonStanding, ScanFace, Smartphone, Smile, Zap } from "lucide-preact";
 import { type FunctionComponent, render, type VNode } from "preact";
+import { hideToken } from "./address.ts";
 import { keepCameraOverReloads } from "./connect/camera.ts";
 import { ConnectPanel } from "./connect/connect-panel.tsx";
 import { isWarning } from "./connect/diagnoses.ts";
@@ -85,6 +86,7 @@ function App(): VNode {
   );
 }
 
+hideToken();
 followServer();
 listenForKeys();
 guardDoubleClicks();
