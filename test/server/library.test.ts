@@ -31,6 +31,14 @@ describe("the expression library", () => {
     expect(await find("q=portr")).toEqual(["a", "b"]);
   });
 
+  test("keeps a newer MPFB's keys through an edit, but no extras that were taken out", async () => {
+    const show = await startShow();
+    show.write("expressions/grin.json", { ...expression({ jawOpen: 1 }), extras: { blush: 1 }, thumbnail: "grin.png" });
+    await show.call("PUT", "/expressions/grin?overwrite=true", expression({ jawOpen: 0.5 }));
+    const { face_units, extras, thumbnail } = JSON.parse(readFileSync(join(show.dir, "expressions/grin.json"), "utf8"));
+    expect([face_units, extras, thumbnail]).toEqual([{ jawOpen: 0.5 }, undefined, "grin.png"]);
+  });
+
   test("saves without overwriting unless asked, and refuses an empty expression", async () => {
     const show = await startShow();
     await show.call("PUT", "/expressions/mine%2Fgrin", expression({ jawOpen: 0.123456 }));

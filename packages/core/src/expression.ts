@@ -88,8 +88,11 @@ function readExpression(document: unknown, subject: string): LoadedExpression {
   return { expression, warnings };
 }
 
-/** Writes an expression as MPFB does: all nine keys, sorted, indented by four, with four decimals and no zeros. */
-export function serializeExpression(fields: Partial<Expression>): string {
+/**
+ * Writes an expression as MPFB does: all nine keys, sorted, indented by four, with four decimals and no zeros.
+ * Keys that only the `earlier` version of its file has, as from a newer MPFB, are kept.
+ */
+export function serializeExpression(fields: Partial<Expression>, earlier: object = {}): string {
   const expression = createExpression(fields);
   const face_units = faceToWeights(FACE_UNITS.map((unit) => clampWeight(expression.face_units[unit] || 0)));
   const extras = roundExtras(expression.extras) ?? undefined;
@@ -98,7 +101,7 @@ export function serializeExpression(fields: Partial<Expression>): string {
       hint: "Raise at least one unit, then save it.",
     });
   }
-  const sorted = Object.entries({ ...expression, face_units, extras }).sort(([a], [b]) => (a < b ? -1 : 1));
+  const sorted = Object.entries({ ...earlier, ...expression, face_units, extras }).sort(([a], [b]) => (a < b ? -1 : 1));
   return `${toAsciiJson(Object.fromEntries(sorted))}\n`;
 }
 

@@ -97,6 +97,7 @@ function storeRoutes(
     .put("/avatars/:name{.+}", validated("query", overwriteQuerySchema), async (request) => {
       const name = request.req.param("name");
       const path = pathOf(name, "new");
+      const { overwrite } = request.req.valid("query");
       let report: AvatarReport | undefined;
       const receive = async (temporary: string): Promise<void> => {
         if (request.req.header("content-type")?.startsWith("multipart/form-data")) {
@@ -107,8 +108,9 @@ function storeRoutes(
         }
         // A file that is replaced on request is a new export of the same model, and keeps its mapping.
         if (!existsSync(path)) await mappings.admit(path, temporary);
+        else if (overwrite) await workspace.keepCopy(path, "avatars");
       };
-      await writeAtomically(path, receive, request.req.valid("query"));
+      await writeAtomically(path, receive, { overwrite });
       await changed();
       return request.json({ name, report });
     })

@@ -47,7 +47,8 @@ interface LibraryFormat<Content> {
   noun: string;
   builtIns: Record<string, Content>;
   parse(text: string, subject: string): { content: Content; warnings: string[] };
-  serialize(content: Content): string;
+  /** `earlier` is the JSON of the file that it replaces. */
+  serialize(content: Content, earlier?: object): string;
 }
 
 export interface Search {
@@ -136,10 +137,17 @@ export class Library<Content extends Tagged> {
     return this.#inTurn(async () => {
       const { version, overwrite = false } = options;
       const name = libraryName(typedName);
-      const text = this.format.serialize({ ...content, name: content.name || posix.basename(name) });
       const path = (await this.find(name)) ?? resolveInside(this.folder, `${name}.json`, "new");
       if (version !== undefined)
         await requireVersion(path, MAX_EXPRESSION_BYTES, version, `The ${this.format.noun} ${quote(name)}`);
+      // A file that cannot be read has nothing to keep.
+      const earlier = await readText(path, MAX_EXPRESSION_BYTES)
+        .then(JSON.parse)
+        .catch(() => null);
+      const text = this.format.serialize(
+        { ...content, name: content.name || posix.basename(name) },
+        isObject(earlier) ? earlier : {},
+      );
       await writeAtomically(path, text, { overwrite: overwrite || version !== undefined });
       return this.#read(name, path);
     });

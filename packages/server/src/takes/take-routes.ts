@@ -170,6 +170,7 @@ export function editRoutes(
       const receive = async (temporary: string): Promise<void> => {
         await writeFile(temporary, streamBody(request, MAX_WAV_BYTES));
         await inspectWav(temporary, "The audio");
+        if (overwrite) await workspace.discard([companionsOf(path).audio]);
       };
       await readEdits(path);
       await writeAtomically(companionsOf(path).audio, receive, { overwrite });
