@@ -4,6 +4,7 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -12,13 +13,14 @@ import {
   utimesSync,
   writeFileSync,
 } from "node:fs";
-import { join, relative } from "node:path";
+import { basename, join, relative } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { UNIT } from "@mien/core";
 import { openTake } from "@mien/takes";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { DIST } from "../support/paths.ts";
 import { spawnServer, startTestServer, temporaryFolder } from "../support/server.ts";
-import { collect } from "../support/take-samples.ts";
+import { collect, wavOf } from "../support/take-samples.ts";
 import { connectPhone, faceMessages } from "./phone.ts";
 
 async function start(options = {}) {
@@ -100,6 +102,41 @@ test("what a stalled phone captured before Stop is waited for, and what it captu
   const frames = await collect((await openTake(saved.path)).frames());
   expect(saved.warnings).toEqual([]);
   expect(Math.abs(30 * frames.at(-1).face[UNIT.jawOpen] - stoppedAt)).toBeLessThan(0.3);
+});
+
+test("a cue that a late face triggered is in the take where that face was made", async () => {
+  const server = await start();
+  const scowl = { browDownLeft: 0.75, browDownRight: 0.75, noseSneerLeft: 0.5, noseSneerRight: 0.5 };
+  await server.call("PUT", "/expressions/tongue", { face_units: { tongueOut: 1 } });
+  await server.call("PUT", "/cues/rude", { asset: "tongue", behaviour: "hold", fade: 0, trigger: { face: scowl } });
+  const phone = await connectPhone(server);
+  onTestFinished(phone.close);
+  await server.call("POST", "/record/start", { name: "scene" });
+  const messages = faceMessages(3, (t) => (t > 0.7 && t < 1.4 ? scowl : {}));
+  await phone.play(messages.slice(0, 30));
+  await setTimeout(1800);
+  for (const message of messages.slice(30, 138)) phone.send(message);
+  await phone.play(messages.slice(138));
+
+  const frames = await collect((await openTake((await server.call("POST", "/record/stop")).path)).frames());
+  const firstWith = (unit) => frames.find(({ face }) => face[UNIT[unit]] > 0.5).t;
+  // A trigger waits a moment for the face to hold, whereas the stall made it 1.6 s late.
+  expect(firstWith("tongueOut") - firstWith("browDownLeft")).toSatisfy((wait) => wait > 0 && wait < 1.2);
+});
+
+test("an avatar or a take's audio that is replaced goes to the trash", async () => {
+  const server = await start();
+  await server.call("POST", "/record/start", { name: "scene" });
+  await setTimeout(100);
+  await server.call("POST", "/record/stop");
+  for (const [path, file] of [
+    ["/avatars/me.glb", readFileSync(join(DIST, "character.glb"))],
+    ["/takes/scene/audio", wavOf(Buffer.alloc(200))],
+  ]) {
+    for (const _ of [1, 2]) await server.call("PUT", `${path}?overwrite=true`, file);
+  }
+  const trashed = readdirSync(join(server.dir, "trash"), { recursive: true }).map((path) => basename(path));
+  expect(trashed.filter((name) => /\.(glb|wav)$/.test(name)).sort()).toEqual(["me.glb", "scene.audio.wav"]);
 });
 
 test("Record and Keep say when nothing is tracked", async () => {

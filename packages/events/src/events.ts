@@ -6,6 +6,8 @@ import type { SourceBody, SourceFace, SourceHand } from "./source-frames.ts";
 interface Stamped {
   /** When the server logged it: seconds on one monotonic clock. */
   at: number;
+  /** On what a trigger fired: the seconds since the face that set it off arrived. It is as late as that face was. */
+  sinceFace?: number;
 }
 
 interface ForPerformer extends Stamped {

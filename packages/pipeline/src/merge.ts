@@ -72,6 +72,7 @@ export function merge(performer: string, raw: boolean): OperatorFunction<Step, M
       extras: null,
       life: undefined,
       cause: isSample ? step.event : step,
+      capturedAt: isSample ? step.t : step.at,
       waiting,
       source: null,
       calibrated: null,

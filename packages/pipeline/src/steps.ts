@@ -69,6 +69,8 @@ export type Drivers = Readonly<Partial<Record<SourcePart, string>>>;
 export interface PerformedFrame extends Frame {
   /** The event that brought it. */
   cause: CaptureEvent | PlaybackEvent | TickEvent;
+  /** When that was captured. It is before `t` for packets that come after a stall, which are shown at once. */
+  capturedAt: number;
   /** A tick frame that repeats a held face while its packets may only be delayed. Its `t` has hardly moved. */
   waiting: boolean;
   /** The face as sent, calibrated and smoothed, on the performer's own sides and without layers. Null unless the face is live. */

@@ -6,6 +6,8 @@ import { defer, type Observable, retry, Subject, startWith, tap } from "rxjs";
 type Unstamped<Event> = Event extends unknown ? Omit<Event, "at"> & { at?: number } : never;
 export type NewEvent = Unstamped<PerformanceEvent>;
 
+const CUE_EVENTS = new Set<PerformanceEvent["type"]>(["layer", "release", "stage"]);
+
 export interface ShowOptions {
   raw: boolean;
   onError(error: unknown): void;
@@ -24,6 +26,7 @@ export class Show {
   readonly #state = new ShowState();
   readonly #latest = new Map<string, PerformedFrame>();
   readonly #queue: PerformanceEvent[] = [];
+  #faceArrivedAt: number | undefined;
 
   /** Each event comes after the frames that it caused, so that recording it delays no viewer. */
   readonly events: Observable<PerformanceEvent> = this.#events;
@@ -42,6 +45,8 @@ export class Show {
   /** Stamps the event in place, unless it has a time, and runs it. One logged from a subscriber waits its turn. */
   log(event: NewEvent): void {
     event.at ??= now();
+    if (this.#faceArrivedAt !== undefined && CUE_EVENTS.has(event.type))
+      event.sinceFace = event.at - this.#faceArrivedAt;
     if (this.#queue.push(event as PerformanceEvent) > 1) return;
     for (const next of this.#queue) {
       this.#input.next(next);
@@ -50,6 +55,16 @@ export class Show {
       this.#events.next(next);
     }
     this.#queue.length = 0;
+  }
+
+  /** Marks what `fire` logs as set off by the face that arrived then, so that a take can keep the two together. */
+  async triggeredBy(arrivedAt: number | undefined, fire: () => Promise<void>): Promise<void> {
+    this.#faceArrivedAt = arrivedAt;
+    try {
+      await fire();
+    } finally {
+      this.#faceArrivedAt = undefined;
+    }
   }
 
   /** The events from which a take can start. */

@@ -53,8 +53,11 @@ export class CueRunner {
     return this.#stateOf(name, this.get(name), this.#cuesOn().has(name));
   }
 
-  /** With `seconds` it goes off by itself, so a page that holds a cue can renew it and vanish without leaving it on. */
-  fire(name: string, action: CueAction, seconds?: number): Promise<CueState> {
+  /**
+   * With `seconds` it goes off by itself, so a page that holds a cue can renew it and vanish without leaving it on.
+   * A trigger gives the time when its face arrived.
+   */
+  fire(name: string, action: CueAction, seconds?: number, faceAt?: number): Promise<CueState> {
     if (this.#inTurn.pendingCount >= MAX_WAITING) {
       return Promise.reject(
         new UserError("CUES_BUSY", `${MAX_WAITING} cues are waiting already.`, { hint: "Fire them less often." }),
@@ -63,9 +66,11 @@ export class CueRunner {
     return this.#inTurn(async () => {
       const cue = this.get(name);
       const wanted = wantedState(cue, action, this.state(name).on);
-      if (wanted === true)
-        await this.#turnOn(name, cue, seconds ?? (cue.behaviour === "timed" ? cue.duration : undefined));
-      if (wanted === false) await this.#turnOff(name, cue);
+      await this.#context.show.triggeredBy(faceAt, async () => {
+        if (wanted === true)
+          await this.#turnOn(name, cue, seconds ?? (cue.behaviour === "timed" ? cue.duration : undefined), faceAt);
+        if (wanted === false) await this.#turnOff(name, cue);
+      });
       return this.state(name);
     });
   }
@@ -132,7 +137,7 @@ export class CueRunner {
     );
   }
 
-  async #turnOn(name: string, cue: Cue, seconds: number | undefined): Promise<void> {
+  async #turnOn(name: string, cue: Cue, seconds: number | undefined, faceAt?: number): Promise<void> {
     const lasting = cue.behaviour === "toggle" && seconds === undefined;
     const requests = (await this.#layersOf(cue)).map((layer) => ({ ...layer, cue: name, lasting }));
     // Pages renew a held cue all the time, and two that hold one expression must not take turns on top.
@@ -141,7 +146,10 @@ export class CueRunner {
 
     clearTimeout(this.#timers.get(name));
     if (seconds !== undefined) {
-      const expire = (): void => void this.#inTurn(() => this.#release(name)).catch(this.#context.notifier.fail);
+      const expire = (): void =>
+        void this.#inTurn(() => this.#context.show.triggeredBy(faceAt, () => this.#release(name))).catch(
+          this.#context.notifier.fail,
+        );
       this.#timers.set(name, setTimeout(expire, 1000 * seconds));
     }
     for (const rival of this.list()) {

@@ -18,9 +18,9 @@ interface Watch {
 /** Presses a cue while its taught face is made. The face is read before layers, so a cue cannot hold itself on. */
 export function startTriggers({ settings, show, notifier }: ServerContext, runner: CueRunner): void {
   let watches: Watch[] = [];
-  const fire = (watch: Watch, on: boolean): void => {
+  const fire = (watch: Watch, on: boolean, faceAt?: number): void => {
     watch.on = on;
-    runner.fire(watch.cue, on ? "press" : "release").catch(notifier.fail);
+    runner.fire(watch.cue, on ? "press" : "release", undefined, faceAt).catch(notifier.fail);
   };
 
   settings
@@ -42,8 +42,8 @@ export function startTriggers({ settings, show, notifier }: ServerContext, runne
   show.frames.subscribe((frame) => {
     for (const watch of watches) {
       if (watch.performer !== frame.performer) continue;
-      const on = watch.detector.update(frame.smoothed, frame.t);
-      if (on !== watch.on) fire(watch, on);
+      const on = watch.detector.update(frame.smoothed, frame.capturedAt);
+      if (on !== watch.on) fire(watch, on, frame.cause.at);
     }
   });
 }

@@ -10,7 +10,8 @@ import {
 } from "@mien/settings";
 import * as z from "zod";
 
-const stamped = z.object({ at: z.number(), performer: z.string() });
+const timed = z.object({ at: z.number(), sinceFace: z.number().min(0).optional() });
+const stamped = timed.extend({ performer: z.string() });
 const identity = { name: z.string(), owner: z.string().optional() };
 
 const rareEventSchema = z.discriminatedUnion("type", [
@@ -29,7 +30,7 @@ const rareEventSchema = z.discriminatedUnion("type", [
   stamped.extend({ type: z.literal("layer"), layer: storedLayerSchema }),
   stamped.extend({ type: z.literal("release"), ...identity, fade: z.number().min(0).nullable() }),
   stamped.extend({ type: z.literal("leave") }),
-  z.object({ type: z.literal("stage"), at: z.number(), state: stageStateSchema }),
+  timed.extend({ type: z.literal("stage"), state: stageStateSchema }),
 ]);
 
 const RARE_TYPES = new Set<string>(rareEventSchema.options.flatMap(({ shape }) => [...shape.type.values]));
