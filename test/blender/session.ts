@@ -27,5 +27,5 @@ export async function startUser() {
     await blender("--background", "--python-exit-code", "1", "--python", join(import.meta.dirname, script));
     return JSON.parse(readFileSync(join(home, "seen.json"), "utf8"));
   }
-  return { home, server, blender, run, takePath: (name) => join(server.dir, "takes", `${name}.mcap`) };
+  return { home, env, server, blender, run, takePath: (name) => join(server.dir, "takes", `${name}.mcap`) };
 }

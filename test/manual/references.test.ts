@@ -9,6 +9,7 @@ test.each(Object.entries(REFERENCES))("%s agrees with the code", async (page, up
 });
 
 test.each([
+  ["a figure", "README.md", "| A face frame | ", "$&1"],
   ["an option", "docs/commands.md", "| `--fps <rate>` |", "| `--rate <rate>` |"],
   ["a request", "docs/api.md", "### `GET /api/links`", "### Links"],
   ["a request that the server lacks", "docs/api.md", "### `GET /api/links`", "$&, `PUT /api/links`"],

@@ -7,19 +7,38 @@ import { openContext } from "../../packages/server/src/server.ts";
 import { DIST } from "../support/paths.ts";
 import { temporaryFolder } from "../support/server.ts";
 import { code, describeDefault, describeValues, listOf, toJsonSchema, withoutNull } from "./describe-schema.ts";
+import { read } from "./pages.ts";
 
 /** Stands where a person has yet to write what something does. */
 export const UNWRITTEN = "UNWRITTEN";
 
 /** For each page, a function from its text to what its text should be. */
 export const REFERENCES = {
+  "README.md": updateFigures,
   "docs/commands.md": updateCommands,
   "docs/api.md": updateRequests,
   "docs/settings.md": (page) => updateRows(page, settingRows(toJsonSchema(settingsSchema)), /^\w[\w.[\]]*(?<!\.json)$/),
   "docs/formats.md": (page) => updateRows(page, formatRows(), /^\.\w+$/),
 };
 
+const cellsOf = (line) =>
+  line
+    .split("|")
+    .slice(1, -1)
+    .map((cell) => cell.trim());
 const row = (cells) => `| ${cells.join(" | ")} |`.replace(/(?<=\|) {2}(?=\|)/g, " ");
+
+/** Fills the README's table of figures from the rows that have the same first cell in the page on performance. */
+function updateFigures(page) {
+  const measured = read("docs/performance.md").split("\n").map(cellsOf);
+  return page.replace(/(?<=^\| What \| Mien \|.*\n.*\n)(\|.*\n)+/m, (rows) =>
+    rows.replace(/.+/g, (line) => {
+      const [what] = cellsOf(line);
+      const [, , mien = UNWRITTEN, peer, result] = measured.find(([first]) => first === what) ?? [];
+      return row([what, mien, peer, result]);
+    }),
+  );
+}
 
 /** Replaces the lines under each `## mien NAME`, down to the end of its table. */
 function updateCommands(page) {
@@ -138,7 +157,7 @@ function updateRows(page, rows, keyPattern) {
   let place = lines.findIndex((line) => keyPattern.test(keyOf(line))) - 1;
   for (const [key, ...facts] of rows) {
     const found = lines.findIndex((line) => keyOf(line) === key);
-    const words = found < 0 ? UNWRITTEN : lines[found].split("|").at(-2).trim();
+    const words = found < 0 ? UNWRITTEN : cellsOf(lines[found]).at(-1);
     place = found < 0 ? place + 1 : found;
     lines.splice(place, found < 0 ? 0 : 1, row([code(key), ...facts, words]));
   }
