@@ -6,7 +6,7 @@ const [WIDTH, HEIGHT, FOCAL_LENGTH] = [640, 480, 560];
 /** The pose task overstates depth. */
 const OVERSTATED = 1.3;
 /** The canonical hand is a large one. */
-const HAND_SCALE = 0.93;
+const HAND_SCALE = 0.88;
 
 /** Framings: how far away the camera is, and how high. */
 export const DESK = { distance: 0.9, height: 1.56 };

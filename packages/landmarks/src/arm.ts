@@ -1,7 +1,7 @@
 import { approach, type Body, ease, JOINT, storeRotation } from "@mien/core";
 import { MathUtils, Quaternion, Vector3 } from "three";
 import { reach, turnHand, wristAngles } from "./arm-joints.ts";
-import { type Framing, fromWorld, isInView, posePoint } from "./framing.ts";
+import { type Framing, isInView, posePoint } from "./framing.ts";
 import type { Hand } from "./hand.ts";
 import type { PoseLandmarks } from "./landmarks.ts";
 import { FOREARM, HEAD, SHOULDER_WIDTH, TRUNK, UPPER_ARM, USUAL_HAND_DEPTH } from "./proportions.ts";
@@ -13,17 +13,19 @@ import type { Trunk } from "./trunk.ts";
 const EASE = { in: 0.3, out: 0.6 };
 /** A wrist is followed from the first visibility on, and until it falls below the second. */
 const VISIBILITY = { found: 0.5, lost: 0.25 };
-const LAG = { depth: 0.08, elbow: 0.07, turn: 0.035, relax: 0.15, nudge: 0.15, contact: 0.06 };
+const LAG = { depth: 0.08, elbow: 0.07, turn: 0.035, relax: 0.08, nudge: 0.15, contact: 0.06 };
 
 /** The share of the pose's depth that is real. */
-const DEPTH_SHARE = { upper: 0.8, forearm: 0.8 };
+const DEPTH_SHARE = 0.9;
+/** How much a bone's length counts against that: when the bone looks as long as it is, and when half as long. */
+const LENGTH_SHARE = [0.35, 0.75] as const;
 /** In metres before the shoulders. A hand's size is too rough to put it any nearer or further. */
 const DEPTH_BY_SIZE = [0.05, 0.45] as const;
 /** With the camera this many metres away, a hand's size tells its depth as well as the pose does. */
 const EVEN_DISTANCE = 0.7;
-const HAND_SIZE = { range: [0.8, 1.25], seconds: 2 } as const;
+const HAND_SIZE = { range: [0.75, 1.3], seconds: 3 } as const;
 /** A hand that is over the face or the chest, and within the first of these many metres before it, touches it. */
-const TOUCH = { sure: 0.03, never: 0.15 };
+const TOUCH = { sure: 0.02, never: 0.11 };
 
 /** Places one arm so that its hand is where the camera sees it. */
 export class Arm {
@@ -34,8 +36,11 @@ export class Arm {
   #presence = 0;
   #isInView = false;
   #depth = 0;
+  /** Metres from where the hand was last found. */
+  #unseenTravel = 0;
   /** This hand's size beside a usual one's, as learnt while the pose sees its arm. */
   #handSize = 1;
+  #sizedFor = 0;
   /** From the pose's wrist to the hand's, in pixels. It is kept for a while, so that losing the hand moves nothing. */
   readonly #nudge = new Vector3();
   readonly #pixels = new Vector3();
@@ -76,9 +81,12 @@ export class Arm {
       this.#pixels.lerp(framing.flat(posed).add(this.#nudge), this.isAtRest ? 1 : rates.pose.step);
     }
 
+    if (sight) this.#unseenTravel = sight.wrist.distanceTo(this.#pixels) / framing.scale;
+
     const shoulder = this.#shoulder(trunk);
     const seen = pose && this.#readPose(pose, framing, shoulder);
-    this.#depth += (this.#findDepth(seen?.depth, framing, dt) - this.#depth) * step(LAG.depth + rates.pose.pause / 2);
+    this.#depth +=
+      (this.#findDepth(seen?.depth, framing, Math.min(dt, 0.1)) - this.#depth) * step(LAG.depth + rates.pose.pause / 2);
 
     this.wrist.copy(framing.place(this.#pixels, this.#depth));
     const elbow = seen?.elbow ?? (sight && this.wrist.clone().addScaledVector(this.#along(sight.palm), -FOREARM));
@@ -111,7 +119,7 @@ export class Arm {
       this.#angles.lerp(wristAngles(onForearm, this.#angles.x), wasAtRest ? 1 : approach(dt, LAG.turn));
     } else {
       // A hand that stays where it was last seen is only hidden, and one that has moved on has probably turned.
-      const kept = sight ? ease(t - sight.t, 1.2, 0.6) : 0;
+      const kept = sight ? ease(t - sight.t, 1.2, 0.6) * ease(this.#unseenTravel, 0.15, 0.05) : 0;
       this.#angles.multiplyScalar(1 - (1 - kept) * approach(dt, LAG.relax));
     }
 
@@ -141,15 +149,9 @@ export class Arm {
   ): { elbow: Vector3; depth: number } | null {
     const [top, middle, end] = (["shoulder", "elbow", "wrist"] as const).map((name) => posePoint(name, this.hand.side));
     if (!isInView(points[middle], VISIBILITY.lost)) return null;
-    const rise = (from: number, to: number): number => fromWorld(world[to]).z - fromWorld(world[from]).z;
-    const elbow = extend(
-      shoulder,
-      framing.flat(points[middle]),
-      UPPER_ARM,
-      DEPTH_SHARE.upper * rise(top, middle),
-      framing,
-    );
-    return { elbow, depth: extend(elbow, this.#pixels, FOREARM, DEPTH_SHARE.forearm * rise(middle, end), framing).z };
+    const rise = (from: number, to: number): number => DEPTH_SHARE * (world[from].z - world[to].z);
+    const elbow = extend(shoulder, framing.flat(points[middle]), UPPER_ARM, rise(top, middle), framing);
+    return { elbow, depth: extend(elbow, this.#pixels, FOREARM, rise(middle, end), framing).z };
   }
 
   /** Weighs the wrist's depth by the pose against its depth by the hand's size, which says more the nearer the camera is. */
@@ -158,7 +160,8 @@ export class Arm {
     if (!sight) return posed ?? USUAL_HAND_DEPTH;
     if (posed !== undefined && isFound) {
       const size = MathUtils.clamp(sight.scale / framing.scaleAt(posed), ...HAND_SIZE.range);
-      this.#handSize += (size - this.#handSize) * approach(Math.min(dt, 1), HAND_SIZE.seconds);
+      this.#sizedFor = Math.min(this.#sizedFor + dt, HAND_SIZE.seconds);
+      this.#handSize += (size - this.#handSize) * Math.min(dt / this.#sizedFor || 0, 1);
     }
     const bySize = MathUtils.clamp(framing.depthAt(sight.scale / this.#handSize), ...DEPTH_BY_SIZE);
     if (posed === undefined) return bySize;
@@ -196,7 +199,7 @@ export class Arm {
         clearance = Math.min(clearance, gap + 0.5 * Math.max(outward - 1, 0) ** 2);
       }
     }
-    shift.z = -Math.max(clearance, -TOUCH.never) * ease(clearance, TOUCH.never, TOUCH.sure);
+    shift.z = -Math.max(clearance, -TRUNK.size.z) * ease(clearance, TOUCH.never, TOUCH.sure);
     // This is the body as seen from the front, which says nothing of one that has turned aside.
     return shift.multiplyScalar(ease(Z.clone().applyQuaternion(chest).z, 0.4, 0.8));
   }
@@ -209,6 +212,6 @@ function extend(from: Vector3, pixels: Vector3, length: number, posedRise: numbe
   const byLength = length * Math.sqrt(1 - shown ** 2) * MathUtils.clamp(posedRise / 0.06, -1, 1);
   return framing.place(
     pixels,
-    from.z + MathUtils.lerp(posedRise, byLength, MathUtils.lerp(0.4, 0.8, ease(shown, 0.95, 0.5))),
+    from.z + MathUtils.lerp(posedRise, byLength, MathUtils.lerp(...LENGTH_SHARE, ease(shown, 0.95, 0.5))),
   );
 }

@@ -71,12 +71,19 @@ export class Hand {
   }
 }
 
-/** From the wrist to the middle knuckle, in metres. */
-const PALM_LENGTH = 0.095;
+/** Three spans of the palm, as two points and their distance in metres: its length, its width and across it. */
+const PALM_SPANS = [
+  [0, 9, 0.087],
+  [5, 17, 0.062],
+  [1, 17, 0.077],
+];
 
-/** Pixels a metre, from the size of the palm. */
+/** Pixels a metre. A span that points at the camera looks short, so the one that looks longest counts. */
 export function handScale({ points }: HandLandmarks, framing: Framing): number {
-  return Math.max(framing.pixels(points[0]).distanceTo(framing.pixels(points[9])) / PALM_LENGTH, 1);
+  const scales = PALM_SPANS.map(
+    ([a, b, metres]) => framing.pixels(points[a]).distanceTo(framing.pixels(points[b])) / metres,
+  );
+  return Math.max(...scales, 1);
 }
 
 // What speaks against giving a hand to a side, in metres of distance from where that side's hand should be.

@@ -5,7 +5,7 @@ import { Vector3 } from "three";
 // lands where it should on a build like this one. The arms are the canonical rig's. Its shoulders, at 0.46 m, are a third
 // wider than those of people and of most avatars, and hands that met on it would cross on them.
 
-export const SHOULDER_WIDTH = 0.345;
+export const SHOULDER_WIDTH = 0.34;
 /** Down to between the hips. */
 export const TRUNK_LENGTH = 0.53;
 export const UPPER_ARM = JOINTS[JOINT.elbow_left].offset[0];
@@ -19,4 +19,4 @@ export const MOUTH = new Vector3(0, 0.17, 0.125);
 
 /** Seen from the front, each is a rounded box with these half sizes. The head's centre is given from the mouth. */
 export const HEAD = { centre: new Vector3(0, 0.06, -0.09), size: new Vector3(0.1, 0.14, 0.105) };
-export const TRUNK = { centre: new Vector3(0, -0.28, 0), size: new Vector3(0.18, 0.38, 0.145) };
+export const TRUNK = { centre: new Vector3(0, -0.28, 0), size: new Vector3(0.18, 0.38, 0.15) };
