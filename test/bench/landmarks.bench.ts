@@ -117,6 +117,9 @@ report({
   met: stockChanges / changes >= 4,
 });
 
+/** Frames in which a live body is still easing in from rest. */
+const EASING_IN = 12;
+
 for (const [title, avatar, truth, view] of [
   [
     "CMU's jump and reach, at 3.1 m",
@@ -130,9 +133,12 @@ for (const [title, avatar, truth, view] of [
   const pictures = await landmarksOf(await renderVideo(avatar, truth, view));
   const trueWrists = truth.map((frame) => wristsOf(models[avatar], frame).wrists);
   const { mien, peer } = compare([pictures], (frames) =>
-    frames.flatMap((frame, index) =>
-      wristsOf(models[avatar], frame).wrists.map((wrist, i) => 100 * wrist.distanceTo(trueWrists[index][i])),
-    ),
+    frames
+      .map((frame, index) =>
+        wristsOf(models[avatar], frame).wrists.map((wrist, i) => 100 * wrist.distanceTo(trueWrists[index][i])),
+      )
+      .slice(EASING_IN)
+      .flat(),
   );
   const fingerErrors = performAll(pictures).flatMap(({ hands }, index) => {
     if (!truth[index].isHeld) return [];

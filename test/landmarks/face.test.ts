@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { bodyWith, standing } from "../support/arm-poses.ts";
 import { during, faceEvent, largest, steps } from "../support/performance.ts";
 import { performAll, solveAll } from "../support/solved-landmarks.ts";
-import { DESK, held, personIn, picture } from "./pictures.ts";
+import { DESK, held, personIn, picture, ROOM } from "./pictures.ts";
 
 const { degToRad, radToDeg } = MathUtils;
 const turn = (...degrees) => new Quaternion().setFromEuler(new Euler(...degrees.map(degToRad)));
@@ -31,7 +31,7 @@ test.each([
       .invert()
       .multiply(turn(...degrees))
       .toArray(body.rotations, 4 * JOINT.head);
-    const frame = performAll(held(picture({ body, view: { distance: 1.5, height: 1.7 } }))).at(-1);
+    const frame = performAll(held(picture({ body, view: ROOM }))).at(-1);
     expect(
       radToDeg(
         personIn(frame.body)

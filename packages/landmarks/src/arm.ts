@@ -1,11 +1,12 @@
 import { approach, type Body, ease, JOINT, storeRotation } from "@mien/core";
 import { MathUtils, Quaternion, Vector3 } from "three";
 import { reach, turnHand, wristAngles } from "./arm-joints.ts";
+import { contactShift } from "./contact.ts";
 import { type Framing, isInView, posePoint } from "./framing.ts";
 import type { Hand } from "./hand.ts";
 import type { PoseLandmarks } from "./landmarks.ts";
-import { FOREARM, HEAD, SHOULDER_WIDTH, TRUNK, UPPER_ARM, USUAL_HAND_DEPTH } from "./proportions.ts";
-import { mirrored, X, Z } from "./rotations.ts";
+import { FOREARM, SHOULDER_WIDTH, UPPER_ARM, USUAL_HAND_DEPTH } from "./proportions.ts";
+import { mirrored, X } from "./rotations.ts";
 import type { TaskRate } from "./task-rate.ts";
 import type { Trunk } from "./trunk.ts";
 
@@ -24,13 +25,11 @@ const DEPTH_BY_SIZE = [0.05, 0.45] as const;
 /** With the camera this many metres away, a hand's size tells its depth as well as the pose does. */
 const EVEN_DISTANCE = 0.7;
 const HAND_SIZE = { range: [0.75, 1.3], seconds: 3 } as const;
-/** A hand that is over the face or the chest, and within the first of these many metres before it, touches it. */
-const TOUCH = { sure: 0.02, never: 0.11 };
 
 /** Places one arm so that its hand is where the camera sees it. */
 export class Arm {
   /** In metres from between the shoulders. */
-  readonly wrist = new Vector3();
+  readonly #wrist = new Vector3();
   #elbow: Vector3 | null = null;
   /** How far it is tracked, and not at rest. */
   #presence = 0;
@@ -88,12 +87,13 @@ export class Arm {
     this.#depth +=
       (this.#findDepth(seen?.depth, framing, Math.min(dt, 0.1)) - this.#depth) * step(LAG.depth + rates.pose.pause / 2);
 
-    this.wrist.copy(framing.place(this.#pixels, this.#depth));
-    const elbow = seen?.elbow ?? (sight && this.wrist.clone().addScaledVector(this.#along(sight.palm), -FOREARM));
+    this.#wrist.copy(framing.place(this.#pixels, this.#depth));
+    const elbow = seen?.elbow ?? (sight && this.#wrist.clone().addScaledVector(this.#along(sight.palm), -FOREARM));
     if (elbow) this.#elbow = this.#elbow?.lerp(elbow, step(LAG.elbow + rates.pose.pause / 2)) ?? elbow;
     if (seen) this.#straighten(shoulder, seen.elbow);
     if (sight) this.#points = sight.points;
-    this.wrist.add(this.#contact.lerp(this.#findContact(trunk), step(LAG.contact)));
+    const points = this.#points.map((point) => point.clone().add(this.#wrist));
+    this.#wrist.add(this.#contact.lerp(contactShift(points, trunk), step(LAG.contact)));
   }
 
   /** Moves the arm's joints in `body` from rest to what was located. */
@@ -108,7 +108,7 @@ export class Arm {
       const from = point.clone().sub(this.#shoulder(trunk)).applyQuaternion(toChest);
       return from.setX(this.#sign * from.x);
     };
-    const { shoulder, bend } = reach(local(this.wrist), this.#elbow && local(this.#elbow));
+    const { shoulder, bend } = reach(local(this.#wrist), this.#elbow && local(this.#elbow));
 
     if (sight && isFound) {
       const onForearm = shoulder
@@ -170,38 +170,12 @@ export class Arm {
 
   /** A straight arm is shown straight, whatever its length. */
   #straighten(shoulder: Vector3, elbow: Vector3): void {
-    const length = elbow.distanceTo(shoulder) + elbow.distanceTo(this.wrist);
-    const straightness = ease(this.wrist.distanceTo(shoulder) / length || 0, 0.8, 0.97);
-    this.wrist
+    const length = elbow.distanceTo(shoulder) + elbow.distanceTo(this.#wrist);
+    const straightness = ease(this.#wrist.distanceTo(shoulder) / length || 0, 0.8, 0.97);
+    this.#wrist
       .sub(shoulder)
       .multiplyScalar(MathUtils.lerp(1, (UPPER_ARM + FOREARM) / length, straightness))
       .add(shoulder);
-  }
-
-  /** The shift that brings a hand that is at the face or the chest onto the avatar's, and never into it. */
-  #findContact({ chest, mouth, seenMouth }: Trunk): Vector3 {
-    const points = this.#points.map((point) => point.clone().add(this.wrist));
-    const toMouth = Math.min(...points.map(({ x, y }) => Math.hypot(x - seenMouth.x, y - seenMouth.y)));
-    const shift = mouth
-      .clone()
-      .sub(seenMouth)
-      .setZ(0)
-      .multiplyScalar(ease(toMouth, 0.2, 0.05));
-    const head = { ...HEAD, centre: mouth.clone().add(HEAD.centre) };
-
-    // The least gap between the hand and what it is over, in which a point beside the body counts as far from it.
-    let clearance = Number.POSITIVE_INFINITY;
-    for (const point of points) {
-      point.add(shift);
-      for (const { centre, size } of [head, TRUNK]) {
-        const outward = Math.hypot(((point.x - centre.x) / size.x) ** 2, ((point.y - centre.y) / size.y) ** 2);
-        const gap = point.z - centre.z - size.z * Math.sqrt(Math.max(1 - outward ** 2 / 2, 0));
-        clearance = Math.min(clearance, gap + 0.5 * Math.max(outward - 1, 0) ** 2);
-      }
-    }
-    shift.z = -Math.max(clearance, -TRUNK.size.z) * ease(clearance, TOUCH.never, TOUCH.sure);
-    // This is the body as seen from the front, which says nothing of one that has turned aside.
-    return shift.multiplyScalar(ease(Z.clone().applyQuaternion(chest).z, 0.4, 0.8));
   }
 }
 

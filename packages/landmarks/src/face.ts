@@ -2,7 +2,7 @@ import { ease, FACE_UNITS, type FaceWeights, faceToWeights, UNIT } from "@mien/c
 import { MathUtils, type Quaternion, Vector3 } from "three";
 import type { Framing } from "./framing.ts";
 import type { FaceLandmarks } from "./landmarks.ts";
-import { axesOf } from "./rotations.ts";
+import { about, axesOf, X } from "./rotations.ts";
 
 /**
  * What the face task scores a unit at rest, and where ARKit would give 1, for both sides of a pair. The rests are those of
@@ -79,7 +79,7 @@ export class FaceUnits {
 
 /** The face as the body's solving needs it. */
 export interface HeadSight {
-  /** From facing the camera. */
+  /** From facing the camera, if that is level. */
   rotation: Quaternion;
   /** In pixels. */
   mouth: Vector3;
@@ -100,17 +100,24 @@ const MESH = {
 };
 /** From the middle of `MESH.left` to that of `MESH.right`, in metres. */
 const FACE_SPAN = 0.12;
+/** On an upright head, the mesh leans forward by this much from the cheeks to the forehead. */
+const BROW_SLOPE = 10 * MathUtils.DEG2RAD;
 
-/** It goes by the mesh and not by the task's own matrix, which understates a turn by a sixth and depends on the crop. */
+/** It goes by the mesh and not by the task's own matrix, which understates a turn and depends on the crop. */
 export function findHead({ points }: FaceLandmarks, framing: Framing): HeadSight {
   const middle = (places: number[]): Vector3 =>
     places.reduce((sum, place) => sum.add(framing.pixels(points[place])), new Vector3()).divideScalar(places.length);
   const across = middle(MESH.left).sub(middle(MESH.right));
   const scale = Math.max(across.length() / FACE_SPAN, 1);
+  const nose = middle(MESH.nose);
+  // The task sees a head that is high in the picture from below.
+  const height = about(X, Math.atan2(nose.y, framing.focalLength));
   return {
-    rotation: axesOf(across, middle(MESH.forehead).sub(middle(MESH.cheeks))),
+    rotation: height
+      .multiply(axesOf(across, middle(MESH.forehead).sub(middle(MESH.cheeks))))
+      .multiply(about(X, -BROW_SLOPE)),
     mouth: middle(MESH.lip).setZ(0),
     scale,
-    position: middle(MESH.nose).setZ(-framing.focalLength).divideScalar(scale),
+    position: nose.setZ(-framing.focalLength).divideScalar(scale),
   };
 }

@@ -24,6 +24,8 @@ const KNUCKLE: Range = [-10, 90];
 const MIDDLE_JOINT: Range = [0, 105];
 /** One tendon bends both outer joints, the last by this share of the other. */
 const LAST_JOINT_SHARE = 0.6;
+/** How much the points in metres say about the palm and the thumb: of a flat hand, and of a fist. */
+const METRIC_SHARE = [0.2, 0.6] as const;
 /** The task understates a fist. */
 const FIST_GAIN = 1.15;
 /** Toward the thumb, from the index finger on. */
@@ -66,8 +68,8 @@ export function solveHand(pictured: Vector3[], metric: Vector3[]): HandShape {
   );
   const fingerPoints = rotations.flatMap((finger, i) => pointsOf(finger, i + 1));
 
-  const metricShare = 0.2 + (0.4 * closed.reduce((sum, value) => sum + value)) / closed.length;
-  const seen = flat.points.map((point, i) => point.clone().lerp(deep.points[i], 1 * metricShare));
+  const metricShare = MathUtils.lerp(...METRIC_SHARE, closed.reduce((sum, value) => sum + value) / closed.length);
+  const seen = flat.points.map((point, i) => point.clone().lerp(deep.points[i], metricShare));
   const thumb = solveThumb(seen, fingerPoints);
   const fingers = createHand();
   for (const [joint, rotation] of [thumb, ...rotations].flat().entries()) storeRotation(fingers, 4 * joint, rotation);

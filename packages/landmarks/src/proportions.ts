@@ -16,7 +16,3 @@ export const USUAL_HAND_DEPTH = 0.25;
 /** What the head turns about. */
 export const NECK = new Vector3(0, 0.11, 0.01);
 export const MOUTH = new Vector3(0, 0.17, 0.125);
-
-/** Seen from the front, each is a rounded box with these half sizes. The head's centre is given from the mouth. */
-export const HEAD = { centre: new Vector3(0, 0.06, -0.09), size: new Vector3(0.1, 0.14, 0.105) };
-export const TRUNK = { centre: new Vector3(0, -0.28, 0), size: new Vector3(0.18, 0.38, 0.15) };
