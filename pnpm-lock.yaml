@@ -213,6 +213,9 @@ importers:
       '@mien/stream':
         specifier: workspace:*
         version: link:../../packages/stream
+      '@mien/video':
+        specifier: workspace:*
+        version: link:../../packages/video
       '@preact/signals':
         specifier: 2.12.0
         version: 2.12.0(preact@11.3.0)
@@ -243,6 +246,9 @@ importers:
       '@mien/headless':
         specifier: workspace:*
         version: link:../../packages/headless
+      '@mien/video':
+        specifier: workspace:*
+        version: link:../../packages/video
 
   apps/viewer:
     dependencies:
@@ -771,6 +777,33 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+
+  packages/video:
+    dependencies:
+      '@mediabunny/aac-encoder':
+        specifier: 1.64.0
+        version: 1.64.0(mediabunny@1.66.7)
+      '@mien/api':
+        specifier: workspace:*
+        version: link:../api
+      '@mien/avatar':
+        specifier: workspace:*
+        version: link:../avatar
+      '@mien/core':
+        specifier: workspace:*
+        version: link:../core
+      '@mien/settings':
+        specifier: workspace:*
+        version: link:../settings
+      '@mien/stage':
+        specifier: workspace:*
+        version: link:../stage
+      '@mien/stream':
+        specifier: workspace:*
+        version: link:../stream
+      mediabunny:
+        specifier: 'catalog:'
+        version: 1.66.7
 
   scripts:
     dependencies:
@@ -1413,6 +1446,11 @@ packages:
 
   '@mcap/core@2.2.2':
     resolution: {integrity: sha512-W4NFiyqQlJsNjw8JxAAQ872u0xLWJy0GFC3YFm8bTLbNs+HdDWe8DwBqznr0MGYpWtw+AX8XzHWB5Y9rLEGJJg==}
+
+  '@mediabunny/aac-encoder@1.64.0':
+    resolution: {integrity: sha512-u9BnYGgDsPw4xjD7YRt285wsz+QR5Cp0Lzi/aZTrZ1FHBqYW4c7uyIFD1NhU+jKOO5IZgXhMOw9Y2IEjyr2k5Q==}
+    peerDependencies:
+      mediabunny: ^1.0.0
 
   '@mediapipe/tasks-vision@1.2.3':
     resolution: {integrity: sha512-sxJyfhbN+EamexhaaCmUlw7v8vWWMum7VDsORe6d4c8Dk/xlI4qiIgoSw9cE9hpvYhVRRVLIA8y605FbqWkNeQ==}
@@ -3093,6 +3131,10 @@ snapshots:
       '@foxglove/crc': 0.0.3
       heap-js: 2.7.3
       tslib: 2.9.1
+
+  '@mediabunny/aac-encoder@1.64.0(mediabunny@1.66.7)':
+    dependencies:
+      mediabunny: 1.66.7
 
   '@mediapipe/tasks-vision@1.2.3': {}
 

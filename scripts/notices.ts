@@ -7,6 +7,7 @@ async function noticeOf(folder: string): Promise<string> {
   const { name, version, license } = JSON.parse(await readFile(join(folder, "package.json"), "utf8"));
   const files = (await readdir(folder)).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
   const texts = await Promise.all(files.map((file) => readFile(join(folder, file), "utf8")));
+  if (name === "@mediabunny/aac-encoder") texts.push(await readFile("scripts/notices/aac-encoder.txt", "utf8"));
   return [`${name} ${version} (${license})`, ...texts].join("\n\n").trim();
 }
 

@@ -53,7 +53,9 @@ export const ROUTES = [
   "POST /takes/export",
   "POST /blender/takes/*",
   "POST /blender/live",
-  ...["", "/timeline", "/frame", "/frames", "/stage", "/export", "/audio"].map((part) => `GET /takes/*${part}`),
+  ...["", "/timeline", "/frame", "/frames", "/stage", "/export", "/video-data", "/audio"].map(
+    (part) => `GET /takes/*${part}`,
+  ),
   "PATCH /takes/*",
   "POST /takes/*/retune",
   "POST /takes/*/combine",

@@ -7,6 +7,7 @@ type Task = (input: never, onProgress: (fraction: number) => void) => Promise<un
 /** By name, each task's module, which is loaded only when it is asked for. */
 const TASKS: Record<string, () => Promise<{ run: Task }>> = {
   trackVideo: () => import("./track-video.ts"),
+  drawVideo: () => import("./draw-video.ts"),
 };
 
 const PROGRESS_MS = 100;

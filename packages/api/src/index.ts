@@ -12,3 +12,4 @@ export * from "./take-edits.ts";
 export type { Span } from "./take-fields.ts";
 export * from "./takes.ts";
 export * from "./trash.ts";
+export * from "./video.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { extname } from "node:path";
-import type { Span } from "@mien/api";
+import { type Span, VIDEO_FORMATS } from "@mien/api";
 import { type Frame, UserError } from "@mien/core";
 import { explainFileError, writeAtomically } from "@mien/files";
 import { companionsOf } from "@mien/takes";
@@ -40,6 +40,8 @@ interface Format {
   forAvatar?: boolean;
   /** Whether its sound can be left out. */
   dropsVoice?: boolean;
+  /** Whether it is a picture of an avatar. */
+  drawn?: boolean;
   /** What it is for, and what to say of an input with none of that. */
   needs?: [MotionPart[], string];
   lacks?: MotionPart[];
@@ -81,7 +83,7 @@ export async function convert(
   options: ConvertOptions = {},
   format = formatOf(output),
 ): Promise<Conversion> {
-  const { write, afterward, shared, steady, continuous = false, forAvatar, dropsVoice, needs, lacks } = format;
+  const { write, afterward, shared, steady, continuous = false, forAvatar, dropsVoice, drawn, needs, lacks } = format;
   const askedFps = options.fps === undefined ? undefined : exactFrameRate(options.fps);
   const second = typeof options.with === "string" ? { path: options.with } : options.with;
   let motion = await openMotion(input);
@@ -92,12 +94,13 @@ export async function convert(
     options.avatar,
     ...inputs.flatMap(({ file, take }) => [file, take ? companionsOf(file).audio : undefined]),
   ]);
-  if (options.avatar !== undefined && !forAvatar)
-    motion.warnings.add("--avatar has no effect, as only a GLB or VRMA is made for one.");
+  if (options.avatar !== undefined && !forAvatar && !drawn)
+    motion.warnings.add("--avatar has no effect, as only a GLB, VRMA, video or PNG is made for one.");
   if (options.reduce && !forAvatar) motion.warnings.add("--reduce has no effect, as only a GLB or VRMA has keys.");
   if (options.animationOnly && !forAvatar)
     motion.warnings.add("--animation-only has no effect, as only a GLB holds an avatar.");
-  if (options.voice === false && !dropsVoice) motion.warnings.add("--no-voice has no effect, as it is for a .mien.");
+  if (options.voice === false && !dropsVoice)
+    motion.warnings.add("--no-voice has no effect, as it is for a .mien or a video.");
   const contents = new Contents();
 
   async function writeTo(path: string): Promise<void> {
@@ -165,7 +168,7 @@ function formatOf(output: string): Format {
   const format = OUTPUT_FORMATS.find((name) => `.${name}` === extname(output).toLowerCase());
   if (format) return FORMATS[format];
   throw new UserError("FORMAT_UNKNOWN", `${output} does not end in an extension that Mien writes.`, {
-    hint: `Use one of ${OUTPUT_FORMATS.map((name) => `.${name}`).join(", ")}.`,
+    hint: `Use one of ${[...OUTPUT_FORMATS, ...VIDEO_FORMATS].map((name) => `.${name}`).join(", ")}.`,
   });
 }
 

@@ -15,4 +15,5 @@ export { howToConvert } from "./motion/other-formats.ts";
 export { resample } from "./motion/resample.ts";
 export { Contents, describeMotion, summarizeMotion } from "./motion/summary.ts";
 export { checkStageFile } from "./stage-file.ts";
+export * from "./video/convert-to-video.ts";
 export * from "./web/write-page.ts";

@@ -47,19 +47,20 @@ const KEPT_OUTPUT = 2000;
  * which also happens when this process exits.
  */
 export function openBrowser(program: string, url: string, onFailure: (error: UserError) => void): () => Promise<void> {
-  void removeLeftovers(tmpdir());
-  const folder = temporaryPathIn(tmpdir());
+  const isWindows = process.platform === "win32";
+  const parent = isWindows || temporaryPathIn(tmpdir()).length <= MAX_TEMPORARY_PATH ? tmpdir() : "/tmp";
+  void removeLeftovers(parent);
+  const folder = temporaryPathIn(parent);
   try {
     mkdirSync(folder, { mode: 0o700 });
   } catch (error) {
-    throw explainFileError(error, tmpdir());
+    throw explainFileError(error, parent);
   }
-  const isWindows = process.platform === "win32";
   // Chromium refuses to use its sandbox as root.
   const sandbox = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
   const browser = spawn(program, [...FLAGS, ...sandbox, `--user-data-dir=${join(folder, "profile")}`], {
     stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
-    env: { ...process.env, CHROME_CONFIG_HOME: folder, ...(folder.length <= MAX_TEMPORARY_PATH && { TMPDIR: folder }) },
+    env: { ...process.env, CHROME_CONFIG_HOME: folder, TMPDIR: folder },
     // In a process group of its own, it can be ended together with its children.
     detached: !isWindows,
     windowsHide: true,

@@ -4,7 +4,7 @@ import { StreamDecoder, StreamEncoder } from "./codec.ts";
 const LENGTH_BYTES = 4;
 
 /** Frames as one run of bytes: the stream's records, each after its length as a little-endian 32-bit number. */
-export async function packFrames(frames: AsyncIterable<Frame>): Promise<Uint8Array<ArrayBuffer>> {
+export async function packFrames(frames: Iterable<Frame> | AsyncIterable<Frame>): Promise<Uint8Array<ArrayBuffer>> {
   const encoder = new StreamEncoder();
   const records: Uint8Array[] = [];
   for await (const frame of frames) records.push(encoder.encode(frame));

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
 import { countOf, oneLine, UserError } from "@mien/core";
 import type { ConvertOptions, SecondMotion } from "@mien/formats";
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { VideoFlags } from "../draw-video.ts";
 import { modelsOption, parseSeconds } from "../options.ts";
 import { printProblem, printWarning, withProgressBar } from "../terminal.ts";
 
@@ -17,7 +18,7 @@ export function addConvertCommand(program: Command): void {
     )
     .argument(
       "[out...]",
-      "a .mcap, .csv, .jsonl, .bvh, .vrma or .glb, a .mien for web pages, or a .wav for a take's audio",
+      "a .mcap, .csv, .jsonl, .bvh, .vrma or .glb, a .mien for web pages, a .wav for a take's audio, or an .mp4, .webm or .png",
     )
     .option("--fps <rate>", "resample, to a rate such as 30, 23.976 or 24000/1001")
     .option("--from <seconds>", "start here", parseSeconds)
@@ -38,16 +39,32 @@ export function addConvertCommand(program: Command): void {
     .option("--raw", "re-run a take from its source values and layers alone")
     .option("--no-cues", "re-run a take without its layers")
     .option("--no-life", "leave out the swaying of a performer who has only a face")
-    .option("--no-voice", "leave the sound out of a .mien")
+    .option("--no-voice", "leave the sound out of a .mien or a video")
+    .option("--size <pixels>", "a video's or PNG's width and height, such as 1080x1920 (default: 1920x1080)")
+    .option("--shot <name>", "draw all of it in this shot: face, bust, full or a saved one")
+    .option("--look <name>", "draw it in this look, or with current as the workspace's stage is now")
+    .option("--background <colour>", "draw it on this colour, such as #00ff00")
+    .addOption(new Option("--transparent", "leave the background out of a WebM or PNG").conflicts("background"))
+    .option("--wear <performer=file>", "draw one performer in this avatar; may be repeated", parseWear)
+    .option("--dir <dir>", "the workspace whose avatars and stage are drawn (default: the one that holds the take)")
     .addOption(modelsOption())
     .option("--force", "replace the output if it exists")
     .action(run);
 }
 
-type Flags = Omit<ConvertOptions, "fps"> & { fps?: string; into?: string; format?: string };
+type Options = ConvertOptions & VideoFlags;
+type Flags = Omit<Options, "fps"> & { fps?: string; into?: string; format?: string };
 
 function parseParts(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(",").map((part) => part.trim())];
+}
+
+const VIDEO_FLAGS = ["size", "shot", "look", "background", "transparent", "wear", "dir"] as const;
+
+function parseWear(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, performer, file] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  if (file === undefined) throw new InvalidArgumentError("Give a performer and a file, such as guest=guest.vrm.");
+  return { ...earlier, [performer]: file };
 }
 
 /** A file may have an @ in its own name. */
@@ -66,10 +83,11 @@ async function run(first: string, rest: string[], { into, format, ...flags }: Fl
       hint: "For example: mien convert a.csv a.glb, or mien convert a.csv b.csv --into out --format glb.",
     });
   }
-  const extension = OUTPUT_FORMATS.find((name) => name === format.toLowerCase().replace(/^\./, ""));
+  const formats = [...OUTPUT_FORMATS, ...(await import("@mien/api")).VIDEO_FORMATS];
+  const extension = formats.find((name) => name === format.toLowerCase().replace(/^\./, ""));
   if (!extension) {
     throw new UserError("FORMAT_UNKNOWN", `Mien writes no format called ${format}.`, {
-      hint: `Use one of ${OUTPUT_FORMATS.join(", ")}.`,
+      hint: `Use one of ${formats.join(", ")}.`,
     });
   }
   for (const [input, output] of outputsFor([first, ...rest], into, extension)) {
@@ -96,18 +114,27 @@ function outputsFor(inputs: string[], folder: string, extension: string): [input
   });
 }
 
-async function convertFile(input: string, output: string, options: ConvertOptions, prefix = ""): Promise<void> {
+async function convertFile(input: string, output: string, options: Options, prefix = ""): Promise<void> {
   const { convert } = await import("@mien/formats");
-  // This runs from dist/cli.js, beside the character.
-  const avatar = options.avatar ?? (/\.glb$/i.test(output) ? join(import.meta.dirname, "character.glb") : undefined);
-  const write = (input: string, options: ConvertOptions) =>
-    withProgressBar("Converting", (onProgress) => convert(input, output, { ...options, avatar, onProgress }));
-  const { isVideoFile } = await import("@mien/api");
+  const { isVideoFile, VIDEO_FORMATS } = await import("@mien/api");
+  const format = VIDEO_FORMATS.find((name) => output.toLowerCase().endsWith(`.${name}`));
+  // This runs from dist/cli.js, beside the character and the pages.
+  const assets = import.meta.dirname;
+  const avatar = options.avatar ?? (/\.glb$/i.test(output) ? join(assets, "character.glb") : undefined);
+  const write = (input: string, options: Options) =>
+    withProgressBar("Converting", async (onProgress) =>
+      format
+        ? (await import("../draw-video.ts")).drawVideo(input, output, { ...options, onProgress }, { format, assets })
+        : convert(input, output, { ...options, avatar, onProgress }),
+    );
   const hasVideo = isVideoFile(input) || isVideoFile((options.with as SecondMotion | undefined)?.path ?? "");
   const { frames, seconds, warnings } = hasVideo
-    ? await (await import("../track-video.ts")).withVideosTracked(input, output, options, import.meta.dirname, write)
+    ? await (await import("../track-video.ts")).withVideosTracked(input, output, options, assets, write)
     : await write(input, options);
+  for (const flag of VIDEO_FLAGS)
+    if (!format && options[flag] !== undefined)
+      warnings.push(`--${flag} has no effect, as only a video or PNG is drawn.`);
   for (const warning of warnings) printWarning(prefix + warning);
   const count = /\.wav$/i.test(output) ? "" : `${countOf(frames, "frame")}, `;
-  console.log(oneLine(`Wrote ${output}: ${count}${seconds.toFixed(3)} s.`));
+  console.log(oneLine(`Wrote ${output}${format === "png" ? "" : `: ${count}${seconds.toFixed(3)} s`}.`));
 }

@@ -69,10 +69,18 @@ export async function callPromptly<M extends Method>(method: M, input: Input<M>)
  */
 export async function download<M extends Method>(fileName: string, method: M, input: Input<M>): Promise<string[]> {
   const response = await send(method, input);
-  const href = URL.createObjectURL(await response.blob());
+  saveFile(fileName, await response.blob());
+  return warningsOf(response);
+}
+
+export function saveFile(fileName: string, content: Blob): void {
+  const href = URL.createObjectURL(content);
   Object.assign(document.createElement("a"), { href, download: fileName.replace(/.*\//, "") }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  return JSON.parse(decodeURIComponent(response.headers.get(WARNINGS_HEADER) ?? "[]"));
+}
+
+export function warningsOf({ headers }: { headers: Headers }): string[] {
+  return JSON.parse(decodeURIComponent(headers.get(WARNINGS_HEADER) ?? "[]"));
 }
 
 /** For sockets and media, which cannot carry the token in a header. */

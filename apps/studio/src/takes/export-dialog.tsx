@@ -1,4 +1,4 @@
-import type { TakeDetails, TakeEntry } from "@mien/api";
+import { type TakeDetails, type TakeEntry, VIDEO_FORMATS, type VideoFormat } from "@mien/api";
 import { Download } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
@@ -9,12 +9,16 @@ import { Button } from "../ui/button.tsx";
 import { named, Select, Switch } from "../ui/choice.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Warnings } from "../ui/note.tsx";
-import { keep, showToast, type Toast } from "../ui/toasts.ts";
-import { hasAudio, takeApi, trackOf, trimOf } from "./takes.tsx";
+import { hasAudio, takeApi, trackOf, trimOf, warnOfExport } from "./takes.tsx";
 import { FRAME_RATES } from "./timeline/timecode.ts";
+import { exportVideo, runningExport } from "./video-export.tsx";
+import { stillTime, VideoOptions, videoQuery } from "./video-options.tsx";
 
 const FORMATS = [
   ["glb", "Your avatar, animated, for Blender"],
+  ["mp4", "A video that plays anywhere"],
+  ["webm", "A video that can be transparent"],
+  ["png", "A picture of the playhead's moment"],
   ["vrma", "Animation for any VRM model"],
   ["bvh", "The body's motion"],
   ["csv", "The face, as Live Link Face writes it"],
@@ -29,7 +33,14 @@ const RATES = [["", "As recorded"] as const, ...named(FRAME_RATES)];
 
 const lastFormat = remembered<(typeof FORMATS)[number][0]>("export-format", "glb");
 
+const isDrawn = (format: string): format is VideoFormat => VIDEO_FORMATS.includes(format as VideoFormat);
+
 type ExportQuery = Parameters<typeof takeApi.export.$get>[0]["query"];
+
+function describeSpan(take: TakeDetails, format: string): string {
+  if (format === "png") return `At ${clock(stillTime(take), 2)}`;
+  return `${clock(trimOf(take).from, 2)} to ${clock(trimOf(take).until, 2)}`;
+}
 
 /** For the open `take`, or else for the `selection` of the list, which comes as a zip. */
 type ExportDialogProps = { onClose(): void } & (
@@ -39,7 +50,9 @@ type ExportDialogProps = { onClose(): void } & (
 
 export function ExportDialog({ take, selection, onClose }: ExportDialogProps): VNode {
   const hasSound = take ? hasAudio(take) : selection.some(({ info, edits }) => info?.voice || edits.audio);
-  const formats = FORMATS.filter(([format]) => (format !== "wav" || hasSound) && (take || format !== "page"));
+  const formats = FORMATS.filter(
+    ([format]) => (format !== "wav" || hasSound) && (take || (format !== "page" && !isDrawn(format))),
+  );
   const [format] = formats.find(([known]) => known === lastFormat.value) ?? formats[0];
   const [fps, setFps] = useState("");
   const [cues, setCues] = useState(true);
@@ -50,15 +63,26 @@ export function ExportDialog({ take, selection, onClose }: ExportDialogProps): V
   const [animationOnly, setAnimationOnly] = useState(false);
   const [voice, setVoice] = useState(true);
   const isForWeb = format === "page" || format === "mien";
+  const canDropVoice = isForWeb || format === "mp4" || format === "webm";
   const hasKeys = format === "glb" || format === "vrma";
-  const canHoldSeveral = !!take && take.performers.length > 1 && (format === "mcap" || format === "jsonl" || isForWeb);
+  const canHoldSeveral =
+    !!take && take.performers.length > 1 && (format === "mcap" || format === "jsonl" || isForWeb || isDrawn(format));
+  const isWaiting = isDrawn(format) && runningExport.value !== null;
 
   const save = async (): Promise<void> => {
-    const motion = { ...(fps && { fps }), ...(raw && { raw: "true" }), ...(!cues && { cues: "false" }) };
+    const motion = {
+      ...(canDropVoice && !voice && { voice: "false" }),
+      ...(raw && { raw: "true" }),
+      ...(!cues && { cues: "false" }),
+    };
+    const performer = !take || (canHoldSeveral && !isAlone) ? undefined : trackOf(take);
+    if (isDrawn(format)) {
+      if (take) await exportVideo(take.name, { ...videoQuery(take, format), ...motion, performer }, onClose);
+      return;
+    }
     const options: Omit<ExportQuery, "format"> = {
-      ...(isForWeb && !voice && { voice: "false" }),
-      performer: !take || (canHoldSeveral && !isAlone) ? undefined : trackOf(take),
-      ...(isMotion && motion),
+      performer,
+      ...(isMotion && { ...motion, ...(fps && { fps }) }),
       ...(hasKeys && reduce && { reduce: "true" }),
       ...(format === "glb" && animationOnly && { animationOnly: "true" }),
     };
@@ -71,19 +95,16 @@ export function ExportDialog({ take, selection, onClose }: ExportDialogProps): V
         ? download(file, takeApi.export.$get, { param, query: { ...options, format } })
         : download(file, api.takes.export.$post, { query: { ...options, format }, json }));
     onClose();
-    if (warnings.length === 0) return;
-    const toast: Toast = { tone: "warning", message: `Check the export ${file}`, hint: warnings.join(" ") };
-    keep([toast]);
-    showToast(toast);
+    if (warnings.length > 0) warnOfExport(file, warnings);
   };
   const footer = (
     <>
       <span class="muted grow">
-        {take ? `${clock(trimOf(take).from, 2)} to ${clock(trimOf(take).until, 2)}` : "One zip, with each take's trim"}
+        {take ? describeSpan(take, format) : "One zip, with each take's trim"}
         {take && take.performers.length > 1 && `, ${canHoldSeveral && !isAlone ? "everyone" : trackOf(take)}`}
       </span>
-      <Button icon={Download} look="primary" onClick={save}>
-        Download
+      <Button icon={Download} look="primary" disabled={isWaiting} onClick={save}>
+        {isWaiting ? "An export is running" : "Download"}
       </Button>
     </>
   );
@@ -100,11 +121,15 @@ export function ExportDialog({ take, selection, onClose }: ExportDialogProps): V
         ))}
       </div>
       <fieldset class="stack" disabled={!isMotion} aria-label="Motion">
-        <Select caption="Frame rate" value={fps} options={RATES} onChange={setFps} />
+        {isDrawn(format) ? (
+          <VideoOptions format={format} />
+        ) : (
+          <Select caption="Frame rate" value={fps} options={RATES} onChange={setFps} />
+        )}
         {canHoldSeveral && <Switch label={`Only ${trackOf(take)}`} checked={isAlone} onChange={setAlone} />}
         <Switch label="With cues and layers" checked={cues} onChange={setCues} />
         <Switch label="Raw" hint="Source values, without calibration or smoothing." checked={raw} onChange={setRaw} />
-        {isForWeb && hasSound && <Switch label="With the voice" checked={voice} onChange={setVoice} />}
+        {canDropVoice && hasSound && <Switch label="With the voice" checked={voice} onChange={setVoice} />}
         {hasKeys && (
           <Switch
             label="Fewer keys"

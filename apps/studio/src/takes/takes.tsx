@@ -10,7 +10,7 @@ import { inOrder } from "../server/ordering.ts";
 import { isSending, performerName, performerNames, view } from "../server/state.ts";
 import { goTo } from "../shell/navigation.ts";
 import { Button } from "../ui/button.tsx";
-import { showToast } from "../ui/toasts.ts";
+import { keep, showToast, type Toast } from "../ui/toasts.ts";
 
 export const takeApi = api.takes[":name"];
 
@@ -85,6 +85,12 @@ export function announceTake(verb: string, { name, warnings }: SavedTake): void 
   const action = { label: "Open", run: () => showTake(name) };
   if (warnings.length === 0) showToast({ tone: "success", message: `${verb} ${name}`, action });
   else showToast({ tone: "warning", message: `Check the take ${name}`, hint: warnings.join(" "), action });
+}
+
+export function warnOfExport(file: string, warnings: string[]): void {
+  const toast: Toast = { tone: "warning", message: `Check the export ${file}`, hint: warnings.join(" ") };
+  keep([toast]);
+  showToast(toast);
 }
 
 /** For edits that their own control takes back: the star, and what is typed. */

@@ -6,6 +6,7 @@ import { AdmitButtons } from "../connect/source-card.tsx";
 import { link } from "../server/live.ts";
 import { view } from "../server/state.ts";
 import { goTo, openPanel } from "../shell/navigation.ts";
+import { ExportProgress } from "../takes/video-export.tsx";
 import { VideoProgress } from "../takes/video-importer.tsx";
 import { Button } from "../ui/button.tsx";
 import { Note } from "../ui/note.tsx";
@@ -55,6 +56,7 @@ export function Alerts(): VNode {
       {problems.value.map((problem) => (
         <Note key={problem.code} tone="error" problem={problem} />
       ))}
+      <ExportProgress />
       <Silences />
       <VideoProgress />
       {sender?.source && (

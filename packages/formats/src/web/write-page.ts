@@ -1,23 +1,15 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, extname, join, posix } from "node:path";
-import { messageOf, quote } from "@mien/core";
-import { readBytes, resolveInside } from "@mien/files";
-import { picturePath, propPath, type StageState } from "@mien/settings";
 import type { LinkedAvatar } from "@mien/stream";
-import { MAX_AVATAR_BYTES } from "../avatar/errors.ts";
 import { readAvatarFile } from "../avatar/read-avatar.ts";
 import { type Conversion, convert } from "../convert.ts";
 import type { ConvertOptions, Job } from "../job.ts";
+import { avatarPathOf, readStageFile, type StageSetting } from "../stage-setting.ts";
 import { soundOf } from "../take/open-take.ts";
 import { type Links, writeMien } from "./write-mien.ts";
 
-export interface PageOptions extends ConvertOptions {
+export interface PageOptions extends Omit<ConvertOptions, "avatar">, Required<StageSetting> {
   title: string;
-  /** The path of the avatar of everyone who has none in `avatars`. */
-  avatar: string;
-  avatars: Record<string, string>;
-  /** The folder that holds the stage's pictures and props, and its stage as it is now. */
-  workspace: { dir: string; stage: StageState };
   /** The folder of Mien's built pages. */
   web: string;
 }
@@ -43,7 +35,7 @@ export async function writePage(
   }
 
   async function addAvatars(performers: string[]): Promise<Map<string, LinkedAvatar>> {
-    const pathOf = (name: string): string => (Object.hasOwn(avatars, name) ? avatars[name] : avatar);
+    const pathOf = (name: string): string => avatarPathOf(options, name);
     const added = new Map<string, LinkedAvatar>();
     for (const path of new Set(performers.map(pathOf))) {
       const { glb, mapping, model } = await readAvatarFile(path);
@@ -62,18 +54,11 @@ export async function writePage(
     // Visitors then hear it from its first word, which no browser allows before a click.
     if (options.voice !== false && soundOf(job.motion)) attributes.autoplay = "false";
     const file: Links["file"] = async (file) => {
-      try {
-        const bytes = await readBytes(stageFilePath(workspace.dir, file), MAX_AVATAR_BYTES);
-        return await add(
-          `stage/${files.length}${extname(file)
-            .toLowerCase()
-            .replace(/[^.a-z0-9]/g, "")}`,
-          bytes,
-        );
-      } catch (error) {
-        job.motion.warnings.add(`The stage's ${quote(file)} was left out. ${messageOf(error)}`);
-        return null;
-      }
+      const bytes = await readStageFile(options, file, job.motion.warnings);
+      const extension = extname(file)
+        .toLowerCase()
+        .replace(/[^.a-z0-9]/g, "");
+      return bytes && add(`stage/${files.length}${extension}`, bytes);
     };
     return writeMien(path, job, { stage: workspace.stage, file, avatars: addAvatars });
   }
@@ -88,13 +73,6 @@ export async function writePage(
     await add(posix.join(SCRIPTS, script), await readFile(join(web, script)));
   await add("index.html", pageOf(title, attributes));
   return { ...conversion, files };
-}
-
-/** A take may come from anyone, and must not get the workspace's other files published. */
-function stageFilePath(workspace: string, file: string): string {
-  const folder = [picturePath(""), propPath("")].find((prefix) => file.startsWith(prefix));
-  if (!folder) throw new Error("It is not among the workspace's backgrounds or props.");
-  return resolveInside(join(workspace, folder), file.slice(folder.length));
 }
 
 /** Vite's manifest: https://vite.dev/guide/backend-integration */

@@ -1,7 +1,7 @@
 import { open, readdir, rm, stat, writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { ReadableStream as WebStream } from "node:stream/web";
-import { FRAME_PARTS, MAX_EXPORTED_TAKES, WARNINGS_HEADER } from "@mien/api";
+import { FRAME_PARTS, MAX_EXPORTED_TAKES, pictureOptionsSchema, VIDEO_FORMATS, WARNINGS_HEADER } from "@mien/api";
 import { oneLine, quote, UserError } from "@mien/core";
 import { describeSize, temporaryPathIn } from "@mien/files";
 import { OUTPUT_FORMATS, parseFrameRate } from "@mien/formats";
@@ -45,6 +45,7 @@ const exportQuerySchema = z.object({
 type ExportQuery = z.infer<typeof exportQuerySchema>;
 
 const pageQuerySchema = exportQuerySchema.omit({ format: true, reduce: true, animationOnly: true });
+const videoQuerySchema = pageQuerySchema.extend({ ...pictureOptionsSchema.shape, format: z.enum(VIDEO_FORMATS) });
 
 const selectionSchema = z.strictObject({ takes: z.array(z.string()).min(1).max(MAX_EXPORTED_TAKES) });
 
@@ -185,6 +186,19 @@ export function exportRoute(context: ServerContext, store: TakeStore, worker: Jo
         return { path, warnings: settleUnfinished(warnings, recorder.isWriting(take.path)) };
       };
       return download(request, `${title}.zip`, write, "mien convert prints");
+    })
+    .get("/takes/:name/video-data", validated("query", videoQuerySchema), async (request) => {
+      const take = await store.open(request.req.param("name"));
+      const write = async (folder: string, signal: AbortSignal): Promise<Exported> => {
+        const asked = {
+          ...request.req.valid("query"),
+          ...stageSetting(),
+          output: join(folder, "data"),
+        };
+        const { warnings } = await worker.run("videoData", take.path, asked, signal);
+        return { path: asked.output, warnings: settleUnfinished(warnings, recorder.isWriting(take.path)) };
+      };
+      return download(request, "video-data", write, "mien convert prints");
     })
     .post("/takes/export", validated("query", exportQuerySchema), validated("json", selectionSchema), (request) => {
       const names = [...new Set(request.req.valid("json").takes.map(withoutExtension))];

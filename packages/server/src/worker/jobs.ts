@@ -8,12 +8,14 @@ import {
   type ConvertOptions,
   checkStageFile,
   convert,
+  convertToVideo,
   importAvatar,
   MAX_AVATAR_BYTES,
   motionFrames,
   openMotion,
   type PageOptions,
   readAvatar,
+  type VideoOptions,
   writePage,
 } from "@mien/formats";
 import type { AvatarReport } from "@mien/retarget";
@@ -140,6 +142,10 @@ export const JOBS = {
 
   convert(path: string, asked: ConvertOptions & { output: string }, signal: AbortSignal): Promise<Conversion> {
     return convert(path, asked.output, { ...asked, signal });
+  },
+
+  videoData(path: string, asked: VideoOptions & { output: string }, signal: AbortSignal): Promise<Conversion> {
+    return convertToVideo(path, asked.output, { ...asked, signal });
   },
 };
 
