@@ -85,8 +85,8 @@ for (const video of videos) {
 }
 const models = {
   "the canonical rig": puppet(canonicalModel()),
-  "rpm-male.glb": puppet(await realAvatar("rpm-male.glb")),
-  "valid-aian-f1-casual.glb": puppet(await realAvatar("valid-aian-f1-casual.glb")),
+  "rpm-male.glb": puppet((await realAvatar("rpm-male.glb")).model),
+  "valid-aian-f1-casual.glb": puppet((await realAvatar("valid-aian-f1-casual.glb")).model),
 };
 
 for (const [name, model] of Object.entries(models)) {

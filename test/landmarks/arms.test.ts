@@ -136,7 +136,7 @@ describe("hands", () => {
     const pictures = held(together, 90).map((landmarks, i) => {
       const hands = landmarks.hands
         .filter(() => i === 0 || random() > 0.4)
-        .map((hand) => (random() < 0.3 ? mislabelled(hand) : hand));
+        .map((hand) => (i > 0 && random() < 0.3 ? mislabelled(hand) : hand));
       return { ...landmarks, hands: random() < 0.5 ? hands : hands.toReversed() };
     });
     for (const [left, right] of solveAll(pictures)) {
@@ -150,6 +150,21 @@ describe("hands", () => {
     const inverted = (list) => list.map((point) => ({ ...point, z: -point.z }));
     return { points: inverted(points), world: inverted(world), side: side === "left" ? "right" : "left", score: 0.8 };
   }
+
+  test("a hidden hand keeps its shape and goes on with its arm, and relaxes if it stays hidden", () => {
+    const moving = gestures(
+      [
+        ["edge", "fist"],
+        ["chest", "fist"],
+      ],
+      20,
+    );
+    const pictures = moving.map((frame, i) => ({ ...picture(frame), ...(i >= 20 && { hands: [] }) }));
+    const frames = performAll([...pictures, ...held(pictures.at(-1), 50)]);
+    expect(curlOf(frames[39].hands.right)).toBeGreaterThan(70);
+    expect(wristOf(frames[39], "right").distanceTo(wristOf(moving[39], "right"))).toBeLessThan(0.06);
+    expect(frames.at(-1).hands).toBeNull();
+  });
 
   test("a hand that is found twice, in one frame only, or far from the performer drives nothing", () => {
     const landmarks = picture({ body: bodyWith({ right: "chest" }), view: DESK });
@@ -192,6 +207,16 @@ describe("the trunk and the legs", () => {
       for (const frame of frames)
         expect(largest(legsOf(frame).map((value, i) => value - legsOf({ body: standing() })[i]))).toBeLessThan(0.005);
     }
+  });
+
+  test("a performer at a desk who leans toward the camera leans on the avatar", () => {
+    const bodies = [standing(), turned(standing(), "spine_lower", 10, 0, 0)];
+    const { body } = performAll(
+      bodies.flatMap((pose) => held(picture({ body: pose, view: { ...DESK, distance: 0.75 } }), 25)),
+    ).at(-1);
+    const forward = personIn(body).at("head").z - personIn(bodies[0]).at("head").z;
+    expect(forward).toBeGreaterThan(0.04);
+    expect(forward).toBeLessThan(0.14);
   });
 
   test("someone who stands in full view lifts the same leg, and keeps the other on the floor", () => {

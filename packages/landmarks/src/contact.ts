@@ -23,7 +23,7 @@ const HEAD: Shape = {
 };
 const CHEST: Shape = {
   centre: new Vector3(0, -0.28, 0),
-  halfSize: new Vector3(0.18, 0.38, 0.15),
+  halfSize: new Vector3(0.18, 0.38, 0.157),
   squareness: 2,
   sure: 0.02,
   never: 0.11,

@@ -42,22 +42,17 @@ export class Hand {
     const isLeft = this.side === "left";
     const wrist = framing.flat(found.points[0]);
     const turn = framing.turnToward(wrist);
-    // A left hand's outline is also that of a right hand turned inside out, which is what a wrong label comes with.
-    const relief = new Vector3(1, 1, found.side === this.side ? 1 : -1);
     const flip = new Vector3(isLeft ? 1 : -1, 1, 1);
-    const asLeft = (point: Vector3): Vector3 => point.multiply(relief).applyQuaternion(turn).multiply(flip);
+    const asLeft = (point: Vector3): Vector3 => point.applyQuaternion(turn).multiply(flip);
     const { palm, fingers, points } = solveHand(
       found.points.map((point) => asLeft(framing.pixels(point))),
       found.world.map((point) => asLeft(fromWorld(point))),
     );
     for (const point of points) point.applyQuaternion(palm).multiply(flip);
     const age = t - (this.sight?.t ?? Number.NEGATIVE_INFINITY);
-    slerpRotations(
-      this.fingers,
-      this.fingers,
-      isLeft ? fingers : mirrorRotations(fingers),
-      approach(age, SHAPE_SECONDS),
-    );
+    // A shape that has been held is left gently, however old it is.
+    const step = approach(this.isTracked && !this.isFound ? SHAPE_SECONDS / 2 : age, SHAPE_SECONDS);
+    slerpRotations(this.fingers, this.fingers, isLeft ? fingers : mirrorRotations(fingers), step);
     this.isTracked ||= isFirst || age <= CONFIRM_SECONDS;
     this.isFound = true;
     this.sight = { t, wrist, scale: handScale(found, framing), palm: isLeft ? palm : mirrored(palm), points };

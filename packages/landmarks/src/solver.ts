@@ -87,7 +87,8 @@ export class Solver {
     for (const side of HAND_SIDES) {
       const match = matches[side];
       const wrist = this.#pose?.points[posePoint("wrist", side)];
-      if (match) this.#hands[side].see(match, this.#framing, t, isFirst);
+      // A hand that the task took for the other has a wrong shape and turn too.
+      if (match?.side === side) this.#hands[side].see(match, this.#framing, t, isFirst);
       else this.#hands[side].miss(!!wrist && isInView(wrist), t);
     }
   }
