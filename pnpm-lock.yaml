@@ -552,6 +552,21 @@ importers:
         specifier: 'catalog:'
         version: 0.188.0
 
+  packages/lipsync:
+    dependencies:
+      '@mien/core':
+        specifier: workspace:*
+        version: link:../core
+      '@mien/events':
+        specifier: workspace:*
+        version: link:../events
+      '@mien/pipeline':
+        specifier: workspace:*
+        version: link:../pipeline
+      fft.js:
+        specifier: 4.0.4
+        version: 4.0.4
+
   packages/pipeline:
     dependencies:
       '@mien/api':
@@ -638,6 +653,9 @@ importers:
       '@mien/ingest':
         specifier: workspace:*
         version: link:../ingest
+      '@mien/lipsync':
+        specifier: workspace:*
+        version: link:../lipsync
       '@mien/pipeline':
         specifier: workspace:*
         version: link:../pipeline
@@ -759,6 +777,9 @@ importers:
       '@mien/files':
         specifier: workspace:*
         version: link:../files
+      '@mien/lipsync':
+        specifier: workspace:*
+        version: link:../lipsync
       '@mien/pipeline':
         specifier: workspace:*
         version: link:../pipeline
@@ -867,6 +888,9 @@ importers:
       '@mediapipe/tasks-vision':
         specifier: 'catalog:'
         version: 1.2.3
+      '@met4citizen/headaudio':
+        specifier: 0.1.0
+        version: 0.1.0
       '@mien/api':
         specifier: workspace:*
         version: link:../packages/api
@@ -906,6 +930,9 @@ importers:
       '@mien/landmarks':
         specifier: workspace:*
         version: link:../packages/landmarks
+      '@mien/lipsync':
+        specifier: workspace:*
+        version: link:../packages/lipsync
       '@mien/pipeline':
         specifier: workspace:*
         version: link:../packages/pipeline
@@ -990,6 +1017,9 @@ importers:
       vitest:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.20.6))
+      wawa-lipsync:
+        specifier: 0.0.2
+        version: 0.0.2
       web-tree-sitter:
         specifier: 0.25.10
         version: 0.25.10
@@ -1454,6 +1484,9 @@ packages:
 
   '@mediapipe/tasks-vision@1.2.3':
     resolution: {integrity: sha512-sxJyfhbN+EamexhaaCmUlw7v8vWWMum7VDsORe6d4c8Dk/xlI4qiIgoSw9cE9hpvYhVRRVLIA8y605FbqWkNeQ==}
+
+  '@met4citizen/headaudio@0.1.0':
+    resolution: {integrity: sha512-94n+82/gYJ1kxisfEgAJcnx1fDbZjB/HDMCCXLh3QsNqJNZmOVzybgiJ5ctYEHlYdWkXS3je84do7wrHwzAlMQ==}
 
   '@msgpackr-extract/msgpackr-extract-darwin-arm64@3.0.7':
     resolution: {integrity: sha512-2zPHLn+MuGJ6GP/5jDrwa9Jy0CI+D3Ibpvopf5SFfmc1G9gdofR4uB7YrJAAp4vodn/7iDOciyv8bgkRPLw7cA==}
@@ -2203,6 +2236,9 @@ packages:
   fflate@0.8.4:
     resolution: {integrity: sha512-31zLjOeUJqsPvFbeH42HtJbWsD1yuoqmx8qkBr34rC7FbWbN8R8wdFydoXLcT2zM+LjOdXZxUQ6e7lcub5vuoQ==}
 
+  fft.js@4.0.4:
+    resolution: {integrity: sha512-f9c00hphOgeQTlDyavwTtu6RiK8AIFjD6+jvXkNkpeQ7rirK3uFWVpalkoS4LAwbdX7mfZ8aoBfFVQX1Re/8aw==}
+
   fsevents@2.3.3:
     resolution: {integrity: sha512-5xoDfX+fL7faATnagmWPpbFtwh/R77WmMMqqHGS65C3vvB0YHrgF+B1YmZ3441tMj5n63k0212XNoJwzlhffQw==}
     engines: {node: ^8.16.0 || ^10.6.0 || >=11.0.0}
@@ -2794,6 +2830,9 @@ packages:
       jsdom:
         optional: true
 
+  wawa-lipsync@0.0.2:
+    resolution: {integrity: sha512-aW4vKMOBRsv2RnPugzB0fF0ln1ni3kE3INks9xxeQ8+RnL6uZZzenzn/dwdwji8BBD8IboJBatFj/WkoyyYaew==}
+
   web-tree-sitter@0.25.10:
     resolution: {integrity: sha512-Y09sF44/13XvgVKgO2cNDw5rGk6s26MgoZPXLESvMXeefBf7i6/73eFurre0IsTW6E14Y0ArIzhUMmjoc7xyzA==}
     peerDependencies:
@@ -3137,6 +3176,8 @@ snapshots:
       mediabunny: 1.66.7
 
   '@mediapipe/tasks-vision@1.2.3': {}
+
+  '@met4citizen/headaudio@0.1.0': {}
 
   '@msgpackr-extract/msgpackr-extract-darwin-arm64@3.0.7':
     optional: true
@@ -3793,6 +3834,8 @@ snapshots:
 
   fflate@0.8.4: {}
 
+  fft.js@4.0.4: {}
+
   fsevents@2.3.3:
     optional: true
 
@@ -4364,6 +4407,8 @@ snapshots:
       '@types/node': 20.19.43
     transitivePeerDependencies:
       - msw
+
+  wawa-lipsync@0.0.2: {}
 
   web-tree-sitter@0.25.10: {}
 

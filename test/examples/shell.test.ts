@@ -39,7 +39,7 @@ async function standInFor(word, folder) {
   return existsSync(join(folder, word)) ? join(folder, word) : word;
 }
 
-describeWith(["curl", "openssl", "nats-server", "chromium"], "the manual's shell lines", () => {
+describeWith(["curl", "flite", "openssl", "nats-server", "chromium"], "the manual's shell lines", () => {
   let files;
   beforeAll(async () => {
     files = await writeReaderFiles();

@@ -34,6 +34,7 @@ export const RUNNERS = {
       "picture",
       "streaming",
       "takes",
+      "voice",
       "video",
     ],
   },

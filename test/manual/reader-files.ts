@@ -10,6 +10,7 @@ import { DIST } from "../support/paths.ts";
 import { temporaryFolder } from "../support/server.ts";
 import { boxProp } from "../support/stage-files.ts";
 import { countingSamples, timesOf, wavOf } from "../support/take-samples.ts";
+import { pcmOf, say } from "../voice/sounds.ts";
 
 /** Writes some seconds of the demo in the format that `path` names. `change` may alter each frame. */
 export async function writeDemo(path, { from = 0, seconds, change = (_frame) => {} }) {
@@ -33,6 +34,9 @@ export async function writeReaderFiles() {
   await writeDemo(at("scene-1.mcap"), { seconds: 2.5 });
   writeFileSync(at("scene-1.audio.wav"), wavOf(countingSamples(0, 20_000)));
   await writeEdits(at("scene-1.mcap"), { audio: { offset: 0 }, repairs: [], cues: [] });
+  const { samples, rate } = say("rms", "Hello.");
+  mkdirSync(at("lines"));
+  for (const name of ["line", "lines/a", "lines/b"]) writeFileSync(at(`${name}.wav`), wavOf(pcmOf(samples), { rate }));
   mkdirSync(at("takes"));
   for (const name of ["a", "b"]) await writeDemo(at(`takes/${name}.mcap`), { seconds: 0.3 });
   return folder;

@@ -341,7 +341,7 @@ describeWith(["chromium"], "takes in the studio", () => {
     await click("Microphone");
     await expectStatus(server, ({ recording }) => recording.voice).toBe(true);
     await doubleClick("Record");
-    await see("Nothing is tracked now");
+    await see(/Nothing (but the voice )?is tracked now/);
 
     // After the reload the socket seems to hold half a minute of sound that it cannot send.
     await page.addInitScript(() => {
@@ -359,7 +359,7 @@ describeWith(["chromium"], "takes in the studio", () => {
     await expectStatus(server, ({ recording }) => recording).toMatchObject({ state: "recording", voice: true });
 
     await doubleClick("Stop recording");
-    await see("Nothing was tracked in it");
+    await see("Nothing but the voice was tracked in it");
     await doubleClick("Keep the last minute");
     await see("Check the take take-002");
     expect((await server.call("GET", "/status")).recording.state).toBe("idle");

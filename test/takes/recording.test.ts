@@ -209,6 +209,7 @@ describe("recording", () => {
 
   test("keeps the last minute with its voice, having written nothing before", async () => {
     const server = own(await startTestServer({ raw: true }));
+    await server.call("POST", "/sources/microphone:studio/ignore");
     const microphone = new WebSocket(`${server.api.replace("http", "ws")}/voice?token=${server.token}`);
     await once(microphone, "open");
     const phone = own(await connectPhone(server));

@@ -144,6 +144,8 @@ export const retuneRequestSchema = z.strictObject({
     .default("recorded"),
   /** By source id, the parts that it drives. The others stay as recorded or, with `current` settings, as they are now. */
   parts: z.record(z.string().max(300), partChoicesSchema).default({}),
+  /** Adds the microphone as a source to a take that has sound without it. Its faces are always made from the sound. */
+  lipSync: z.boolean().default(false),
   removeCues: z
     .union([
       z.literal("all"),

@@ -41,7 +41,8 @@ export class Resampler {
         ahead += from;
         const filter = taps * Math.floor((-ahead * PHASES) / to);
         let sum = 0;
-        for (let tap = 0; tap < taps; tap++) sum += recent[head + tap] * filters[filter + tap];
+        for (let tap = 0; tap < taps; tap += 2)
+          sum += recent[head + tap] * filters[filter + tap] + recent[head + tap + 1] * filters[filter + tap + 1];
         emit(sum);
       }
     }

@@ -9,7 +9,7 @@ interface AppTarget {
 export interface CaptureApp {
   id: string;
   name: string;
-  dialect: Dialect;
+  dialect: Exclude<Dialect, "microphone">;
   /**
    * - `enter`: the user types the server's address into the app.
    * - `ask`: the server needs the phone's address, and asks it for frames.
@@ -126,4 +126,5 @@ export const DIALECT_NAMES: Record<Dialect, string> = {
   facecap: "Face Cap",
   vmc: "VMC",
   websocket: "WebSocket sender",
+  microphone: "Microphone",
 };

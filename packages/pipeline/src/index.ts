@@ -3,6 +3,7 @@ export { measureStanding } from "./body/standing.ts";
 export * from "./calibration/measure-neutral.ts";
 export { findMovedUnits, measureRange } from "./calibration/measure-range.ts";
 export * from "./calibration/sides.ts";
+export { addIdleMotion } from "./face/idle.ts";
 export * from "./face/response.ts";
 export * from "./perform.ts";
 export type { Drivers, PerformedFrame } from "./steps.ts";

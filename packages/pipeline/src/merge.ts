@@ -33,7 +33,7 @@ export function merge(performer: string, raw: boolean): OperatorFunction<Step, M
   const accept = (sample: FaceSample | BodySample | HandSample): void => {
     presentSince = Math.min(presentSince, sample.at);
     if (sample.tracked) sample.channel.trackedAt = sample.at;
-    if (sample.type === "face") face.accept(sample, body.isNeckAssigned(sample.at));
+    if (sample.type === "face") face.accept(sample, body.neckDriver(sample.at));
     else if (sample.type === "body") body.accept(sample);
     else {
       if (sample.tracked) sample.channel.history.add(sample);

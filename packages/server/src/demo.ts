@@ -2,6 +2,7 @@ import { DEMO_MODES, type DemoMode } from "@mien/api";
 import { demoFrame } from "@mien/character";
 import { bodyToSource, CANONICAL_SKELETON, DEFAULT_PERFORMER, HAND_SIDES } from "@mien/core";
 import type { PerformedFrame } from "@mien/pipeline";
+import { MICROPHONE } from "@mien/settings";
 import { Hono } from "hono";
 import { filter, merge, type Observable } from "rxjs";
 import * as z from "zod";
@@ -67,7 +68,9 @@ export class Demo {
         if (this.#onAir) this.#play(show, event.at);
         else if (this.#replaces(DEFAULT_PERFORMER) && isWatched()) this.#play(this.#studioShow, event.at);
       } else if (event.type === "face" || event.type === "body") {
-        if (event.source !== SOURCE.source && this.mode !== "off") this.setMode("off");
+        // A demo that was put on air may be talked over.
+        const endsDemo = event.source !== SOURCE.source && !(event.source === MICROPHONE && this.#onAir);
+        if (endsDemo && this.mode !== "off") this.setMode("off");
       } else if (event.type !== "stage" && event.performer === DEFAULT_PERFORMER) {
         if (event.type === "playback") this.#playingBack = event.frame !== null;
         if (event.type === "layer" || event.type === "release") this.#studioShow.log(event);

@@ -5,7 +5,10 @@ import { partChoicesSchema } from "./source-parts.ts";
 
 export const UDP_DIALECTS = ["livelink", "ifacialmocap", "vtubestudio", "facecap", "vmc"] as const;
 export type UdpDialect = (typeof UDP_DIALECTS)[number];
-export type Dialect = UdpDialect | "websocket";
+export type Dialect = UdpDialect | "websocket" | "microphone";
+
+/** The id of the source whose face Mien makes from the studio's microphone, or from a take's sound. */
+export const MICROPHONE = "microphone:studio";
 
 const MAX_KNOWN_SOURCES = 256;
 const MAX_PHONES = 32;

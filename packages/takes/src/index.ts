@@ -1,7 +1,8 @@
 export { cutWav, readSamples, type WavCut } from "./audio/cut.ts";
-export { type AudioTrack, openAudio } from "./audio/tracks.ts";
+export { facesOf } from "./audio/lips.ts";
+export { type AudioTrack, openAudio, VOICE_FORMAT, wavTrack } from "./audio/tracks.ts";
 export { VoiceClock } from "./audio/voice-clock.ts";
-export { inspectWav, MAX_WAV_BYTES } from "./audio/wav.ts";
+export { inspectWav, MAX_WAV_BYTES, toMono } from "./audio/wav.ts";
 export { type FrameRange, inCaptureOrder } from "./capture-order.ts";
 export * from "./editing/frame-parts.ts";
 export * from "./editing/glitches.ts";

@@ -1,4 +1,6 @@
 import { writeAtomically } from "@mien/files";
+import { withLips } from "./audio/lips.ts";
+import { recordedTrack } from "./audio/tracks.ts";
 import { withEdits } from "./editing/edited-take.ts";
 import { performLog } from "./retune.ts";
 import { openStoredTake, Take } from "./take.ts";
@@ -34,13 +36,15 @@ export async function putInOrder(path: string): Promise<void> {
 
 async function inOrder(stored: Take): Promise<Take> {
   const { path, version, info, edits, doubts, faults } = stored;
-  const log = await inCaptureTime(stored);
+  const timed = await inCaptureTime(stored);
+  const log = info.voice ? await withLips(timed, recordedTrack(timed.blocks)) : timed;
   const blocks: Take["blocks"] = async function* (from = 0, tables = ["frames"]) {
-    for await (const block of tables.includes("frames") ? performLog(log, info.raw) : log.blocks()) {
-      if (block.end >= from) yield block;
-    }
+    const all = tables.includes("frames")
+      ? performLog(log, info.raw)
+      : (tables.includes("events") ? log : timed).blocks();
+    for await (const block of all) if (block.end >= from) yield block;
   };
-  const warnings = [...doubts, ...log.warnings];
+  const warnings = [...doubts, ...timed.warnings];
   return stored.link === "late"
     ? new Take(path, version, info, log.leadIn, edits, warnings, faults, LATENESS, null, blocks)
     : new Take(path, version, info, stored.leadIn, edits, warnings, faults, stored.lateness, null, stored.blocks);

@@ -2,8 +2,10 @@ import type { CueEdit, Span, TakeCue } from "@mien/api";
 import type { Frame } from "@mien/core";
 import { hasPerformer, isCapture, type Layer, type PerformanceEvent } from "@mien/events";
 import { perform, SAME_CAPTURE, STALL } from "@mien/pipeline";
-import type { PartChoice, PerformerSettings } from "@mien/settings";
+import { MICROPHONE, type PartChoice, type PerformerSettings } from "@mien/settings";
 import { Subject } from "rxjs";
+import { WARM_UP, withLips } from "./audio/lips.ts";
+import { openAudio } from "./audio/tracks.ts";
 import { type FrameRange, inCaptureOrder } from "./capture-order.ts";
 import { type Cue, editCues, type LogChange, replaceCues } from "./editing/cues.ts";
 import { withRepairs } from "./editing/repairs.ts";
@@ -28,6 +30,8 @@ export interface RetuneOptions {
   settings?: Record<string, PerformerSettings>;
   /** By source id, in place of the choice of parts that was recorded for it. */
   parts?: Record<string, PartChoice[] | null>;
+  /** Makes the microphone's faces anew from the take's sound. With `performer`, it is first made a source of theirs. */
+  lipSync?: { performer?: string };
   /** Entries of the take's `cues`. Each is found by its id, or without one by the rest. */
   removeCues?: "all" | CueToRemove[];
   addCues?: (Span & { performer: string; layer: Layer })[];
@@ -87,7 +91,8 @@ export async function retune(
   options: RetuneOptions = {},
 ): Promise<{ state: PerformanceEvent[]; blocks: AsyncGenerator<TakeBlock> }> {
   const stored = { leadIn: take.leadIn, blocks: () => take.blocks(0, ["events"]) };
-  const log = take.version === 1 ? await upgradeLog(take, stored) : stored;
+  const upgraded = take.version === 1 ? await upgradeLog(take, stored) : stored;
+  const log = options.lipSync?.performer ? withMicrophone(upgraded, options.lipSync.performer) : upgraded;
   const change = changeLog(options);
   // Version 1 had no life, and its retunes stay as its release made them.
   const hasLife = options.life !== false && take.version > 1;
@@ -98,8 +103,16 @@ export async function retune(
     for await (const block of log.blocks())
       yield { ...block, events: changeSettings(changeCues(block.events, block.end)) };
   }
+  const track = options.lipSync && (await openAudio(take));
+  const changed = track ? await withLips({ leadIn, blocks }, track) : { leadIn, blocks };
   // A retune of version 1 keeps the very frames that its release gave, the first of which may come a little after 0.
-  return { state: leadIn, blocks: performLog({ leadIn, blocks }, options.raw ?? take.info.raw, take.version > 1) };
+  return { state: changed.leadIn, blocks: performLog(changed, options.raw ?? take.info.raw, take.version > 1) };
+}
+
+/** The log with the microphone as a source of `performer` from before its start. */
+function withMicrophone(log: TakeLog, performer: string): TakeLog {
+  const source = { source: MICROPHONE, name: "Voice", kind: "voice", swapSides: false, skeleton: null } as const;
+  return { ...log, leadIn: [{ type: "source", at: -WARM_UP, performer, ...source }, ...log.leadIn] };
 }
 
 /** Turns life off in an event of settings, and gives any other as it is. */

@@ -1,6 +1,7 @@
 import type { Marker, TakeGap, TakePlayback, TakeSource, TakeSummary } from "@mien/api";
 import { countOf, DEFAULT_PERFORMER, type Frame, quote } from "@mien/core";
 import { isCapture, type PerformanceEvent } from "@mien/events";
+import { MICROPHONE } from "@mien/settings";
 import { type FrameRange, inCaptureOrder } from "./capture-order.ts";
 import { GlitchFinder } from "./editing/glitches.ts";
 import { withRepairs } from "./editing/repairs.ts";
@@ -84,7 +85,10 @@ export async function summarizeTake(take: Take): Promise<TakeSummary> {
     ...take.info,
     frameCount: gaps.frameCount,
     gaps: [...damage, ...gaps.gaps.filter((gap) => !isExplained(gap))].sort((a, b) => a.from - b.from),
-    sources: [...sources.values()].filter((source) => source.faceFrames + source.bodyFrames + source.handFrames > 0),
+    // A microphone that drove nothing has no frames, and a retune can still give it parts.
+    sources: [...sources.values()].filter(
+      (source) => source.faceFrames + source.bodyFrames + source.handFrames > 0 || source.id === MICROPHONE,
+    ),
     tracked: take.info.performers
       .filter((name) => tracked.has(name))
       .sort((a, b) => Number(b === DEFAULT_PERFORMER) - Number(a === DEFAULT_PERFORMER)),

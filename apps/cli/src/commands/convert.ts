@@ -14,7 +14,7 @@ export function addConvertCommand(program: Command): void {
     .usage("[options] <in> <out>, or <in...> --into <dir> --format <extension>")
     .argument(
       "<in>",
-      "a take (.mcap or .mien), Live Link Face .csv, take folder or .zip, Face Cap .txt, .jsonl, .bvh, .fbx, .vrma, or a video to track",
+      "a take (.mcap or .mien), Live Link Face .csv, take folder or .zip, Face Cap .txt, .jsonl, .bvh, .fbx, .vrma, a .wav to lip-sync, or a video to track",
     )
     .argument(
       "[out...]",

@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { leaderOf, ownSources } from "../face/sources.ts";
 import { setDemo } from "../server/changes.ts";
-import { demoMode, hasLiveSource, isRaw, tracking, view } from "../server/state.ts";
+import { demoMode, hasLiveSource, isLiveTracker, isRaw, tracking, view } from "../server/state.ts";
 import { goTo } from "../shell/navigation.ts";
 import { Button } from "../ui/button.tsx";
 import { Segmented } from "../ui/choice.tsx";
@@ -15,6 +15,7 @@ import { CameraSection } from "./camera-section.tsx";
 import { silences } from "./diagnoses.ts";
 import { PartSections } from "./parts.tsx";
 import { SourceCard } from "./source-card.tsx";
+import { VoiceSection } from "./voice-section.tsx";
 
 const DEMO_MODES = [
   ["off", "Off"],
@@ -28,7 +29,7 @@ const sources = view((status) =>
     .map((source) => ({ source, diagnosis: status.diagnoses.find((found) => found.source === source.id) })),
 );
 
-const liveCount = view((status) => status.sources.filter(({ state }) => state === "live").length);
+const liveCount = view((status) => status.sources.filter(isLiveTracker).length);
 
 const refusedSenders = view(({ diagnoses }) => diagnoses.filter(({ code }) => code === "WRONG_TOKEN"));
 
@@ -78,6 +79,7 @@ export function ConnectPanel(): VNode {
       <Sources />
       <AddPhone key={liveCount.value} />
       <AskedPhones />
+      <VoiceSection />
       {!hasLiveSource.value && !isRaw.value && (
         <Section title="No phone at hand?" hint="Put the demo on air to try recording and streaming.">
           <Segmented label="Demo" value={demoMode.value} options={DEMO_MODES} onChange={setDemo} />

@@ -26,7 +26,7 @@ export function sourcesOf<Calibration extends { source?: string }>(
   const isHeard = (other: string): boolean => heard.some(({ id }) => id === other);
   const within = (parts: SourcePart[]): SourcePart[] => parts.filter((part) => PARTS[subject].includes(part));
   return heard
-    .filter((source) => isSending(source) && within(source.tracks).length > 0)
+    .filter((source) => isSending(source) && source.kind !== "voice" && within(source.tracks).length > 0)
     .map(({ id, name, kind, drives }, _, all) => ({
       id,
       name: nameAmong(all, { id, name }),

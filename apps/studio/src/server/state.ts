@@ -49,7 +49,10 @@ export const avatarDiagnosis = view((status) => ownStatus(status).diagnosis);
 export const demoMode = view(({ demo }) => demo);
 export const isRaw = view(({ raw }) => raw);
 export const viewers = view(({ viewers }) => viewers);
-export const hasLiveSource = view(({ sources }) => sources.some(({ state }) => state === "live"));
+export const hasLiveSource = view(({ sources }) => sources.some(isLiveTracker));
 export const activeMixes = view((status) => ownStatus(status).mixes);
+
+/** A voice moves the face, but sees nothing that could be calibrated or taught. */
+export const isLiveTracker = ({ state, kind }: SourceStatus): boolean => state === "live" && kind !== "voice";
 
 export const isSending = ({ state }: SourceStatus): boolean => state === "live" || state === "standby";

@@ -1,8 +1,9 @@
 import type { TakeDetails, TakeSource } from "@mien/api";
-import { expandParts, type SourcePart } from "@mien/settings";
+import { expandParts, MICROPHONE, type SourcePart } from "@mien/settings";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { labelOfSourcePart, PART_MODES, PartChips } from "../connect/parts.tsx";
+import { LIP_PARTS } from "../connect/voice-section.tsx";
 import { call } from "../server/api.ts";
 import { nameAmong } from "../text.ts";
 import { Button } from "../ui/button.tsx";
@@ -30,7 +31,7 @@ interface SourcePartsProps {
 
 function SourceParts({ source, name, isCurrent, parts, onChange }: SourcePartsProps): VNode {
   const tracks = expandParts([
-    ...(source.faceFrames > 0 ? (["face", "head"] as const) : []),
+    ...(source.faceFrames > 0 || source.id === MICROPHONE ? (["face", "head"] as const) : []),
     ...(source.bodyFrames > 0 ? (["body", "head", "hands"] as const) : []),
     ...(source.handFrames > 0 ? (["hands"] as const) : []),
   ]);
@@ -55,6 +56,7 @@ function SourceParts({ source, name, isCurrent, parts, onChange }: SourcePartsPr
 export function RetuneDialog({ take, onClose }: { take: TakeDetails; onClose(): void }): VNode {
   const [basis, setBasis] = useState<(typeof BASES)[number][0]>("current");
   const [wantsLive, setWantsLive] = useState(false);
+  const [lipSync, setLipSync] = useState(false);
   const [parts, setParts] = useState<Record<string, SourcePart[] | null>>({});
   const sharing = take.sources.filter(
     ({ id, performer, parts: recorded }) =>
@@ -65,7 +67,9 @@ export function RetuneDialog({ take, onClose }: { take: TakeDetails; onClose(): 
 
   const retune = async (): Promise<void> => {
     const tuning = basis === "raw" ? { raw: true } : { settings: basis, ...(basis === "current" && { raw: false }) };
-    const json = { ...tuning, parts, playback: !wantsLive };
+    const hasOtherFace = take.sources.some(({ id, faceFrames }) => id !== MICROPHONE && faceFrames > 0);
+    const lips = lipSync && hasOtherFace && { [MICROPHONE]: LIP_PARTS };
+    const json = { ...tuning, parts: { ...lips, ...parts }, lipSync, playback: !wantsLive };
     const { name } = await call(takeApi.retune.$post, { param: { name: take.name }, json });
     announce(`Saved ${name}`);
     chosenTake.value = name;
@@ -89,6 +93,14 @@ export function RetuneDialog({ take, onClose }: { take: TakeDetails; onClose(): 
           hint="Leaves out the take that was on air, and gives back what was performed under it."
           checked={wantsLive}
           onChange={setWantsLive}
+        />
+      )}
+      {(take.voice || take.edits.audio) && (
+        <Switch
+          label="Lips from the sound"
+          hint="Makes the mouth anew from what is said in the take."
+          checked={lipSync}
+          onChange={setLipSync}
         />
       )}
       {!wantsLive && <Warnings messages={take.retuneWarnings} />}

@@ -3,6 +3,9 @@ import type { Importer } from "../files/add-files.ts";
 import { api, call } from "../server/api.ts";
 import { showTake } from "./takes.tsx";
 
+/** A WAV file gives a take of lip-sync. */
+export const TAKE_EXTENSIONS = [...MOTION_EXTENSIONS, ".wav"];
+
 /** What Live Link Face keeps in a take's folder beside the capture. */
 const APP_FILE =
   /^(take\.json|\w+_metadata\.\w+|depth_data\.bin|frame_log\.csv|thumbnail\.jpg)$|_neutral\.\w+$|\.mov$/i;
@@ -15,7 +18,7 @@ function isBesideCapture(name: string, all: File[]): boolean {
 
 export const takeImporter: Importer = {
   accepts: (name, _zone, all) =>
-    MOTION_EXTENSIONS.some((ending) => name.toLowerCase().endsWith(ending)) || isBesideCapture(name, all),
+    TAKE_EXTENSIONS.some((ending) => name.toLowerCase().endsWith(ending)) || isBesideCapture(name, all),
   begin: (all) => async (file) => {
     if (isBesideCapture(file.name, all)) return null;
     const form = new FormData();

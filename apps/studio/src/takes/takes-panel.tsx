@@ -13,7 +13,6 @@ import {
   Upload,
 } from "lucide-preact";
 import type { VNode } from "preact";
-import { MOTION_EXTENSIONS } from "../expressions/clips.tsx";
 import { addFiles } from "../files/add-files.ts";
 import { api, download } from "../server/api.ts";
 import { patchSettings } from "../server/changes.ts";
@@ -29,6 +28,7 @@ import { Note } from "../ui/note.tsx";
 import { ExportDialog } from "./export-dialog.tsx";
 import { microphone, toggleMicrophone } from "./microphone.ts";
 import { toggleRecording } from "./recording.tsx";
+import { TAKE_EXTENSIONS } from "./take-importer.ts";
 import { TakePanel } from "./take-panel.tsx";
 import { chosenTake, DeleteButton, openTake, recordingName, StarButton, takeListing } from "./takes.tsx";
 import { TrashDialog } from "./trash-dialog.tsx";
@@ -179,7 +179,7 @@ export function TakesPanel(): VNode {
       <FileButton
         icon={Upload}
         look="ghost small"
-        accept={[...MOTION_EXTENSIONS, ...VIDEO_EXTENSIONS].join()}
+        accept={[...TAKE_EXTENSIONS, ...VIDEO_EXTENSIONS].join()}
         multiple
         onFiles={addFiles}
       >

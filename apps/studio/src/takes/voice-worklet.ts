@@ -4,8 +4,8 @@ declare class AudioWorkletProcessor {
 }
 declare function registerProcessor(name: string, processor: new () => AudioWorkletProcessor): void;
 
-/** About 43 ms at 48 kHz. */
-const CHUNK_SAMPLES = 2048;
+/** One frame of lip-sync at 48 kHz, so that none waits for the next piece. */
+const CHUNK_SAMPLES = 800;
 
 registerProcessor(
   "voice",

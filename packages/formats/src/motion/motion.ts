@@ -6,7 +6,7 @@ import { type AudioTrack, noSuchPerformer, type Take } from "@mien/takes";
 import type { OnProgress } from "../input.ts";
 import { clip } from "./resample.ts";
 
-export type MotionKind = "take" | "csv" | "jsonl" | "bvh" | "vrma" | "fbx" | "txt" | "mien";
+export type MotionKind = "take" | "csv" | "jsonl" | "bvh" | "vrma" | "fbx" | "txt" | "mien" | "wav";
 
 export const WHOLE: Span = { from: -Infinity, until: Infinity };
 

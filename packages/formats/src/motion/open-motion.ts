@@ -1,10 +1,11 @@
 import { stat } from "node:fs/promises";
 import { basename, extname } from "node:path";
-import { DEFAULT_PERFORMER, type Frame, HAND_SIDES, type SkeletonDocument, UserError } from "@mien/core";
+import { DEFAULT_PERFORMER, type Frame, HAND_SIDES, type SkeletonDocument, UNIT, UserError } from "@mien/core";
 import { isCapture, type PerformanceEvent, type SourceFace } from "@mien/events";
 import { explainFileError, readBytes } from "@mien/files";
 import { perform, SAME_CAPTURE } from "@mien/pipeline";
-import { withFiles } from "@mien/settings";
+import { MICROPHONE, withFiles } from "@mien/settings";
+import { facesOf, wavTrack } from "@mien/takes";
 import { Subject } from "rxjs";
 import { readBvh } from "../bvh/read-bvh.ts";
 import { readLiveLinkCsv } from "../csv/read-csv.ts";
@@ -21,7 +22,7 @@ import { readVrma } from "../vrma/read-vrma.ts";
 import { readMien, webTakeFrames } from "../web/read-mien.ts";
 import { rateOfFrameTime } from "./frame-rate.ts";
 import { framesToEvents } from "./frames-to-events.ts";
-import { type Motion, type MotionKind, type Reading, WHOLE } from "./motion.ts";
+import { MAX_MOTION_SECONDS, type Motion, type MotionKind, type Reading, WHOLE } from "./motion.ts";
 import { howToConvert } from "./other-formats.ts";
 
 export const MOTION_KINDS = new Map<string, MotionKind>([
@@ -36,6 +37,7 @@ export const MOTION_KINDS = new Map<string, MotionKind>([
   [".fbx", "fbx"],
   [".txt", "txt"],
   [".mien", "mien"],
+  [".wav", "wav"],
 ]);
 
 /** Tells by extension, but a folder is a Live Link Face take, and a text must be Face Cap's. Null for anything else. */
@@ -70,6 +72,7 @@ export async function openMotion(path: string): Promise<Motion> {
       fbx: openFbx,
       txt: openFaceCap,
       mien: openMien,
+      wav: openWav,
     }[kind];
     return { path, file: stats.isDirectory() ? input.name : path, kind, warnings, ...(await open(input, warn)) };
   } catch (error) {
@@ -119,6 +122,33 @@ async function openFaces(
     }
   });
   return { capture, start };
+}
+
+/** Under this, a sound has lost the bands that tell one vowel from another. */
+const LEAST_SAMPLE_RATE = 8000;
+const LEAST_SPOKEN_JAW = 0.1;
+
+async function openWav({ name }: Input, warn: Warn): Promise<Capture> {
+  const sound = await wavTrack(name);
+  const { until, format } = sound;
+  if (until > MAX_MOTION_SECONDS) {
+    throw new UserError("MOTION_TOO_LONG", `${name} lasts ${Math.round(until)} s, past the limit of 24 hours.`, {
+      hint: "Cut it into shorter files.",
+    });
+  }
+  if (format.rate < LEAST_SAMPLE_RATE) warn(`Its sample rate of ${format.rate} Hz is too low for good lip-sync.`);
+  const capture = captureOf(async function* ({ onProgress } = {}) {
+    const stamp = { performer, source: MICROPHONE };
+    yield { type: "source", at: 0, ...stamp, name: basename(name), kind: "voice", swapSides: false, skeleton: null };
+    let widest = 0;
+    for await (const frame of facesOf(sound, { from: 0, until })) {
+      onProgress?.(Math.min(1, frame.t / until));
+      widest = Math.max(widest, frame.units[UNIT.jawOpen]);
+      yield { type: "face", at: frame.t, ...stamp, frame };
+    }
+    if (widest < LEAST_SPOKEN_JAW) warn("No speech was heard in it, so the mouth stays shut.");
+  });
+  return { ...capture, sound };
 }
 
 async function openBvh(input: Input, warn: Warn): Promise<Capture> {

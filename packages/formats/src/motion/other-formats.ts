@@ -16,6 +16,7 @@ const CONVERSIONS: [extensions: RegExp, way: string][] = [
     /^\.(c3d|trc)$/,
     `It holds markers and no skeleton. Solve it onto one in your capture software, and ${THROUGH_BLENDER}.`,
   ],
+  [/^\.(mp3|m4a|aac|ogg|oga|opus|flac|aiff?|wma)$/, "For lip-sync, save it as an uncompressed WAV file."],
   [/^\.(amc|asf)$/, "Convert it to BVH, with a tool such as amc2bvh."],
 ];
 
@@ -23,7 +24,7 @@ const CONVERSIONS: [extensions: RegExp, way: string][] = [
 export function howToConvert(path: string): string {
   return (
     CONVERSIONS.find(([extensions]) => extensions.test(extname(path).toLowerCase()))?.[1] ??
-    "Give a take (.mcap or .mien), a Live Link Face .csv, take folder or .zip, a Face Cap .txt, or a .jsonl, .bvh, .fbx or .vrma. " +
+    "Give a take (.mcap or .mien), a Live Link Face .csv, take folder or .zip, a Face Cap .txt, or a .jsonl, .bvh, .fbx, .vrma or .wav. " +
       `For another format, open it in Blender or the program that made it, and ${THROUGH_BLENDER}.`
   );
 }

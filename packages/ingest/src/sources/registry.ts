@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { SourceCounters, SourceState, SourceStatus } from "@mien/api";
 import { messageOf, type Problem, UserError } from "@mien/core";
-import { DIALECTS } from "@mien/dialects";
+import { DIALECT_NAMES, DIALECTS } from "@mien/dialects";
 import type { CaptureEvent, EndEvent, PreferEvent, SourceEvent, SourceFrame } from "@mien/events";
 import { type Dialect, type KnownSource, SOURCE_PARTS, type SourcePart } from "@mien/settings";
 import { isLoopback } from "../transports/addresses.ts";
@@ -55,7 +55,7 @@ export class SourceRegistry {
     for (const source of this.#sources.values()) this.#review(source);
     for (const id of this.#known.keys()) {
       const dialect = id.split(":")[0];
-      if (this.#sources.has(id) || !(dialect === "websocket" || Object.hasOwn(DIALECTS, dialect))) continue;
+      if (this.#sources.has(id) || !Object.hasOwn(DIALECT_NAMES, dialect)) continue;
       this.#insert({ id, dialect: dialect as Dialect, address: null });
     }
   }
@@ -170,11 +170,12 @@ export class SourceRegistry {
     return this.list().some((source) => source.performer === performer && this.stateOf(source, now) === "live");
   }
 
-  /** The parts that a source has tracked, and that no source sends now. */
+  /** The parts that a source has tracked, and that no source tracks now. A voice only stands in for a tracker. */
   undrivenParts(source: Source, now: number): SourcePart[] {
     if (source.admission !== "accepted") return [];
     const peers = this.list().filter(
-      ({ performer, admission }) => performer === source.performer && admission === "accepted",
+      ({ performer, admission, kind }) =>
+        performer === source.performer && admission === "accepted" && (kind !== "voice" || source.kind === "voice"),
     );
     const isSent = (part: SourcePart): boolean =>
       peers.some((peer) => peer.mayDrive(part) && peer.sending(now).some(({ parts }) => parts.includes(part)));
@@ -225,11 +226,11 @@ export class SourceRegistry {
   }
 
   #admissionOf({ id, dialect, address }: SourceIdentity): Admission {
-    // A WebSocket sender has shown the ingest token. UDP cannot, so the user's word goes by address and dialect.
-    const known =
-      this.#known.get(id) ?? (dialect === "websocket" ? undefined : this.#known.get(`${dialect}:${address}`));
+    // A WebSocket sender has shown a token. UDP cannot, so the user's word goes by address and dialect.
+    const isUdp = Object.hasOwn(DIALECTS, dialect);
+    const known = this.#known.get(id) ?? (isUdp ? this.#known.get(`${dialect}:${address}`) : undefined);
     if (known) return known.ignored ? "ignored" : "accepted";
-    const trusted = dialect === "websocket" || (address !== null && (isLoopback(address) || this.#named.has(address)));
+    const trusted = !isUdp || (address !== null && (isLoopback(address) || this.#named.has(address)));
     return trusted ? "accepted" : "waiting";
   }
 

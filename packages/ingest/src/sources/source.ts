@@ -59,7 +59,7 @@ export class Source {
   readonly left = new Channel(["hand_left"]);
   readonly right = new Channel(["hand_right"]);
   readonly channels = [this.face, this.body, this.left, this.right];
-  kind: SourceKind = "phone";
+  kind: SourceKind;
   address: string | null;
   name: string;
   skeleton: SkeletonDocument | null = null;
@@ -86,6 +86,7 @@ export class Source {
     this.dialect = dialect;
     this.address = address;
     this.name = DIALECT_NAMES[dialect];
+    this.kind = dialect === "microphone" ? "voice" : "phone";
   }
 
   get performer(): string {

@@ -14,6 +14,7 @@ import {
 import type { SourcePart } from "@mien/settings";
 import { MathUtils, Quaternion } from "three";
 import { type Moment, Part, type PartRules } from "../part.ts";
+import type { Source } from "../source.ts";
 import type { BodySample, PerformedFrame } from "../steps.ts";
 
 /** A body has further to go than a face. */
@@ -92,8 +93,8 @@ export class BodyMerge {
     this.parts = LIMBS.map((limb) => new Part(limb.name, rulesFor(limb), raw));
   }
 
-  isNeckAssigned(now: number): boolean {
-    return this.parts.some((part) => part.name === "head" && part.driver(now)?.source.isAssigned);
+  neckDriver(now: number): Source | undefined {
+    return this.parts.find(({ name }) => name === "head")?.driver(now)?.source;
   }
 
   accept(sample: BodySample): void {

@@ -9,6 +9,7 @@ import {
   slerpRotations,
 } from "@mien/core";
 import { type Moment, Part, type PartRules } from "../part.ts";
+import type { Source } from "../source.ts";
 import type { FaceSample, PerformedFrame } from "../steps.ts";
 import { EASE_IN } from "../timing.ts";
 import { addIdleMotion } from "./idle.ts";
@@ -69,7 +70,7 @@ export class FaceMerge {
   readonly #head: Part<FaceSample, Head>;
   readonly #extras: Part<FaceSample, Extras | null>;
 
-  constructor(raw: boolean) {
+  constructor(private readonly raw: boolean) {
     const idle = (seconds: number): Float32Array => {
       const units = allocateFloats(FACE_UNIT_COUNT);
       if (this.idles && seconds > 0) addIdleMotion(units, seconds);
@@ -82,12 +83,19 @@ export class FaceMerge {
     this.parts = [...this.#regions, this.#head, this.#extras];
   }
 
-  /** A body's own neck gives way to a face tracker, unless the user chose it. */
-  accept(sample: FaceSample, isNeckAssigned: boolean): void {
+  /**
+   * A body's own neck gives way to a face tracker, unless the user chose it. A voice tells only of the mouth and makes
+   * up the rest, so that gives way to any neck, and counts as idle motion.
+   */
+  accept(sample: FaceSample, neck: Source | undefined): void {
     const { channel, tracked } = sample;
+    const { isAssigned, description } = channel.source;
+    const isMadeUp = description.kind === "voice" && !isAssigned;
+    const mayIdle = !isMadeUp || this.idles || this.raw;
     if (tracked) channel.history.add(sample);
-    for (const region of this.#regions) region.offer(sample);
-    this.#head.offer(sample, tracked, !isNeckAssigned || channel.source.isAssigned);
+    for (const region of this.#regions)
+      region.offer(sample, tracked, mayIdle || region.name === "jaw" || region.name === "mouth");
+    this.#head.offer(sample, tracked, mayIdle && (!neck || isAssigned || !(neck.isAssigned || isMadeUp)));
     this.#extras.offer(sample);
   }
 

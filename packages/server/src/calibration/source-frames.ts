@@ -1,7 +1,7 @@
 import { quote, UserError } from "@mien/core";
 import type { SourceEvent } from "@mien/events";
 import { type PerformedFrame, perform } from "@mien/pipeline";
-import type { SourcePart } from "@mien/settings";
+import { MICROPHONE, type SourcePart } from "@mien/settings";
 import { filter, map, mergeMap, type Observable, startWith, take } from "rxjs";
 import * as z from "zod";
 import type { Performer } from "../performers/performer.ts";
@@ -42,6 +42,8 @@ export function framesOfSource(
   const captures = show.events.pipe(
     filter((event) => event.type === "face" || event.type === "body"),
     filter((event) => event.type === type && event.performer === performer.name),
+    // A face that is made from the voice has nothing to measure.
+    filter((event) => event.source !== MICROPHONE),
   );
 
   return captures.pipe(

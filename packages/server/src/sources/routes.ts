@@ -1,7 +1,14 @@
 import { isIPv4 } from "node:net";
 import type { SourceStatus, SourcesStatus } from "@mien/api";
 import { performerNameSchema, quote, UserError } from "@mien/core";
-import { type KnownSource, partChoicesSchema, phoneSchema, rememberSource, UDP_DIALECTS } from "@mien/settings";
+import {
+  type KnownSource,
+  MICROPHONE,
+  partChoicesSchema,
+  phoneSchema,
+  rememberSource,
+  UDP_DIALECTS,
+} from "@mien/settings";
 import { Hono } from "hono";
 import * as z from "zod";
 import type { ServerContext } from "../context.ts";
@@ -37,7 +44,7 @@ export function sourceRoutes({ settings, performers }: ServerContext, status: ()
   };
 
   const remember = (id: string, change: Partial<KnownSource>): SourceStatus => {
-    if (!namesUdpSender(id)) statusOf(id);
+    if (!namesUdpSender(id) && id !== MICROPHONE) statusOf(id);
     if (change.performer) performers.ensure(change.performer);
     settings.update(({ sources }) => rememberSource(sources, id, change));
     const source = registry.get(id);

@@ -23,7 +23,7 @@ export function startTakes(context: ServerContext, studios: Studios) {
   const buffer = new RollingBuffer(context.show);
   const air = new Air(context, store, studios, worker);
   const recorder = new Recorder(context, buffer, store, air, worker);
-  const microphone = new Microphone(buffer);
+  const microphone = new Microphone(context, buffer);
 
   return {
     store,

@@ -102,7 +102,9 @@ export class Recorder {
       if (countIn > 0) current.countIn = setTimeout(() => this.#begin(current), 1000 * countIn);
       else await this.#begin(current).begun;
       const isTracked = now() - this.buffer.trackedAt < UNTRACKED_SECONDS;
-      const warnings = isTracked ? [] : [`Nothing is tracked now. ${TRACKING_HINT}`];
+      const warnings = isTracked
+        ? []
+        : [`${this.#nothingSince(now() - UNTRACKED_SECONDS)} is tracked now. ${TRACKING_HINT}`];
       return { name: take.name, path: take.path, warnings };
     });
   }
@@ -194,9 +196,15 @@ export class Recorder {
       return ["Another take was on air in it. A retune without that playback gives the live performance back."];
     }
     const { trackedAt } = this.buffer;
-    if (trackedAt < start) return [`Nothing was tracked in it. ${TRACKING_HINT}`];
+    if (trackedAt < start) return [`${this.#nothingSince(start)} was tracked in it. ${TRACKING_HINT}`];
     const seconds = now() - trackedAt;
-    return seconds > UNTRACKED_SECONDS ? [`Nothing was tracked in its last ${Math.round(seconds)} s.`] : [];
+    return seconds > UNTRACKED_SECONDS
+      ? [`${this.#nothingSince(trackedAt)} was tracked in its last ${Math.round(seconds)} s.`]
+      : [];
+  }
+
+  #nothingSince(time: number): string {
+    return this.buffer.spokenAt > time ? "Nothing but the voice" : "Nothing";
   }
 
   #reserve({ name, slate }: Naming): Promise<NewTake> {

@@ -2,6 +2,7 @@ import { copyFile } from "node:fs/promises";
 import { retuneRequestSchema, type TakeSummary } from "@mien/api";
 import { quote, UserError } from "@mien/core";
 import { writeAtomically } from "@mien/files";
+import { MICROPHONE } from "@mien/settings";
 import { companionsOf, writeEdits } from "@mien/takes";
 import { Hono } from "hono";
 import type { ServerContext } from "../context.ts";
@@ -31,7 +32,9 @@ export function retuneRoute(context: ServerContext, store: TakeStore, worker: Jo
     const known = context.settings.current.sources.known;
     const summary = await store.summarize(take);
     const heard = summary.sources.map(({ id }) => id);
-    const stranger = Object.keys(asked.parts).find((id) => !heard.includes(id));
+    const stranger = Object.keys(asked.parts).find(
+      (id) => !heard.includes(id) && !(asked.lipSync && id === MICROPHONE),
+    );
     if (stranger !== undefined) {
       throw new UserError("SOURCE_NOT_FOUND", `The take has no source ${quote(stranger)}.`, {
         hint: `Its sources are: ${heard.join(", ")}.`,
@@ -39,11 +42,22 @@ export function retuneRoute(context: ServerContext, store: TakeStore, worker: Jo
     }
     const current = heard.map((id) => [id, known.find((source) => source.id === id)?.parts ?? null]);
     const parts = { ...(asked.settings === "current" && Object.fromEntries(current)), ...asked.parts };
+    if (asked.lipSync && !take.info.voice && !take.edits.audio) {
+      throw new UserError("AUDIO_NOT_FOUND", `The take ${quote(original)} has no sound to move the lips.`, {
+        hint: "Attach a WAV file to it first.",
+      });
+    }
+    // The log has the microphone's faces only where they were needed, and other parts may need more.
+    const lipSync = heard.includes(MICROPHONE)
+      ? {}
+      : asked.lipSync
+        ? { performer: take.performer(summary.tracked[0]) }
+        : undefined;
     // New settings would do nothing to a take that stayed raw.
     const raw = asked.raw ?? (take.info.raw && asked.settings === "recorded");
 
     const copy = await store.create({ name, slate: take.info.slate }, async (output) => {
-      await worker.run("retune", take.path, { raw, settings, parts, playback, removeCues, addCues, output });
+      await worker.run("retune", take.path, { raw, settings, parts, lipSync, playback, removeCues, addCues, output });
       if (take.edits.audio) {
         await writeAtomically(companionsOf(output).audio, (temporary) =>
           copyFile(companionsOf(take.path).audio, temporary),

@@ -1,6 +1,7 @@
 import type { Marker } from "@mien/api";
 import { type CaptureEvent, isCapture, type PerformanceEvent, ShowState } from "@mien/events";
 import type { PerformedFrame } from "@mien/pipeline";
+import { MICROPHONE } from "@mien/settings";
 import { type Block, channelOf, LinkWatch, packBlock, type VoicePiece } from "@mien/takes";
 import { filter, lastValueFrom, Subject, Subscription, takeUntil, takeWhile, tap, timer } from "rxjs";
 import { now, type Show } from "../show.ts";
@@ -32,6 +33,8 @@ interface Kept {
 export class RollingBuffer {
   /** When a source last had anyone in view. */
   trackedAt = -Infinity;
+  /** When the microphone last gave a face. */
+  spokenAt = -Infinity;
   readonly blocks = new Subject<Block>();
   readonly #link = new LinkWatch();
   readonly #running = new Subscription();
@@ -147,6 +150,11 @@ export class RollingBuffer {
   }
 
   #note(event: PerformanceEvent): void {
+    // The live lips trail the sound, so a take makes its own from that.
+    if (event.type === "face" && event.source === MICROPHONE) {
+      this.spokenAt = event.at;
+      return;
+    }
     this.#events.push(event);
     if (isCapture(event) && event.frame.tracked) this.trackedAt = event.at;
     else if (event.type === "playback" && event.frame) this.#onAir.add(event.performer);

@@ -71,7 +71,7 @@ export async function waveformOf(track: AudioTrack, { from, until }: Span, steps
 }
 
 /** Every sample from `first` up to `end`, once. */
-async function* samplesOf(track: AudioTrack, first: number, end: number): AsyncGenerator<Uint8Array> {
+export async function* samplesOf(track: AudioTrack, first: number, end: number): AsyncGenerator<Uint8Array> {
   if (end <= first) return;
   const stride = strideOf(track.format);
   const silence = Buffer.alloc(SILENT_SAMPLES * stride, track.format.bits === 8 ? 128 : 0);

@@ -7,6 +7,8 @@ import { inspectWav, type SampleFormat, strideOf } from "./wav.ts";
 
 const SAMPLES_A_READ = 2 ** 15;
 
+export const VOICE_FORMAT: SampleFormat = { rate: VOICE_RATE, channels: 1, bits: 16, float: false };
+
 /** Samples, of which the first is the `at`th from the take's 0. */
 export interface Run {
   at: number;
@@ -21,16 +23,18 @@ export interface AudioTrack {
 
 /** The attached file if there is one, or else the recorded voice, or else null. */
 export async function openAudio(take: Take): Promise<AudioTrack | null> {
-  if (take.edits.audio) return attachedTrack(companionsOf(take.path).audio, take.edits.audio.offset);
-  return take.info.voice ? recordedTrack(take) : null;
+  if (take.edits.audio) return wavTrack(companionsOf(take.path).audio, take.edits.audio.offset);
+  return take.info.voice ? recordedTrack(take.blocks) : null;
 }
 
-async function attachedTrack(path: string, offset: number): Promise<AudioTrack> {
+/** A WAV file that starts `offset` seconds after 0, and when it ends. */
+export async function wavTrack(path: string, offset = 0): Promise<AudioTrack & { until: number }> {
   const { format, start, bytes } = await inspectWav(path);
   const stride = strideOf(format);
   const shift = Math.round(offset * format.rate);
   return {
     format,
+    until: offset + bytes / stride / format.rate,
     async *runs(first, end) {
       let at = Math.max(first, shift);
       const range = { start: start + (at - shift) * stride, end: start + Math.min(bytes, (end - shift) * stride) - 1 };
@@ -43,12 +47,12 @@ async function attachedTrack(path: string, offset: number): Promise<AudioTrack> 
   };
 }
 
-function recordedTrack(take: Take): AudioTrack {
+export function recordedTrack(blocks: Take["blocks"]): AudioTrack {
   return {
-    format: { rate: VOICE_RATE, channels: 1, bits: 16, float: false },
+    format: VOICE_FORMAT,
     async *runs(first, end) {
       let expected = Number.NaN;
-      for await (const block of take.blocks(first / VOICE_RATE - 1, [])) {
+      for await (const block of blocks(first / VOICE_RATE - 1, [])) {
         for (const { t, samples } of block.voice) {
           // Rounding must not put a click between pieces that follow each other.
           const at = Math.abs(t * VOICE_RATE - expected) < 1 ? expected : Math.round(t * VOICE_RATE);

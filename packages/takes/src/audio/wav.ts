@@ -92,10 +92,14 @@ export function wavHeader(format: SampleFormat, dataBytes: number): Buffer {
   return header;
 }
 
-/** The sample that begins at a byte, from -1 to 1, to 16 bits at least. */
+/** The sample that begins at a byte, from -1 to 1. */
 export function sampleAt(view: DataView, at: number, { bits, float }: SampleFormat): number {
   if (float) return bits === 32 ? view.getFloat32(at, true) : view.getFloat64(at, true);
-  return bits === 8 ? (view.getUint8(at) - 128) / 128 : view.getInt16(at + bits / 8 - 2, true) / 32768;
+  if (bits === 8) return (view.getUint8(at) - 128) / 128;
+  if (bits === 16) return view.getInt16(at, true) / 2 ** 15;
+  return (
+    (bits === 24 ? (view.getInt16(at + 1, true) << 16) | (view.getUint8(at) << 8) : view.getInt32(at, true)) / 2 ** 31
+  );
 }
 
 /** The greatest size, 0..1, of the samples in some bytes. */
@@ -108,4 +112,14 @@ export function peakOf(bytes: Uint8Array, format: SampleFormat): number {
     if (value > peak) peak = value;
   }
   return Math.min(peak, 1);
+}
+
+/** The sum of the channels, sample by sample. */
+export function toMono(bytes: Uint8Array, format: SampleFormat): Float32Array {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const mono = new Float32Array(Math.floor(bytes.length / strideOf(format)));
+  for (let i = 0, at = 0, size = format.bits / 8; i < mono.length; i++) {
+    for (let channel = 0; channel < format.channels; channel++, at += size) mono[i] += sampleAt(view, at, format);
+  }
+  return mono;
 }
