@@ -5,11 +5,15 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { DEFAULT_STAGE } from "@mien/settings";
 import { companionsOf } from "@mien/takes";
-import { expect, test } from "vitest";
+import { PNG } from "pngjs";
+import { expect, onTestFinished, test } from "vitest";
 import { smallVrm } from "../avatars/small-vrm.ts";
+import { launchBrowser } from "../support/browser.ts";
 import { describeWith } from "../support/needs.ts";
 import { CLI, outputPath } from "../support/paths.ts";
-import { runMien, temporaryFolder } from "../support/server.ts";
+import { startSendingPhone } from "../support/phones.ts";
+import { runMien, startTestServer, temporaryFolder } from "../support/server.ts";
+import { boxProp, pictureOf } from "../support/stage-files.ts";
 import { takeOf, timesOf, wavOf } from "../support/take-samples.ts";
 import { clapFrame, clapSound, clapsIn, clapTake, difference, jawDrops, picturesOf, probe } from "../support/video.ts";
 
@@ -112,6 +116,50 @@ describeWith(["chromium", "ffprobe", "ffmpeg"], "mien convert draws", () => {
         return difference(half(pictures[index]), half(pictures[0])) > 1500;
       });
     expect([2, 4, 6].map(sidesThatMoved)).toEqual([["left"], [], ["right"]]);
+  });
+
+  test("what a viewer saw, though the stage has changed since", async () => {
+    const server = await startTestServer({ raw: true });
+    const browser = await launchBrowser();
+    onTestFinished(() => Promise.all([browser.close(), server.close()]));
+    await server.call("PUT", "/props/hat.glb", await boxProp(0.15));
+    await server.call(
+      "PUT",
+      "/backgrounds/room.png",
+      pictureOf(16, 9, (x, y) => [15 * x, 25 * y, 160, 255]),
+    );
+    const [shots, props] = [{ side: { orbit: 35, zoom: 0.8 } }, { hat: { file: "hat.glb", shown: true } }];
+    await server.call("PATCH", "/settings", {
+      stage: { shots, framing: "side", look: "evening", picture: "room.png", props },
+    });
+    await startSendingPhone(server, "livelink");
+    await expect.poll(() => server.status().performers[0].tracking.face).toBe("live");
+
+    const page = await browser.newPage({ viewport: { width: 192, height: 108 } });
+    await page.goto(`${server.viewer}&fps=1`);
+    await server.call("POST", "/record/start", { name: "seen" });
+    await expect.poll(() => server.status().recording.elapsed).toBeGreaterThan(1);
+    await server.call("POST", "/record/stop");
+    const take = join(server.dir, "takes", "seen.mcap");
+    const [drawn] = picturesOf(await draw(take, "seen.png", ["--size", "192x108", "--from", "0.9"]));
+    const seen = async () => {
+      const picture = await page.evaluate(() => {
+        const { stage, connection } = document.querySelector("mien-avatar");
+        // A video's first frame is at the start of a breath.
+        stage?.step(() => connection.sample() && { ...connection.sample(), t: 0 });
+        return stage?.canvas.toDataURL();
+      });
+      return picture ? difference(drawn, PNG.sync.read(Buffer.from(picture.split(",")[1], "base64"))) : Infinity;
+    };
+    await expect.poll(seen).toBeLessThan(20);
+
+    await server.call("PATCH", "/settings", {
+      stage: { framing: "bust", look: "plain", picture: null, props: { hat: null } },
+    });
+    await expect.poll(seen).toBeGreaterThan(10_000);
+    await page.close();
+    const [later] = picturesOf(await draw(take, "seen-later.png", ["--size", "192x108", "--from", "0.9"]));
+    expect(difference(later, drawn)).toBe(0);
   });
 
   test("captures into a folder, without sound", async () => {

@@ -40,14 +40,18 @@ test("a video follows the take's shots from where it starts, unless one shot or 
   });
 });
 
-test("a prop that is missing or lies outside the workspace is left out with a warning", async () => {
+test("a prop that is missing, is damaged or lies outside the workspace is left out with a warning", async () => {
   const dir = join(temporaryFolder(), "workspace");
   mkdirSync(join(dir, "props"), { recursive: true });
   for (const file of ["props/hat.glb", "../other.glb"]) writeFileSync(join(dir, file), smallVrm(1));
-  const props = ["props/hat.glb", "props/cup.glb", "../other.glb"].map((file, i) => ({ name: `prop ${i}`, file }));
+  writeFileSync(join(dir, "props/cut.glb"), smallVrm(1).subarray(0, 300));
+  const props = ["props/hat.glb", "props/cup.glb", "props/cut.glb", "../other.glb"].map((file, i) => ({
+    name: `prop ${i}`,
+    file,
+  }));
   const plan = await planOf(await takeWith([stageEvent(0, { props })]), { workspace: { dir, stage: DEFAULT_STAGE } });
   expect(plan.stage[0].state.props.map(({ file }) => file)).toEqual(["props/hat.glb"]);
-  expect(plan.warnings).toEqual([expect.stringContaining("cup.glb"), expect.stringContaining("other.glb")]);
+  expect(plan.warnings).toEqual(["cup.glb", "cut.glb", "other.glb"].map((name) => expect.stringContaining(name)));
 });
 
 test.each([

@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { STAGE_FILES } from "@mien/api";
 import { messageOf, quote } from "@mien/core";
 import { readBytes, resolveInside } from "@mien/files";
-import { picturePath, propPath, type StageState } from "@mien/settings";
-import { MAX_AVATAR_BYTES } from "./avatar/errors.ts";
+import type { StageState } from "@mien/settings";
+import { checkStageFile } from "./stage-file.ts";
 
 /** What a video or a page shows that a motion file does not hold. */
 export interface StageSetting {
@@ -17,7 +18,7 @@ export function avatarPathOf({ avatar, avatars = {} }: StageSetting, performer: 
   return Object.hasOwn(avatars, performer) ? avatars[performer] : avatar;
 }
 
-/** A picture or a prop of the stage, or null and a warning. */
+/** A picture or a prop of the stage, or null and a warning for one that viewers could not be shown either. */
 export async function readStageFile(
   { workspace }: StageSetting,
   file: string,
@@ -26,9 +27,12 @@ export async function readStageFile(
   try {
     if (!workspace) throw new Error("Name the workspace that holds it with --dir.");
     // A take may come from anyone, and must not get the workspace's other files published.
-    const folder = [picturePath(""), propPath("")].find((prefix) => file.startsWith(prefix));
+    const folder = (["backgrounds", "props"] as const).find((name) => file.startsWith(`${name}/`));
     if (!folder) throw new Error("It is not among the workspace's backgrounds or props.");
-    return await readBytes(resolveInside(join(workspace.dir, folder), file.slice(folder.length)), MAX_AVATAR_BYTES);
+    const path = resolveInside(join(workspace.dir, folder), file.slice(folder.length + 1));
+    const bytes = await readBytes(path, STAGE_FILES[folder].maxBytes);
+    await checkStageFile(bytes, folder, "It");
+    return bytes;
   } catch (error) {
     warnings.add(`The stage's ${quote(file)} was left out. ${messageOf(error)}`);
     return null;

@@ -102,7 +102,10 @@ class Scene {
     for (const frame of frames) if (Math.round(frame.t * fps) === index) this.#newest.set(frame.performer, frame);
     this.#stage.step((name) => this.#newest.get(name) ?? null, index === 0 ? 0 : 1 / fps, (1000 * index) / fps);
     // A live stage carries on without what failed, but a video must not be wrong in silence.
-    if (this.#problem) throw this.#problem;
+    if (this.#problem) {
+      const { code, message } = this.#problem;
+      throw new UserError(code, message, { hint: "Check that the studio's stage can show it, and export again." });
+    }
     const { canvas } = this.#stage;
     if (!canvas) {
       throw new UserError("WEBGL_LOST", "The browser stopped drawing before the video was finished.", {

@@ -46,7 +46,10 @@ export function addConvertCommand(program: Command): void {
     .option("--background <colour>", "draw it on this colour, such as #00ff00")
     .addOption(new Option("--transparent", "leave the background out of a WebM or PNG").conflicts("background"))
     .option("--wear <performer=file>", "draw one performer in this avatar; may be repeated", parseWear)
-    .option("--dir <dir>", "the workspace whose avatars and stage are drawn (default: the one that holds the take)")
+    .option(
+      "--dir <dir>",
+      "the workspace whose avatars, stage and camera models are used (default: the one that holds the take)",
+    )
     .addOption(modelsOption())
     .option("--force", "replace the output if it exists")
     .action(run);
@@ -132,7 +135,7 @@ async function convertFile(input: string, output: string, options: Options, pref
     ? await (await import("../track-video.ts")).withVideosTracked(input, output, options, assets, write)
     : await write(input, options);
   for (const flag of VIDEO_FLAGS)
-    if (!format && options[flag] !== undefined)
+    if (!format && options[flag] !== undefined && !(flag === "dir" && hasVideo))
       warnings.push(`--${flag} has no effect, as only a video or PNG is drawn.`);
   for (const warning of warnings) printWarning(prefix + warning);
   const count = /\.wav$/i.test(output) ? "" : `${countOf(frames, "frame")}, `;
