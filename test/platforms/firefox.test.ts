@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { PNG } from "pngjs";
 import { launch } from "puppeteer-core";
 import { expect, onTestFinished, test } from "vitest";
@@ -7,6 +8,9 @@ import { describeWith } from "../support/needs.ts";
 import { findProgram, outputPath } from "../support/paths.ts";
 import { startSendingPhone } from "../support/phones.ts";
 import { startTestServer } from "../support/server.ts";
+import { clockFrame, takeOf, timesOf } from "../support/take-samples.ts";
+import { beeps, serveFolder } from "../support/web-takes.ts";
+import { unzip } from "../support/zip.ts";
 
 describeWith(["firefox-esr", "Xvfb"], "Firefox", () => {
   async function open(link, width, height) {
@@ -34,6 +38,18 @@ describeWith(["firefox-esr", "Xvfb"], "Firefox", () => {
     onTestFinished(server.close);
     return server;
   }
+
+  test("an exported page plays to its end", async () => {
+    const server = await startServer();
+    const content = { frames: timesOf(2).map((t) => clockFrame(t)), voice: [{ t: 0, samples: beeps(2, [1]) }] };
+    await takeOf(content, { path: join(server.dir, "takes", "line.mcap") });
+    const site = await serveFolder(unzip((await server.request("GET", "/takes/line/page")).body), "/line");
+    const { page, errors, photograph } = await open(`${site.url}?`, 320, 320);
+    await page.locator("mien-avatar >>> button[title=Play]").click();
+    await expect.poll(() => page.$eval("mien-avatar", ({ player }) => player.status)).toBe("ended");
+    await photograph("page");
+    expect(errors).toEqual([]);
+  });
 
   test("the viewer draws the avatar, follows a phone, and goes blank when its token is rotated", async () => {
     const server = await startServer();

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { createFrame, UNIT } from "@mien/core";
 import { DEFAULT_STAGE } from "@mien/settings";
 import { PNG } from "pngjs";
@@ -11,7 +11,7 @@ import { DIST, outputPath } from "../support/paths.ts";
 import { temporaryFolder } from "../support/server.ts";
 import { takeOf, timesOf } from "../support/take-samples.ts";
 import { beeps, beepTimes, serveFolder, splitMien } from "../support/web-takes.ts";
-import { filesInZip } from "../support/zip.ts";
+import { unzip } from "../support/zip.ts";
 import { startServer, useBrowser } from "./studio-page.ts";
 
 const SECONDS = 4;
@@ -22,15 +22,6 @@ function frameAt(t, performer = "main") {
   const frame = { ...createFrame(performer, t), tracking: { face: "live", body: "none" } };
   frame.face[UNIT.jawOpen] = t / SECONDS;
   return frame;
-}
-
-function unzip(zip) {
-  const folder = temporaryFolder();
-  for (const [name, bytes] of Object.entries(filesInZip(zip))) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), bytes);
-  }
-  return folder;
 }
 
 /** Runs in the page. It tells of each event by the console, since to ask the page anything counts as a click. */

@@ -100,7 +100,7 @@ class TakePlayer extends Emitter<PlayerEvents> implements Player {
       this.emit("error", {
         code: "VOICE_UNPLAYABLE",
         message: `The take plays without its voice: ${reason}.`,
-        hint: "Use a newer browser, or export the take again.",
+        hint: "Check that this device has a sound output, and that the browser is up to date.",
       }),
     steered: (isPlaying) => (isPlaying ? this.play() : this.pause()),
     ranOut: () => this.#advance(),
