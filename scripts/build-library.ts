@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { appendFile, copyFile, rm } from "node:fs/promises";
+import { appendFile, copyFile, cp, readFile, rm } from "node:fs/promises";
 import { resolve } from "node:path";
 import { build } from "rolldown";
 import { dts } from "rolldown-plugin-dts";
@@ -22,6 +22,12 @@ await build({
     entryFileNames: ({ name }) => `${name.replace("apps/library/src/", "")}.js`,
   },
 });
+
+// Vite's development server reads the decoders' addresses as relative, and so does a page with no bundler.
+const loader = await readFile("packages/stage/src/model-loader.ts", "utf8");
+for (const [, decoder] of loader.matchAll(/new URL\("(three\/[^"]+)"/g)) {
+  await cp(`packages/stage/node_modules/${decoder}`, `dist/library/packages/stage/src/${decoder}`);
+}
 
 const emit = [
   "--noEmit",

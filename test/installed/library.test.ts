@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createFrame, UNIT } from "@mien/core";
+import { DEFAULT_STAGE, LOOKS } from "@mien/settings";
 import { PNG } from "pngjs";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { read } from "../manual/pages.ts";
@@ -10,8 +11,9 @@ import { launchBrowser, watchErrors } from "../support/browser.ts";
 import { describeWith } from "../support/needs.ts";
 import { outputPath } from "../support/paths.ts";
 import { runMien, spawnServer } from "../support/server.ts";
+import { boxProp } from "../support/stage-files.ts";
 import { takeOf, timesOf } from "../support/take-samples.ts";
-import { beeps, serveFolder } from "../support/web-takes.ts";
+import { beeps, mienOf, serveFolder } from "../support/web-takes.ts";
 import { commandIn, env, install, pack, run } from "./project.ts";
 import { writeViteProject } from "./vite-project.ts";
 
@@ -148,6 +150,45 @@ describeWith(["data", "chromium"], "the guide to the library", () => {
         expect(errors).toEqual([]);
       },
     );
+
+    test("the bundled element draws every look, with a picture and a prop", async () => {
+      const picture = new PNG({ width: 1, height: 1 });
+      picture.data.set([0, 0, 255, 255]);
+      writeFileSync(join(project, "dist", "blue.png"), PNG.sync.write(picture));
+      writeFileSync(join(project, "dist", "box.glb"), await boxProp());
+      const hat = {
+        name: "hat",
+        file: "box.glb",
+        performer: "main",
+        joint: "crown",
+        position: [0, 0, 0],
+        rotation: [0, 0, 0],
+        scale: 1,
+      };
+      const stage = LOOKS.map((look, t) => ({
+        t,
+        state: { ...DEFAULT_STAGE, look, picture: "blue.png", props: [hat] },
+      }));
+      const frames = [0, LOOKS.length].map((t) => createFrame("main", t));
+      writeFileSync(join(project, "dist", "looks.mien"), mienOf(frames, { stage }));
+      const { page, errors } = await visitBuilt("element.html?avatar=me.glb&take=looks.mien&autoplay=false");
+      const seen = new Set();
+      for (const [t, look] of LOOKS.entries()) {
+        await page.locator("mien-avatar").evaluate((element, t) => element.seek(t), t);
+        // A spot of the face, which each look lights in its own way.
+        let skin;
+        const isNew = async () => {
+          const { data } = PNG.sync.read(
+            await page.screenshot({ path: outputPath("installed", `${look}-${version}.png`) }),
+          );
+          skin = data.subarray(4 * (320 * 150 + 160)).subarray(0, 3);
+          return data.subarray(0, 3).join() === "0,0,255" && skin[0] > 40 && !seen.has(skin.join());
+        };
+        await expect.poll(isNew).toBe(true);
+        seen.add(skin.join());
+      }
+      expect([await page.title(), errors]).toEqual(["", []]);
+    });
 
     // StrictMode does its work only in development.
     test("on Vite's development server, the React examples work under StrictMode, and the element finds its decoders", async () => {

@@ -40,7 +40,7 @@ export function findRestPose(root: Object3D, skins: SkinnedMesh[], file?: FileNo
 
   function visit(object: Object3D, parent: Matrix4): void {
     const now = localMatrix(object);
-    const local = file ? fromFile(object, file) : fromSkin(object, parent, now);
+    const local = (file && fromFile(object, file)) ?? fromSkin(object, parent, now);
     // An object that has not moved keeps its own numbers, since a mirrored one can be decomposed in several ways.
     const hasMoved = local?.elements.some((value, i) => Math.abs(value - now.elements[i]) > 1e-4);
     const { position, quaternion, scale } = local && hasMoved ? decompose(local) : object;

@@ -219,7 +219,7 @@ export function defineMienAvatar(): void {
       stage.floor = this.#attributes.flag("floor");
       stage.background = this.#attributes.colour("background");
       // Between one take and the next, whoever is on stage stays.
-      if (take && !recorded && stage.avatars.size > 0) return;
+      if (take && !recorded && this.player?.status !== "failed" && stage.avatars.size > 0) return;
 
       if (live) stage.setStateAfter(this.#delay ?? live.delay, stateOf(live, stream));
       const names = this.#attributes.performers("performer", described);
