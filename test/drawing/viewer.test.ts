@@ -9,6 +9,7 @@ import { describeWith } from "../support/needs.ts";
 import { dataPath, ROOT } from "../support/paths.ts";
 import { connectSender, every60Hz } from "../support/phones.ts";
 import { spawnServer, temporaryFolder } from "../support/server.ts";
+import { boxProp, pictureOf } from "../support/stage-files.ts";
 import { coverage, difference, keepPicture } from "./stage-page.ts";
 
 const SMILE = 0.6;
@@ -69,6 +70,37 @@ describeWith(["data", "chromium"], "the viewer page, on the real server", () => 
     await page.goto(`${server.viewer}&${query}`);
     return { page, errors, hosts };
   }
+
+  test("fetches no scenery until the stage has some, and stays on the shot that its link names", async () => {
+    const server = await spawnServer();
+    onTestFinished(() => server.close());
+    await server.call("PATCH", "/settings", { stage: { shots: { Wide: { framing: "full", zoom: 0.7 } } } });
+    const { page, errors } = await openViewer(server, "shot=wide&fps=2", 96);
+    await expect.poll(() => shownWeight(page, /jawOpen/)).toBe(0);
+    const fetched = () =>
+      page.evaluate(() =>
+        performance
+          .getEntriesByType("resource")
+          .map(({ name }) => name)
+          .join(),
+      );
+    await expect.poll(fetched).toContain("/mouth-");
+    expect(await fetched()).not.toMatch(/scenery|orbit/);
+    const wide = coverage(await heldPicture(page, "link-shot"));
+    expect(wide.bottom - wide.top).toBeCloseTo(0.61, 1);
+
+    await server.call("PUT", "/props/box.glb", await boxProp(0.25));
+    await server.call("PUT", "/backgrounds/blue.png", pictureOf(4, 4));
+    const stage = { framing: "face", picture: "blue.png", props: { box: { file: "box.glb", shown: true } } };
+    await server.call("PATCH", "/settings", { stage });
+    const shown = async () => {
+      const { data } = await heldPicture(page, "link-scenery");
+      const aboveHead = 4 * (96 * Math.round(96 * wide.top - 4) + 48);
+      return [[...data.subarray(0, 3)], data[aboveHead] > 200 && data[aboveHead + 2] < 70];
+    };
+    await expect.poll(shown).toEqual([[20, 40, 200], true]);
+    expect(errors).toEqual([]);
+  });
 
   test.each(["rpm-male.glb", "mpfb-assembled.glb", "facecap.glb"])(
     "%s performs a real take with a saved smile mixed in, and winks and turns to its own left",

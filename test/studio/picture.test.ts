@@ -11,9 +11,7 @@ describeWith(["chromium"], "the studio's picture", () => {
 
   test("an orbit outlasts a reload, is saved as a shot, and goes on a cue", async () => {
     const server = await startServer();
-    const { page, errors, click, find, goTo, choose, type, photograph } = await open(server.studio, {
-      withAvatar: true,
-    });
+    const { page, errors, click, find, goTo, choose, type, photograph } = await open(server.studio);
     const canvas = page.getByRole("img", { name: "The avatar." });
     await page.waitForFunction(() => document.querySelector(".picture")?.style.touchAction === "none");
     const { x, y, width, height } = await canvas.boundingBox();

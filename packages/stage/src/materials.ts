@@ -57,7 +57,7 @@ export function prepareMouth(meshes: Mesh[]): void {
         );
       shader.fragmentShader = `varying float vMouthDepth;\n${shader.fragmentShader}`.replace(
         "#include <colorspace_fragment>",
-        "gl_FragColor.rgb *= mix(vec3(0.11, 0.04, 0.04), vec3(1.0), exp(-max(vMouthDepth, 0.0)));\n$&",
+        "gl_FragColor.rgb *= mix(vec3(0.09, 0.035, 0.035), vec3(1.0), exp(-max(vMouthDepth, 0.0)));\n$&",
       );
     });
   }

@@ -4,8 +4,8 @@ import { MOUTH_ATTRIBUTE } from "./materials.ts";
 import type { Performer } from "./performer.ts";
 
 /** In head heights: how deep the lips and front teeth keep their full light, and how much deeper it has fallen to about a third. */
-const LIT_DEPTH = 0.04;
-const FALLOFF = 0.042;
+const LIT_DEPTH = 0.044;
+const FALLOFF = 0.028;
 /** The jaw is what moves by at least this share of the most that anything does. */
 const JAW_SHARE = 0.4;
 /** A vertex is in the mouth if the face hides it from all of these. None is level, where it might pass between the lips. */
@@ -15,7 +15,9 @@ const OUTWARD = [
   [1.2, 0.3, 1],
   [-1.2, 0.3, 1],
 ].map((direction) => new Vector3().fromArray(direction).normalize());
-const CELLS = 48;
+/** Of a point against a triangle, in one direction. Only layers upon layers of faces need more, and those stay lit. */
+const MAX_TESTS = 2e7;
+const TURN_MS = 6;
 
 /** A mesh as it was posed at one moment. */
 interface Posed {
@@ -32,7 +34,7 @@ const delta = new Vector3();
  * Finds how deep in the mouth each vertex of an avatar lies. That goes by shape alone, as teeth, tongue and throat have
  * no common names: they are what the closed face hides, near what `jawOpen` moves.
  */
-export function measureMouth({ avatar, spot, geometries, head }: Performer): void {
+export async function measureMouth({ avatar, spot, geometries, head }: Performer): Promise<void> {
   const frame = createFrame();
   const [closed, open] = [0, 1].map((jawOpen) => {
     frame.face[UNIT.jawOpen] = jawOpen;
@@ -44,8 +46,8 @@ export function measureMouth({ avatar, spot, geometries, head }: Performer): voi
   avatar.update(null, 0);
 
   const height = head.max.y - head.min.y;
-  const positions = closed.map(positionsOf);
-  const { jaw, faces } = findJaw(closed, open, positions, 0.01 * height);
+  const positions = await inTurns(closed, positionsOf);
+  const { jaw, faces } = await findJaw(closed, open, positions, 0.01 * height);
   if (jaw.isEmpty()) return;
   const width = jaw.max.x - jaw.min.x;
   const mouth = jaw.clone().expandByVector(point.set(0.1, 0.35, 0.5).multiplyScalar(width));
@@ -54,13 +56,27 @@ export function measureMouth({ avatar, spot, geometries, head }: Performer): voi
   const points = inside.map(({ mesh, vertex }) => new Vector3().fromArray(positions[mesh], 3 * vertex));
   const around = mouth.clone().expandByScalar(0.6 * width);
   const triangles = faces.flatMap((mesh) => trianglesIn(around, positions[mesh], closed[mesh].geometry));
-  const covers = OUTWARD.map((direction) => coverOf(points, triangles, direction));
+  const covers = await inTurns(OUTWARD, (direction) => coverOf(points, triangles, direction));
 
   for (const [place, { mesh, vertex }] of inside.entries()) {
     const depth = Math.min(...covers.map((cover) => cover[place])) / height;
     if (depth > 0.25 * LIT_DEPTH)
       writeDepth(closed[mesh], vertex, (depth - LIT_DEPTH) / FALLOFF, 1 / (height * FALLOFF));
   }
+}
+
+/** Like `map`, with room for a picture after each item that has taken long. */
+async function inTurns<Item, Result>(items: Item[], work: (item: Item, place: number) => Result): Promise<Result[]> {
+  const results: Result[] = [];
+  let pauseAt = 0;
+  for (const item of items) {
+    if (performance.now() > pauseAt) {
+      await new Promise((resume) => setTimeout(resume));
+      pauseAt = performance.now() + TURN_MS;
+    }
+    results.push(work(item, results.length));
+  }
+  return results;
 }
 
 function poseOf(mesh: Mesh, geometry: BufferGeometry, toSpot: Matrix4): Posed {
@@ -118,13 +134,13 @@ function positionsOf(posed: Posed): Float32Array {
 }
 
 /** The box of the closed jaw, and the meshes that have a part in it. */
-function findJaw(
+async function findJaw(
   closed: Posed[],
   open: Posed[],
   positions: Float32Array[],
   least: number,
-): { jaw: Box3; faces: number[] } {
-  const moves = open.map((posed, mesh) => {
+): Promise<{ jaw: Box3; faces: number[] }> {
+  const moves = await inTurns(open, (posed, mesh) => {
     const { weights, matrices } = closed[mesh];
     const isStill =
       weights.every((weight, i) => weight === posed.weights[i]) &&
@@ -174,24 +190,28 @@ function coverOf(points: Vector3[], corners: Vector3[], direction: Vector3): Flo
   const view = new Matrix4().lookAt(direction, new Vector3(), new Vector3(0, 1, 0)).invert();
   const seen = points.map((each) => each.clone().applyMatrix4(view));
   const { min, max } = new Box3().setFromPoints(seen);
+  const side = Math.ceil(Math.sqrt(points.length)) + 1;
   const cellOf = (value: number, axis: "x" | "y"): number =>
-    Math.floor(((CELLS - 1) * (value - min[axis])) / (max[axis] - min[axis] || 1));
-  const cells = Array.from({ length: CELLS * CELLS }, (): number[] => []);
-  for (const [place, { x, y }] of seen.entries()) cells[CELLS * cellOf(y, "y") + cellOf(x, "x")].push(place);
+    Math.floor(((side - 1) * (value - min[axis])) / (max[axis] - min[axis] || 1));
+  const cells = Array.from({ length: side * side }, (): number[] => []);
+  for (const [place, { x, y }] of seen.entries()) cells[side * cellOf(y, "y") + cellOf(x, "x")].push(place);
 
   const cover = new Float32Array(points.length);
   const [a, b, c] = [new Vector3(), new Vector3(), new Vector3()];
-  for (let first = 0; first < corners.length; first += 3) {
+  for (let first = 0, tests = 0; first < corners.length; first += 3) {
+    if (tests > MAX_TESTS) return cover.fill(0);
     a.copy(corners[first]).applyMatrix4(view);
     b.copy(corners[first + 1]).applyMatrix4(view);
     c.copy(corners[first + 2]).applyMatrix4(view);
     const area = (b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y);
     const left = Math.max(0, cellOf(Math.min(a.x, b.x, c.x), "x"));
-    const right = Math.min(CELLS - 1, cellOf(Math.max(a.x, b.x, c.x), "x"));
-    const top = Math.min(CELLS - 1, cellOf(Math.max(a.y, b.y, c.y), "y"));
+    const right = Math.min(side - 1, cellOf(Math.max(a.x, b.x, c.x), "x"));
+    const top = Math.min(side - 1, cellOf(Math.max(a.y, b.y, c.y), "y"));
     for (let row = Math.max(0, cellOf(Math.min(a.y, b.y, c.y), "y")); row <= top; row++) {
       for (let column = left; column <= right; column++) {
-        for (const place of cells[CELLS * row + column]) {
+        const cell = cells[side * row + column];
+        tests += 1 + cell.length;
+        for (const place of cell) {
           const { x, y, z } = seen[place];
           const toB = ((x - a.x) * (c.y - a.y) - (c.x - a.x) * (y - a.y)) / area;
           const toC = ((b.x - a.x) * (y - a.y) - (x - a.x) * (b.y - a.y)) / area;

@@ -90,7 +90,9 @@ export class Performers {
     await this.#hooks.afterPicture();
     // If this fails, the mouth merely stays lit.
     const { performer } = slot;
-    await import("./mouth.ts").then(({ measureMouth }) => isWanted() && measureMouth(performer)).catch(() => {});
+    await import("./mouth.ts")
+      .then(({ measureMouth }) => (isWanted() ? measureMouth(performer) : undefined))
+      .catch(() => {});
   }
 }
 

@@ -67,27 +67,25 @@ export function Background(): VNode {
   const fault = problem ?? (picture && fileProblems.value[picturePath(picture)]);
   const kind = picture ? "picture" : background ? (gradient ? "gradient" : "colour") : "clear";
   return (
-    <div data-drop="backgrounds">
-      <Section title="Background">
-        <Segmented<Kind | "picture"> label="Background" value={kind} options={KINDS} onChange={chooseKind} />
-        {background && !picture && (
-          <Field caption={gradient ? "Top and bottom" : "Colour"}>
-            <ColourInput label="Background colour" setting="background" colour={background} />
-            {gradient && <ColourInput label="Colour at the bottom" setting="gradient" colour={gradient} />}
-          </Field>
-        )}
-        {fault && <Note tone="warning" problem={fault} />}
-        {data && data.files.length > 0 && (
-          <ul class="rows" aria-label="Pictures">
-            {data.files.map((file) => (
-              <PictureRow key={file.name} {...file} />
-            ))}
-          </ul>
-        )}
-        <FileButton icon={Upload} accept=".png,.jpg,.jpeg,.webp" onFiles={(files) => addFiles(files, "backgrounds")}>
-          Use a picture
-        </FileButton>
-      </Section>
-    </div>
+    <Section title="Background" drop="backgrounds">
+      <Segmented<Kind | "picture"> label="Background" value={kind} options={KINDS} onChange={chooseKind} />
+      {background && !picture && (
+        <Field caption={gradient ? "Top and bottom" : "Colour"}>
+          <ColourInput label="Background colour" setting="background" colour={background} />
+          {gradient && <ColourInput label="Colour at the bottom" setting="gradient" colour={gradient} />}
+        </Field>
+      )}
+      {fault && <Note tone="warning" problem={fault} />}
+      {data && data.files.length > 0 && (
+        <ul class="rows" aria-label="Pictures">
+          {data.files.map((file) => (
+            <PictureRow key={file.name} {...file} />
+          ))}
+        </ul>
+      )}
+      <FileButton icon={Upload} accept=".png,.jpg,.jpeg,.webp" onFiles={(files) => addFiles(files, "backgrounds")}>
+        Use a picture
+      </FileButton>
+    </Section>
   );
 }

@@ -94,25 +94,23 @@ export function Props(): VNode {
   const unused =
     propFileList.value.data?.files.filter(({ name }) => props.every(([, { file }]) => file !== name)) ?? [];
   return (
-    <div data-drop="props">
-      <Section title="Props" hint="A hat or a cup: a GLB that moves with a joint.">
-        {props.map(([name, prop]) => (
-          <PropCard key={name} name={name} prop={prop} />
-        ))}
-        {unused.length > 0 && (
-          <ul class="rows" aria-label="Unused props">
-            {unused.map(({ name, bytes }) => (
-              <li key={name}>
-                <RowButton title={name} detail={`${inBytes(bytes)} · Click to attach`} onClick={() => addProp(name)} />
-                <Button icon={Trash2} label={`Delete ${name}`} look="ghost" onClick={() => deleteFile("props", name)} />
-              </li>
-            ))}
-          </ul>
-        )}
-        <FileButton icon={Upload} accept=".glb" multiple onFiles={(files) => addFiles(files, "props")}>
-          Add a prop
-        </FileButton>
-      </Section>
-    </div>
+    <Section title="Props" drop="props" hint="A hat or a cup: a GLB that moves with a joint.">
+      {props.map(([name, prop]) => (
+        <PropCard key={name} name={name} prop={prop} />
+      ))}
+      {unused.length > 0 && (
+        <ul class="rows" aria-label="Unused props">
+          {unused.map(({ name, bytes }) => (
+            <li key={name}>
+              <RowButton title={name} detail={`${inBytes(bytes)} · Click to attach`} onClick={() => addProp(name)} />
+              <Button icon={Trash2} label={`Delete ${name}`} look="ghost" onClick={() => deleteFile("props", name)} />
+            </li>
+          ))}
+        </ul>
+      )}
+      <FileButton icon={Upload} accept=".glb" multiple onFiles={(files) => addFiles(files, "props")}>
+        Add a prop
+      </FileButton>
+    </Section>
   );
 }

@@ -63,9 +63,10 @@ export function Dock({ title, actions, children }: Titled): VNode {
   );
 }
 
-export function Section({ title, actions, hint, children }: Titled & { hint?: string }): VNode {
+/** `drop` names it as the zone of files that are dropped on it. */
+export function Section({ title, actions, hint, drop, children }: Titled & { hint?: string; drop?: string }): VNode {
   return (
-    <section class="stack section" aria-label={title}>
+    <section class="stack section" aria-label={title} data-drop={drop}>
       <Errors>
         <header class="row">
           <h2>{title}</h2>

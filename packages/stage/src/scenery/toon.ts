@@ -14,10 +14,12 @@ const VIEW_NORMAL = /* glsl */ `
   #endif`;
 
 const TWO_TONES = /* glsl */ `
-  vec3 toonNormal = (gl_FrontFacing ? 1.0 : -1.0) * vToonNormal;
-  float facing = length(toonNormal) > 0.0 ? dot(normalize(toonNormal), mat3(viewMatrix) * toonDirection) : 1.0;
+  // The light is taken as nearly level, or the sloping cheeks and chin of an anime face would be blotched.
+  vec3 level = vec3(1.0, 0.3, 1.0);
+  vec3 toonNormal = (gl_FrontFacing ? 1.0 : -1.0) * vToonNormal * mat3(viewMatrix) * level;
+  float facing = length(toonNormal) > 0.0 ? dot(normalize(toonNormal), normalize(toonDirection * level)) : 1.0;
   float edge = max(fwidth(facing), 0.025);
-  float lit = smoothstep(0.2 - edge, 0.2 + edge, facing);
+  float lit = smoothstep(0.28 - edge, 0.28 + edge, facing);
   #ifdef STANDARD
     lit *= smoothstep(0.3, 0.7, getShadowMask());
   #endif
