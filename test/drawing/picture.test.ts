@@ -151,7 +151,7 @@ describeWith(["data", "chromium"], "the picture", () => {
     const talking = { face: { jawOpen: 1 } };
     const toon = await under("look-toon", { framing: "face", look: "toon" });
     const ink = (still) => coverage(only(still, (r, g, b, a) => a > 0 && r + g + b < 130)).share;
-    expect(ink(toon)).toBeGreaterThan(ink(plain) + 0.01);
+    expect(ink(toon)).toBeGreaterThan(1.5 * ink(plain));
     expect(difference(toon, await picture("look-toon-open", talking)).share).toBeGreaterThan(0.01);
     expect(difference(plain, await under("look-plain-again", { framing: "face" }), 1).share).toBe(0);
   });

@@ -124,15 +124,16 @@ describeWith(["data", "chromium"], "the stage", () => {
     const [trailing, settled] = await page.evaluate(() => {
       const avatar = set.stage.avatars.get("main");
       const lock = avatar.object.getObjectByName("FrontHair_L");
-      const rest = lock.quaternion.clone();
       const turned = mien.toFrame({ head: [0, 0, 0.26, 0.966] });
-      return [2, 240].map((steps) => {
+      const [soon, later, last] = [2, 240, 60].map((steps) => {
         for (let step = 0; step < steps; step++) avatar.update(turned, 1 / 60);
-        return lock.quaternion.angleTo(rest);
+        return lock.quaternion.clone();
       });
+      // Gravity pulls the lock aside on a tilted head, so it is measured from where it ends up.
+      return [soon.angleTo(last), later.angleTo(last)];
     });
     expect(trailing).toBeGreaterThan(0.03);
-    expect(settled).toBeLessThan(trailing / 2);
+    expect(settled).toBeLessThan(trailing / 10);
   });
 
   test("spring bones are at rest when the picture comes back after a pause", async () => {
