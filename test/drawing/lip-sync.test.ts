@@ -7,13 +7,15 @@ import { difference, keepPicture, openStagePage } from "./stage-page.ts";
 
 describeWith(["chromium", "flite"], "the built-in character, moved by a voice", () => {
   test("rests in a pause, shuts its lips on p, opens wide on ah and makes a small opening on oo", async () => {
-    const { samples, rate, phones } = say("rms", "A happy father swam in the pool.");
+    // A voice that it was fitted to, since this is about how the shapes look. The benchmark counts misses in others.
+    const { samples, rate, phones } = say("kal16", "A happy father swam in the pool.");
     const frames = new LipSync(rate).push(samples);
     const faces = ["pau", "p", "aa", "uw"].map((sound) => {
       const { from, until } = phones.find(({ name }) => name === sound);
       const weights = Object.entries(faceToWeights(frames[Math.round(30 * (from + until))].units));
       return Object.fromEntries(weights.filter(([unit]) => /^(jaw|mouth)/.test(unit)));
     });
+    expect(faces[1].mouthClose).toBeGreaterThan(faces[1].jawOpen);
     expect(faces[3].mouthPucker).toBeGreaterThan(0.5);
     const { page, close } = await openStagePage();
     onTestFinished(close);
