@@ -1,4 +1,5 @@
 // Brings the reference pages in line with the code. The code gives the facts, and the pages keep their own words.
+import { VIDEO_EXTENSIONS } from "@mien/api";
 import { MOTION_KINDS, OUTPUT_FORMATS } from "@mien/formats";
 import { settingsSchema } from "@mien/settings";
 import { program } from "../../apps/cli/src/program.ts";
@@ -137,7 +138,7 @@ function settingRows(schema, key = "") {
 function formatRows() {
   const convert = program.commands.find((command) => command.name() === "convert");
   const [inputs, outputs] = convert.registeredArguments.map(({ description }) => description.match(/\.\w+/g));
-  const read = [...MOTION_KINDS.keys(), ...inputs];
+  const read = [...MOTION_KINDS.keys(), ...inputs, ...VIDEO_EXTENSIONS];
   const written = [...OUTPUT_FORMATS.map((format) => `.${format}`), ...outputs];
   return [...new Set([...read, ...written])].map((extension) => [
     extension,

@@ -6,6 +6,7 @@ import { bodyToSource, CANONICAL_SKELETON, HAND_SIDES, UNIT } from "@mien/core";
 import { WebSocket } from "ws";
 import { launchBrowser } from "../../support/browser.ts";
 import { startTestServer } from "../../support/server.ts";
+import { filesInZip } from "../../support/zip.ts";
 import { writeDemo } from "../reader-files.ts";
 import { savePicture } from "./save-picture.ts";
 
@@ -75,6 +76,8 @@ const LAPTOP = { width: 1180, height: 720 };
 export const recording = () =>
   inStudio({ width: 960, height: 560 }, async ({ server, page, draw, settle, click }) => {
     const [from, seconds, fps] = [0, 4, 15];
+    // A preset would ease out for the hand by the clock, and not by the frame.
+    await server.call("PATCH", "/settings", { stage: { shots: { Mine: { zoom: 0.85 } }, framing: "Mine", glide: 0 } });
     const phone = await startPhone(server, from);
     await click("Expressions");
     await settle();
@@ -89,7 +92,7 @@ export const recording = () =>
   });
 
 export const live = () =>
-  inStudio(LAPTOP, async ({ server, click, photograph }) => {
+  inStudio(LAPTOP, async ({ server, find, click, photograph }) => {
     await photograph("studio");
     await startPhone(server, 4.6);
     await click("Face");
@@ -98,10 +101,14 @@ export const live = () =>
     await server.call("PUT", "/performers/main/poses/wave");
     await click("Expressions");
     await photograph("expressions");
+    await server.call("PATCH", "/settings", { stage: { look: "evening", background: "#5b4a86", gradient: "#e09a6a" } });
+    await click("Stage");
+    await find("radio", "Picture").click();
+    await photograph("picture");
   });
 
 export const takes = () =>
-  inStudio(LAPTOP, async ({ server, find, click, photograph }) => {
+  inStudio(LAPTOP, async ({ server, page, settle, find, click, photograph }) => {
     const glitch = (frame, index) => index === 540 && frame.face.fill(1, UNIT.jawOpen, UNIT.jawOpen + 1);
     await writeDemo(join(server.dir, "takes", "scene-001.mcap"), { seconds: 12, change: glitch });
     const edits = { cues: [{ asset: "smile", from: 3, until: 6 }], markers: [{ t: 2, label: "Wave" }] };
@@ -112,4 +119,17 @@ export const takes = () =>
     await photograph("take");
     await click("Export");
     await photograph("export");
+
+    const files = filesInZip(await server.call("GET", "/takes/scene-001/page"));
+    const site = new URL("/site/", server.studio).href;
+    await page.route(`${site}**`, (route) => {
+      const name = route.request().url().slice(site.length);
+      const contentType = { html: "text/html", js: "text/javascript" }[name.split(".").at(-1)];
+      return route.fulfill({ body: Buffer.from(files[name] ?? ""), contentType });
+    });
+    await page.setViewportSize({ width: 760, height: 460 });
+    await page.goto(`${site}index.html`);
+    await settle();
+    await page.locator("mien-avatar").evaluate((element) => [element.pause(), element.seek(2)]);
+    await photograph("page");
   });
