@@ -6,6 +6,7 @@ import { DEFAULT_STAGE } from "@mien/settings";
 import { expect, onTestFinished, test } from "vitest";
 import { DIST } from "../support/paths.ts";
 import { startTestServer, temporaryFolder } from "../support/server.ts";
+import { pictureOf } from "../support/stage-files.ts";
 import { clockFrame, takeOf, timesOf } from "../support/take-samples.ts";
 import { splitMien } from "../support/web-takes.ts";
 import { filesInZip } from "../support/zip.ts";
@@ -15,12 +16,13 @@ test("a page has each performer's avatar and the stage's files, and no other fil
   for (const folder of ["avatars", "backgrounds"]) mkdirSync(join(dir, folder));
   copyFileSync(join(DIST, "character.glb"), join(dir, "avatars", "anna.glb"));
   writeFileSync(join(dir, "avatars", "anna.mien.json"), '{"eyeDegrees":5}');
-  writeFileSync(join(dir, "backgrounds", "my room.PNG"), "a room");
-  writeFileSync(join(dir, "private.txt"), "not for visitors");
+  const [room, unshared] = [pictureOf(2, 2), pictureOf(3, 3)];
+  writeFileSync(join(dir, "backgrounds", "my room.PNG"), room);
+  writeFileSync(join(dir, "private.png"), unshared);
   writeFileSync(join(dir, "settings.json"), '{"performers":{"main":{},"anna":{"avatar":"anna.glb"}}}');
   const server = await startTestServer({ dir });
   onTestFinished(() => server.close());
-  const pictures = ["backgrounds/my room.PNG", "private.txt", "backgrounds/../private.txt", "backgrounds/gone.png"];
+  const pictures = ["backgrounds/my room.PNG", "private.png", "backgrounds/../private.png", "backgrounds/gone.png"];
   const events = pictures.map((picture, i) => ({ type: "stage", at: i / 10, state: { ...DEFAULT_STAGE, picture } }));
   const frames = timesOf(0.5).flatMap((t) => ["main", "anna"].map((performer) => clockFrame(t, { performer })));
   await takeOf({ frames, events }, { path: join(dir, "takes", "pair.mcap") });
@@ -34,10 +36,10 @@ test("a page has each performer's avatar and the stage's files, and no other fil
     ["main", true, undefined],
     ["anna", true, 5],
   ]);
-  expect(String(files[stage[0].picture])).toBe("a room");
+  expect(files[stage[0].picture]).toEqual(room);
   expect(stage.slice(1)).toEqual([{ t: 0.1, picture: null }, { t: 0.2 }, { t: 0.3 }]);
   expect(JSON.parse(decodeURIComponent(response.headers.get(WARNINGS_HEADER)))).toHaveLength(3);
-  for (const secret of ["not for visitors", server.token, dir]) {
+  for (const secret of [unshared, server.token, dir]) {
     expect(Object.keys(files).filter((name) => files[name].includes(secret))).toEqual([]);
   }
 });
