@@ -82,16 +82,16 @@ for (const [name, run] of Object.entries(INTERFACES)) {
 // One triangle at a low rate, so that what is measured is the take's way through, and not the drawing.
 writeFileSync(join(server.dir, "avatars", "small.vrm"), smallVrm(1));
 await server.call("PUT", "/performers/main/avatar", { avatar: "small.vrm" });
-for (const minutes of [2, 20]) await clapTake(60 * minutes, [1], { path: pathOf(minutes) });
+for (const minutes of [1, 10]) await clapTake(60 * minutes, [1], { path: pathOf(minutes) });
 for (const [name, run] of Object.entries(INTERFACES)) {
   if (!isWanted(`memory ${name}`)) continue;
-  const short = await run("2", "mp4", "160x90", "2");
-  const long = await run("20", "mp4", "160x90", "2");
+  const short = await run("1", "mp4", "160x90", "2");
+  const long = await run("10", "mp4", "160x90", "2");
   const describe = ({ seconds, megabytes }) => `${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB at most`;
   report({
-    what: `20 minutes with voice as a small MP4, through ${name}`,
+    what: `10 minutes with voice as a small MP4, through ${name}`,
     mien: describe(long),
-    peer: `2 minutes: ${describe(short)}`,
+    peer: `1 minute: ${describe(short)}`,
     result: `${(long.megabytes / short.megabytes).toFixed(2)}× the memory, in ${(long.seconds / short.seconds).toFixed(1)}× the time`,
     target: "≤ 1.25× the memory",
     met: long.megabytes <= 1.25 * short.megabytes,

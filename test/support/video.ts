@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { createFrame, UNIT } from "@mien/core";
-import { takeOf, timesOf } from "./take-samples.ts";
+import { writeTake } from "@mien/takes";
+import { newTakePath, timesOf } from "./take-samples.ts";
 
 const RATE = 48_000;
 const run = (program, args) => execFileSync(program, ["-v", "error", ...args], { maxBuffer: 2 ** 30 });
@@ -22,11 +23,18 @@ export function clapSound(seconds, claps, rate = RATE) {
   return samples;
 }
 
-export function clapTake(seconds, claps, { events = [], ...header } = {}) {
-  const sound = Int16Array.from(clapSound(seconds, claps), (value) => 32_767 * value);
-  const voice = timesOf(seconds, 1).map((t) => ({ t, samples: Buffer.from(sound.buffer, 2 * RATE * t, 2 * RATE) }));
-  const frames = [...timesOf(seconds), seconds].map((t) => clapFrame(t, claps));
-  return takeOf({ events, frames, voice }, header);
+/** Written a second at a time, as a recording is. */
+export async function clapTake(seconds, claps, { path = newTakePath() } = {}) {
+  function* eachSecond() {
+    for (let t = 0; t < seconds; t++) {
+      const own = claps.filter((clap) => Math.floor(clap) === t).map((clap) => clap - t);
+      const samples = Buffer.from(Int16Array.from(clapSound(1, own), (value) => 32_767 * value).buffer);
+      yield { events: [], frames: timesOf(1).map((part) => clapFrame(t + part, claps)), voice: [{ t, samples }] };
+    }
+    yield { events: [], frames: [clapFrame(seconds, claps)] };
+  }
+  await writeTake(path, { slate: "claps" }, eachSecond());
+  return path;
 }
 
 /** What ffprobe finds by decoding all of a file. */
