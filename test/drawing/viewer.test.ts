@@ -204,7 +204,8 @@ describeWith(["data", "chromium"], "the viewer page, on the real server", () => 
     const { page } = await openViewer(server, "fps=2&delay=150", 96);
     const shown = () =>
       page.evaluate(() => {
-        const { framing, background, avatars } = document.querySelector("mien-avatar").stage;
+        const { state, avatars } = document.querySelector("mien-avatar").stage;
+        const { framing, background } = state;
         return { framing, background, units: [...avatars.values()].map(({ report }) => report.faceUnits) };
       });
     await expect.poll(shown).toEqual({ framing: "bust", background: null, units: [49] });
@@ -237,8 +238,8 @@ describeWith(["data", "chromium"], "the viewer page, on the real server", () => 
     );
     const shown = () =>
       page.evaluate(() => {
-        const { framing, avatars } = document.querySelector("mien-avatar").stage;
-        return { framing, names: [...avatars.keys()] };
+        const { state, avatars } = document.querySelector("mien-avatar").stage;
+        return { framing: state.framing, names: [...avatars.keys()] };
       });
     await expect.poll(shown).toEqual({ framing: "bust", names: ["main"] });
     await server.call("PATCH", "/settings", { stage: { framing: "full" } });

@@ -109,6 +109,11 @@ export class Stage {
     return new Map([...this.#performers].map(([name, { avatar }]) => [name, avatar]));
   }
 
+  /** The state that was last drawn, with the camera as `framing` and `shot` have it. */
+  get state(): StageState {
+    return this.#directed;
+  }
+
   /** What was last drawn on. Read it in the same task as `step`. Null while there is no WebGL context. */
   get canvas(): HTMLCanvasElement | null {
     return this.#canvas.renderer?.domElement ?? null;
