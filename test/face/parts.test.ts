@@ -368,3 +368,15 @@ test("a layer that is set again while it fades out goes on top, without a jump",
   expect([jaw(at(frames, 1.5)), jaw(at(frames, 4))]).toEqual([expect.closeTo(0.1), 1]);
   expect(largest(steps(frames.map(jaw)))).toBeLessThan(0.05);
 });
+
+test("a slow camera's picture makes one frame, with all its parts", () => {
+  const from = { performer: "main", source: "camera" };
+  const pictures = Array.from({ length: 10 }, (_, i) => i / 10).flatMap((t) => [
+    { type: "hand", at: t, ...from, frame: { t, tracked: true, side: "right", rotations: hand(t) } },
+    faceEvent(t, { jawOpen: t }, from),
+  ]);
+  const frames = performLog([described("camera", { kind: "camera" }), ...pictures], { raw: true });
+  const later = frames.filter(({ t }) => t > 0.05);
+  expect(later.map(({ cause }) => cause.type)).toEqual(Array(9).fill("face"));
+  expect(later.at(-1).hands.right).toEqual(hand(0.9));
+});

@@ -92,6 +92,19 @@ test("the frames that a server holds while it waits for a phone do not deepen th
   expect(play({ seconds: 9, stamp })(6.1).most).toBeLessThan(0.02);
 });
 
+test("a fade that goes on between a slow sender's packets is played evenly", () => {
+  const playout = new Playout();
+  playout.delay = 0.3;
+  const shown = [];
+  for (let tick = 0; tick < 120; tick++) {
+    // A packet comes on every tenth tick, and time all but stands still for the others.
+    const t = Math.floor(tick / 10) / 6 + (tick % 10) * 1e-4;
+    playout.push({ ...createFrame("main", t), face: new Float32Array(52).fill(tick / 120) }, tick / 60);
+    shown.push(playout.sample(tick / 60).face[0]);
+  }
+  for (let tick = 60; tick < 120; tick++) expect(120 * (shown[tick] - shown[tick - 1])).toBeCloseTo(1, 1);
+});
+
 test("hands and extras are shown between their frames, and go when the frames lose them", () => {
   const playout = Object.assign(new Playout(), { delay: 1 });
   const bent = createHand();

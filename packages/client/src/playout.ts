@@ -81,6 +81,7 @@ export class Playout {
     }
     if (frames.length === 0 || frame.t - newestT > HELD_STEP_SECONDS) {
       this.#link.observe(arrival, frame.t, frames.length > 0 ? newestT : frame.t);
+      this.#dropHeld();
     }
     // The newer word on a moment wins.
     frames.length = frames.findLastIndex(({ t }) => t < frame.t) + 1;
@@ -100,6 +101,16 @@ export class Playout {
     const to = frames[next];
     interpolateFrame(this.#shown, from, to, t >= to.t || from === to ? 1 : (t - from.t) / (to.t - from.t));
     return this.#shown;
+  }
+
+  /** Played after the wait, the fades that went on during it would be a cut. What was shown stays, so nothing runs back. */
+  #dropHeld(): void {
+    const frames = this.#frames;
+    const shownT = this.#sampledAt - this.#lag;
+    for (let last = frames.length - 1; last > 0 && frames[last - 1].t > shownT; last--) {
+      if (frames[last].t - frames[last - 1].t > HELD_STEP_SECONDS) return;
+      frames.pop();
+    }
   }
 
   /** Moves the lag gently enough that time never runs backwards, unless it has far to go. */

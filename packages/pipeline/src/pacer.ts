@@ -26,9 +26,16 @@ export class Pacer {
       return false;
     }
     const isSample = "event" in step;
+    const goesWithLeader = isSample && this.#wasSentWithLeader(step);
+    if (isSample) step.channel.stamp = step.event.frame.t;
     if (isSample && step.channel.held === 0) return false;
     if (isSample && leader?.type === "playback") step.channel.pacedAt = at;
-    if (leader && at - leader.at < SILENCE && originOf(step) !== originOf(leader) && rankOf(step) <= rankOf(leader))
+    if (
+      leader &&
+      (goesWithLeader || at - leader.at < SILENCE) &&
+      originOf(step) !== originOf(leader) &&
+      rankOf(step) <= rankOf(leader)
+    )
       return false;
 
     if (step.type === "tick") {
@@ -46,6 +53,13 @@ export class Pacer {
       if (this.t - step.t > SILENCE) this.now = Math.max(this.now, at);
     } else this.#advance(at, at);
     return true;
+  }
+
+  /** A camera sends all parts of a picture together, so however slow it is, the leading part is about to follow. */
+  #wasSentWithLeader({ channel }: FaceSample | BodySample | HandSample): boolean {
+    const leader = this.#leader;
+    if (!leader || !("event" in leader) || leader.channel.source !== channel.source) return false;
+    return channel.stamp !== null && channel.stamp === leader.event.frame.t;
   }
 
   #advance(t: number, now: number): void {

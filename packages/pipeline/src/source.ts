@@ -65,6 +65,8 @@ export class Channel<Own extends Sample = Sample> {
   trackedAt = NEVER;
   /** When it last brought a frame, or would have but for a playback. */
   pacedAt = NEVER;
+  /** Its last sample's time on the sender's own clock. */
+  stamp: number | null = null;
   /** How many parts it holds. */
   held = 0;
 
