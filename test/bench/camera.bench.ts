@@ -22,9 +22,14 @@ async function measure([variant, path]) {
       await open(mediapipe.HandLandmarker, "hand_landmarker", { numHands: 2 }),
       await open(mediapipe.PoseLandmarker, "pose_landmarker_lite"),
     ];
-    hasFace = (frame, t) => tasks.map((task) => task.detectForVideo(frame, 1000 * t))[0].faceLandmarks.length > 0;
+    // Without a GPU, a decoded frame is as slow to upload as to track, so the tasks get a canvas, as Mien's do.
+    const context = new OffscreenCanvas(640, 480).getContext("2d", { willReadFrequently: true });
+    hasFace = (frame, t) => {
+      context.drawImage(frame, 0, 0);
+      return tasks.map((task) => task.detectForVideo(context.canvas, 1000 * t))[0].faceLandmarks.length > 0;
+    };
   } else if (variant !== "decoding") {
-    const tracker = await openTracker();
+    const tracker = await openTracker(true);
     const tasks = variant === "alone" ? ["face", "hands", "pose"] : ["hands", "pose"];
     hasFace = (frame, t) => !!tracker.track(frame, t, tasks).face;
   }

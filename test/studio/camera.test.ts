@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { Playout } from "@mien/client";
 import { createBody, FACE_REGIONS, FACE_UNITS, JOINT, restingBody, UNIT } from "@mien/core";
 import { writeIngestMessage } from "@mien/protocol";
 import { Quaternion } from "three";
@@ -25,14 +26,20 @@ const signing = () =>
     ...["-filter_complex", "split[a][b];[b]reverse[r];[a][r]concat", "-pix_fmt", "yuv420p"],
   );
 
+const REST = createBody();
+restingBody(REST, null, 0);
+
 const turnOf = (rotations, joint) => new Quaternion().fromArray(rotations ?? [0, 0, 0, 1], rotations ? 4 * joint : 0);
-const bendOf = ({ body }, side) => turnOf(body?.rotations, JOINT[`elbow_${side}`]).angleTo(new Quaternion());
+const bendOf = ({ body }, side) => turnOf((body ?? REST).rotations, JOINT[`elbow_${side}`]).angleTo(new Quaternion());
 const isSigning = (frame) => frame.hands?.right && bendOf(frame, "right") > 1.5 && bendOf(frame, "left") < 1;
 
-/** The fastest change from one frame to the next, in a 60th of a second. A cut is all of its change at once. */
+/** The largest change from one picture to the next, as a viewer plays the frames at 60 Hz. */
 function largestStep(frames, gap) {
-  const steps = frames.slice(1).map((frame, i) => gap(frames[i], frame) / Math.max(60 * (frame.t - frames[i].t), 1));
-  return Math.max(...steps);
+  const playout = Object.assign(new Playout(), { delay: 60 });
+  for (const frame of frames) playout.push(frame, frame.t);
+  const count = Math.floor(60 * (frames.at(-1).t - frames[0].t));
+  const shown = Array.from({ length: count }, (_, i) => structuredClone(playout.sample(frames[0].t + 60 + i / 60)));
+  return Math.max(...shown.slice(1).map((frame, i) => gap(shown[i], frame)));
 }
 const elbowGap = (a, b) => Math.abs(bendOf(a, "right") - bendOf(b, "right"));
 const headGap = (a, b) => turnOf(a.head, 0).angleTo(turnOf(b.head, 0));
@@ -45,12 +52,14 @@ async function plugPhone(server) {
   const jaw = UNIT.jawOpen;
   const widest = faces.reduce((best, { units }, i) => (units[jaw] > faces[best].units[jaw] ? i : best), 0);
   const { send, socket } = await connectSender(server.ingest, { device: "phone", name: "Phone" });
+  let isHeld = false;
   const stop = every60Hz((count) => {
+    isHeld = count > 45;
     const frame = { ...faces[Math.min(widest - 30 + count, widest)], t: performance.now() / 1000 };
     send(writeIngestMessage({ type: "face", frame }));
   });
   return {
-    isShown: ({ face }) => face[jaw] > 0.5,
+    isShown: ({ face }) => isHeld && face[jaw] > 0.5,
     unplug() {
       stop();
       socket.terminate();
@@ -113,6 +122,7 @@ describeWith(["chromium", "ffmpeg", "data"], "the camera in the studio", () => {
     });
     /** The frames from when `before` holds, through the act, until `after` has held for a while. */
     async function framesAround(before, act, after) {
+      await viewer.waitForFrame(before, viewer.frames.length);
       const first = await viewer.waitForFrame(before, viewer.frames.length);
       await act();
       const { t } = await viewer.waitForFrame(after, viewer.frames.length);
@@ -122,14 +132,19 @@ describeWith(["chromium", "ffmpeg", "data"], "the camera in the studio", () => {
     const isCameras = ({ tracking, face }) => tracking.face === "live" && face[UNIT.jawOpen] < 0.25;
     let frames = await framesAround(phone.isShown, phone.unplug, isCameras);
     await expect.poll(drivers).toMatchObject(faceBy(camera));
-    expect(largestStep(frames, faceGap)).toBeLessThan(0.2);
+    // A cut is all of the change at once. On a busy machine a late picture takes up to a third of it.
+    expect(largestStep(frames, faceGap)).toBeLessThan(faceGap(frames[0], frames.at(-1)) / 2);
     expect(largestStep(frames, headGap)).toBeLessThan(0.1);
     await page.evaluate(() => void Object.assign(window, window.shown));
 
     phone = await plugPhone(server);
     const hasBoth = (frame) => phone.isShown(frame) && isSigning(frame);
     const unplugCamera = () => page.evaluate(() => window.track.stop());
-    frames = await framesAround(hasBoth, unplugCamera, (frame) => bendOf(frame, "right") < 0.5);
+    frames = await framesAround(hasBoth, unplugCamera, (frame) => !frame.body);
+    // From while its last picture is held. Before that, the arm is still signing.
+    const lostAt = frames.findLast(({ tracking }) => tracking.body === "live").t;
+    frames = frames.filter(({ t, body }) => body && t > lostAt - 0.2);
+    expect(elbowGap(frames[0], frames.at(-1))).toBeGreaterThan(0.8);
     expect(largestStep(frames, elbowGap)).toBeLessThan(0.3);
     expect(largestStep(frames, headGap)).toBeLessThan(0.1);
     await see("The camera was unplugged");
@@ -154,10 +169,8 @@ describeWith(["chromium", "ffmpeg", "data"], "the camera in the studio", () => {
       return keepPicture(name, picture);
     };
     const resting = structuredClone(signed);
-    const rest = createBody();
-    restingBody(rest, null, 0);
     for (const joint of ["shoulder", "elbow"].flatMap((name) => [JOINT[`${name}_left`], JOINT[`${name}_right`]]))
-      turnOf(rest.rotations, joint).toArray(resting.body.rotations, 4 * joint);
+      turnOf(REST.rotations, joint).toArray(resting.body.rotations, 4 * joint);
     const moved = difference(await draw("camera-signing", signed), await draw("camera-resting", resting));
     expect(moved.share).toBeGreaterThan(0.01);
     expect(moved.x).toBeLessThan(0.45);
@@ -187,6 +200,8 @@ describeWith(["chromium", "ffmpeg", "data"], "the camera in the studio", () => {
     const reach = (url) => fetch(url, { mode: "no-cors" }).catch(() => "blocked");
     expect([await page.evaluate(reach, other.downloads[0].url), other.requests]).toEqual(["blocked", []]);
 
+    // As in browsers that lack it.
+    await page.addInitScript(() => delete window.MediaStreamTrackProcessor);
     await page.reload();
     await see("Looking for your");
     await expect.poll(() => server.status().sources.map(({ state }) => state)).toEqual(["live"]);

@@ -79,9 +79,10 @@ describeWith(["chromium", "ffmpeg", "data"], "a video file", () => {
     };
     writeFileSync(join(cwd, "old.glb"), "");
     expect(await convert("old.glb")).toContain("--force");
-    const said = await convert("new.mcap");
+    expect(await convert("hello.mp4", "--force")).toContain("is one of the files being read");
+    const said = await convert("new.webm");
     for (const words of ["hand_landmarker.task", join(cwd, "Mien", "models")]) expect(said).toContain(words);
-    expect(existsSync(join(cwd, "new.mcap"))).toBe(false);
+    expect(existsSync(join(cwd, "new.webm"))).toBe(false);
   });
 
   test("that is dropped on the studio becomes a take, unless that is cancelled", async () => {

@@ -8,11 +8,11 @@ export const runtime = { wasmLoaderPath: "/vision_wasm_internal.js", wasmBinaryP
 
 const bytesOf = async (name) => new Uint8Array(await (await fetch(`/${name}.task`)).arrayBuffer());
 
-export async function openTracker() {
+export async function openTracker(isLive) {
   const [face, hands, pose] = await Promise.all(
     ["face_landmarker", "hand_landmarker", "pose_landmarker_lite"].map(bytesOf),
   );
-  return Tracker.open(runtime, { face, hands, pose });
+  return Tracker.open(runtime, { face, hands, pose }, isLive);
 }
 
 /** Calls `look` with each frame of a video file and its time, and gives the answers. */

@@ -40,14 +40,14 @@ export async function openTrackerPage() {
     browser,
     page,
     /** What a new tracker finds in each frame of a video file, as `{ t, landmarks }`. */
-    async track(path, wanted) {
+    async track(path, { wanted, isLive = false } = {}) {
       const json = await page.evaluate(
-        async ([path, wanted]) => {
-          const tracker = await camera.openTracker();
+        async ([path, wanted, isLive]) => {
+          const tracker = await camera.openTracker(isLive);
           const look = (frame, t) => ({ t, landmarks: tracker.track(frame, t, wanted) });
           return JSON.stringify(await camera.mapFrames(path, look));
         },
-        [path, wanted],
+        [path, wanted, isLive],
       );
       await page.reload();
       return JSON.parse(json);

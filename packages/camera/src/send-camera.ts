@@ -44,7 +44,7 @@ export async function sendCamera({ stream, fetchModel, address, status, ...optio
   };
   try {
     const worker = new TrackingWorker(signal);
-    const { hello, onGpu } = await worker.open(fetchModel);
+    const { hello, onGpu } = await worker.open(fetchModel, true);
     const link = new IngestLink(address, { ...hello, ...options.hello }, signal);
     const schedule = new Schedule();
     awaitPicture();

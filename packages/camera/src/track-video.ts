@@ -124,7 +124,7 @@ async function trackFrames(
   warnings: string[],
   { name, models, onProgress }: VideoOptions,
 ): Promise<{ messages: Blob; tracked: Span }> {
-  const { hello } = await worker.open(await models());
+  const { hello } = await worker.open(await models(), false);
   const scale = Math.min(1, TRACKED_SIDE / Math.max(track.displayWidth, track.displayHeight));
   // This sink turns a phone's upright video the right way up.
   const sink = new CanvasSink(track, { width: Math.ceil(scale * track.displayWidth), poolSize: 1 });

@@ -24,7 +24,7 @@ export class TrackingWorker {
   }
 
   /** Loads MediaPipe, unless that could then report to Google. */
-  async open(fetchModel: FetchModel): ReturnType<Methods["open"]> {
+  async open(fetchModel: FetchModel, isLive: boolean): ReturnType<Methods["open"]> {
     if (!(await this.call("blocksReports"))) {
       throw new UserError("POLICY_MISSING", "Nothing on this page would block the tracker's usage reports.", {
         hint: "Let the proxy in front of Mien pass on its Content-Security-Policy header, or open the studio directly.",
@@ -35,7 +35,7 @@ export class TrackingWorker {
         async (file) => new Uint8Array(await (await fetchModel(file)).arrayBuffer()),
       ),
     );
-    return this.call("open", { face, hands, pose });
+    return this.call("open", { face, hands, pose }, isLive);
   }
 
   call<Name extends keyof Methods>(method: Name, ...input: Parameters<Methods[Name]>): ReturnType<Methods[Name]> {

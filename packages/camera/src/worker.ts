@@ -10,8 +10,8 @@ const solver = new Solver();
 let tracker: Tracker;
 
 const METHODS = {
-  async open(models: Models) {
-    tracker = await Tracker.open({ wasmLoaderPath, wasmBinaryPath }, models);
+  async open(models: Models, isLive: boolean) {
+    tracker = await Tracker.open({ wasmLoaderPath, wasmBinaryPath }, models, isLive);
     return { hello: SOLVER_HELLO, onGpu: tracker.onGpu };
   },
 

@@ -154,7 +154,7 @@ export async function convert(
 
 /** Refuses now an output that `convert` would, for a caller who has long work to do first. */
 export async function checkOutput(output: string, inputs: (string | undefined)[], { force }: ConvertOptions) {
-  formatOf(output);
+  if (!VIDEO_FORMATS.some((name) => output.toLowerCase().endsWith(`.${name}`))) formatOf(output);
   await refuseToReplace(output, inputs);
   if (!force && existsSync(output)) throwWithForceHint(explainFileError({ code: "EEXIST" }, output));
 }

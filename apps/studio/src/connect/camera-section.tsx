@@ -7,7 +7,16 @@ import { Button } from "../ui/button.tsx";
 import { type Options, Select, Switch } from "../ui/choice.tsx";
 import { Section } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
-import { camera, cameraProblem, cameraStream, chosenCamera, seen, startCamera, stopCamera } from "./camera.ts";
+import {
+  camera,
+  cameraProblem,
+  cameraStream,
+  chosenCamera,
+  restartCamera,
+  seen,
+  startCamera,
+  stopCamera,
+} from "./camera.ts";
 import { CameraPreview } from "./camera-preview.tsx";
 
 export const modelDownload = view((status) => status.modelDownload);
@@ -40,7 +49,7 @@ function CameraChoice(): VNode | null {
   if (cameras.length < 2) return null;
   const pick = (id: string): void => {
     chosenCamera.value = id;
-    startCamera();
+    restartCamera();
   };
   const current = stream?.getVideoTracks()[0].getSettings().deviceId ?? chosenCamera.value ?? cameras[0][0];
   return <Select caption="Camera" value={current} options={cameras} onChange={pick} />;

@@ -1,5 +1,5 @@
 import type { Seen } from "@mien/camera";
-import { type Problem, UserError } from "@mien/core";
+import { DEFAULT_PERFORMER, type Problem, UserError } from "@mien/core";
 import { signal } from "@preact/signals";
 import { remembered, wasOnBeforeReload } from "../remembered.ts";
 import { api, call, problemOf } from "../server/api.ts";
@@ -20,6 +20,9 @@ export const chosenCamera = remembered<string | null>("camera", null);
 /** The server keeps a source's parts and calibration by this, and a second tab of this browser replaces the first. */
 const sender = remembered("cameraSender", `camera-${crypto.getRandomValues(new Uint32Array(1))[0].toString(36)}`);
 
+/** Whom it was started for, which outlasts a reload and a look at another performer. */
+const performer = remembered("cameraPerformer", DEFAULT_PERFORMER);
+
 const REPLACED = new UserError("CAMERA_REPLACED", "Another tab of the studio took over the camera.", {
   hint: "Carry on there, or start it again here.",
 });
@@ -31,7 +34,6 @@ async function ingestAddress(): Promise<string> {
 }
 
 async function run(signal: AbortSignal): Promise<void> {
-  const performer = performerName.value;
   const [{ openDevice, sendCamera }, readyModels] = await Promise.all([import("@mien/camera"), agreeToModels()]);
   const fetchModel = await readyModels();
   if (signal.aborted) return;
@@ -41,7 +43,7 @@ async function run(signal: AbortSignal): Promise<void> {
     stream,
     fetchModel,
     address: ingestAddress,
-    hello: { device: sender.value, name: "Camera", performer },
+    hello: { device: sender.value, name: "Camera", performer: performer.value },
     status: () => received.status.peek(),
     onPicture: (picture) => (seen.value = picture),
     signal,
@@ -53,8 +55,13 @@ function end(): void {
   camera.value = cameraStream.value = seen.value = null;
 }
 
-/** Also starts it anew, as after another camera was picked. It never throws: `cameraProblem` tells. */
+/** Starts it for the performer that the panels are about. It never throws: `cameraProblem` tells. */
 export function startCamera(): void {
+  performer.value = performerName.value;
+  restartCamera();
+}
+
+export function restartCamera(): void {
   end();
   const session = new AbortController();
   camera.value = session;
@@ -77,5 +84,5 @@ export async function stopCamera(): Promise<void> {
 }
 
 export function keepCameraOverReloads(): void {
-  if (wasOnBeforeReload("camera", () => cameraStream.value !== null)) startCamera();
+  if (wasOnBeforeReload("camera", () => cameraStream.value !== null)) restartCamera();
 }

@@ -26,15 +26,16 @@ export class FaceFinder {
     else if (head) this.#crop.box = scaled(head, MARGIN);
     else
       this.#crop.box = { x: picture.width / 2, y: picture.height / 2, size: Math.min(picture.width, picture.height) };
-    const canvas = this.#crop.draw(picture);
-    let result = this.detect(canvas, picture.t);
-    // The task searches anew only on the picture after the one in which it lost the face.
-    if (box && result.faceLandmarks.length === 0) result = this.detect(canvas, picture.t);
-    this.box = null;
-    if (result.faceLandmarks.length === 0) return null;
+    const result = this.detect(this.#crop.draw(picture), picture.t);
+    if (result.faceLandmarks.length === 0) return this.lose();
     const points = this.#crop.uncrop(result.faceLandmarks[0], picture);
     this.box = boxAround(points, picture);
     const scores = result.faceBlendshapes[0].categories.map(({ categoryName, score }) => [categoryName, score]);
     return { points, scores: Object.fromEntries(scores) };
+  }
+
+  lose(): null {
+    this.box = null;
+    return null;
   }
 }

@@ -12,9 +12,9 @@ const PALM = [0, 1, 5, 9, 13, 17];
 const SAME_HAND = 0.2;
 /** A hand this far from both of the pose's, in shoulder widths, is someone else's. */
 const REACH = 1;
-/** A hand that was lost is looked for on every picture for this many seconds, and from then on this often. */
+/** A hand that was lost is looked for eagerly for this many seconds, as it may only have been blurred. */
 const EAGER = 0.3;
-const SEARCH_INTERVAL = 0.15;
+const SEARCH_INTERVAL = { eager: 0.05, usual: 0.15 };
 
 interface Hand extends HandLandmarks {
   box: Box;
@@ -42,9 +42,9 @@ class Follower {
   }
 
   search(picture: Picture, place: Box, other: Hand | null): void {
-    const isEager = picture.t - this.#foundAt < EAGER;
-    const isDue = !this.#seen || picture.t - this.#seen.t > SEARCH_INTERVAL;
-    if (!isEager && (!isDue || picture.isStill(place, this.#seen))) return;
+    const interval = picture.t - this.#foundAt < EAGER ? SEARCH_INTERVAL.eager : SEARCH_INTERVAL.usual;
+    const isTooSoon = picture.isLive && this.#seen && picture.t - this.#seen.t < interval;
+    if (isTooSoon || picture.isStill(place, this.#seen)) return;
     this.#crop.box = scaled(place, MARGIN);
     const palm = other && PALM.map((point) => other.points[point]);
     this.#look(picture, palm ? scaled(boxAround(palm, picture), 1.2) : undefined);
@@ -84,6 +84,11 @@ export class HandFinder {
     }
     this.#dropWrong(picture, figure);
     return followers.flatMap(({ hand }) => hand ?? []).map(({ box: _, ...hand }) => hand);
+  }
+
+  /** Whether it follows as many hands as the figure has in view. */
+  hasAll(figure: Figure | null): boolean {
+    return !!figure && this.#followers.filter(({ hand }) => hand).length >= figure.hands.length;
   }
 
   #dropWrong(size: Size, figure: Figure | null): void {

@@ -4,7 +4,11 @@ import type { Box, Size } from "./box.ts";
 const THUMBNAIL_WIDTH = 320;
 /** Of 255. A webcam's noise stays below this once the picture is scaled down. */
 const CHANGED_LEVEL = 20;
-const CHANGED_SHARE = 0.02;
+/**
+ * The share of a box that may have changed, times the seconds since a task last looked at it. So quick motion is tracked
+ * on every picture, and slow motion on every second or third.
+ */
+const STALENESS = 0.006;
 /** Seconds for which a result may stand in for pictures that look the same. */
 const MAX_STILL = 0.3;
 const CROP_PIXELS = 384;
@@ -26,6 +30,8 @@ export class Picture implements Size {
     readonly canvas: OffscreenCanvas,
     readonly t: number,
     small: OffscreenCanvasRenderingContext2D,
+    /** Whether tracking must keep up with a camera. Otherwise nothing is spared. */
+    readonly isLive: boolean,
   ) {
     ({ width: this.width, height: this.height } = canvas);
     const height = Math.ceil((THUMBNAIL_WIDTH * this.height) / this.width);
@@ -35,9 +41,9 @@ export class Picture implements Size {
     this.#thumbnail = small.getImageData(0, 0, THUMBNAIL_WIDTH, height);
   }
 
-  /** Whether a task would find in the box what it found in the earlier picture. */
+  /** Whether what a task found in the box of the earlier picture will still do. */
   isStill(box: Box, earlier: Picture | null): boolean {
-    if (!earlier || this.t - earlier.t > MAX_STILL) return false;
+    if (!this.isLive || !earlier || this.t - earlier.t > MAX_STILL) return false;
     const { data, width, height } = this.#thumbnail;
     const before = earlier.#thumbnail.data;
     const span = (middle: number, end: number): number[] =>
@@ -51,7 +57,7 @@ export class Picture implements Size {
         if (Math.abs(data[green] - before[green]) > CHANGED_LEVEL) changed++;
       }
     }
-    return changed <= CHANGED_SHARE * (right - left) * (bottom - top);
+    return changed * (this.t - earlier.t) <= STALENESS * (right - left) * (bottom - top);
   }
 }
 

@@ -76,8 +76,7 @@ export class PoseFinder {
     if (found && !this.#isPerformer(found, picture)) {
       const stranger = found;
       const covered = scaled(stranger.chest, 2);
-      // The first look only makes the task let go of the stranger.
-      found = this.#look(picture, covered) ?? this.#look(picture, covered);
+      found = this.#look(picture, covered);
       if (!found || !this.#isPerformer(found, picture)) found = this.#takesOver(stranger, picture) ? stranger : null;
       this.sawStranger = !found;
     }

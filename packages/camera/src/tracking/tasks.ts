@@ -22,6 +22,17 @@ function detectWith<Result>(task: { detectForVideo(canvas: OffscreenCanvas, ms: 
   };
 }
 
+/** A task that loses its subject searches only on the next picture, so this shows it the same one again. */
+function retrying<Result>(detect: Detect<Result>, countOf: (result: Result) => number): Detect<Result> {
+  let wasFound = false;
+  return (canvas, t) => {
+    let result = detect(canvas, t);
+    if (wasFound && countOf(result) === 0) result = detect(canvas, t);
+    wasFound = countOf(result) > 0;
+    return result;
+  };
+}
+
 /** One hand task for each hand: a task for two runs its costly detector on every picture that shows only one. */
 export async function openTasks(runtime: Runtime, models: Models, onGpu: boolean) {
   const optionsFor = (name: TaskName) =>
@@ -30,12 +41,12 @@ export async function openTasks(runtime: Runtime, models: Models, onGpu: boolean
       runningMode: "VIDEO",
     }) as const;
   const openHand = async () => detectWith(await HandLandmarker.createFromOptions(runtime, optionsFor("hands")));
+  const face = await FaceLandmarker.createFromOptions(runtime, { ...optionsFor("face"), outputFaceBlendshapes: true });
+  const pose = await PoseLandmarker.createFromOptions(runtime, optionsFor("pose"));
   return {
-    face: detectWith(
-      await FaceLandmarker.createFromOptions(runtime, { ...optionsFor("face"), outputFaceBlendshapes: true }),
-    ),
+    face: retrying(detectWith(face), ({ faceLandmarks }) => faceLandmarks.length),
     hands: [await openHand(), await openHand()],
-    pose: detectWith(await PoseLandmarker.createFromOptions(runtime, optionsFor("pose"))),
+    pose: retrying(detectWith(pose), ({ landmarks }) => landmarks.length),
   };
 }
 

@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { isVideoFile } from "@mien/api";
 
 const THROUGH_BLENDER = "export it as FBX or BVH";
 
@@ -22,6 +23,8 @@ const CONVERSIONS: [extensions: RegExp, way: string][] = [
 
 /** What to do with a file that is no motion file of Mien's. */
 export function howToConvert(path: string): string {
+  if (isVideoFile(path))
+    return "Track it into a take first: drop it on the studio, or run mien convert VIDEO TAKE.mcap.";
   return (
     CONVERSIONS.find(([extensions]) => extensions.test(extname(path).toLowerCase()))?.[1] ??
     "Give a take (.mcap or .mien), a Live Link Face .csv, take folder or .zip, a Face Cap .txt, or a .jsonl, .bvh, .fbx, .vrma or .wav. " +
