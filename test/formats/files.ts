@@ -1,6 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { makeClip } from "@mien/blend";
 import { convert, motionFrames, openMotion } from "@mien/formats";
+import { expect } from "vitest";
+import { expectReadOrRefused } from "../support/damage.ts";
 import { temporaryFolder } from "../support/server.ts";
 
 /** A path in a new, empty folder. */
@@ -38,4 +41,22 @@ export async function readMotion(path, options) {
   const [motion, frames] = [await openMotion(path), []];
   for await (const frame of motionFrames(motion, options)) frames.push(frame);
   return { frames, warnings: [...motion.warnings] };
+}
+
+/** Each damaged file is refused in words, or gives frames and a clip whose numbers are all finite. */
+export function fuzzMotion(name, damaged, runs = 100) {
+  const path = newPath(name);
+  const read = async (content) => {
+    writeFileSync(path, content);
+    const frames = [];
+    // A damaged time can make a motion of hours.
+    for await (const frame of motionFrames(await openMotion(path))) if (frames.push(frame) === 20) break;
+    const parts = frames.flatMap(({ t, face, head, headPosition, body, hands, extras }) => [
+      [t, ...Object.values(extras ?? {})],
+      ...[face, head, headPosition, body?.position, body?.rotations, hands?.left, hands?.right],
+    ]);
+    const keys = makeClip(frames).clip.tracks.map((track) => track.keys);
+    expect([...parts, ...keys].every((numbers) => numbers?.every(Number.isFinite) ?? true)).toBe(true);
+  };
+  return expectReadOrRefused(damaged, read, runs);
 }

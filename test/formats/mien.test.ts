@@ -1,11 +1,12 @@
 import { readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { createFrame, UNIT, UserError } from "@mien/core";
 import { openMotion, summarizeMotion } from "@mien/formats";
-import { DEFAULT_STAGE } from "@mien/settings";
+import { DEFAULT_STAGE, stageStateSchema } from "@mien/settings";
 import { readWebTake } from "@mien/stream";
 import { changeEdits, companionsOf, openTake } from "@mien/takes";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { damagedJson, expectReadOrRefused } from "../support/damage.ts";
 import {
   gesturingFrame,
   largestExtras,
@@ -163,4 +164,25 @@ test("damage anywhere gives possible frames and sound, or a UserError", async ()
     ),
     { numRuns: 60 },
   );
+});
+
+test("a stage with any value replaced is refused in words, or read as a whole stage", () => {
+  const state = stageStateSchema.parse({
+    shot: { name: "side", orbit: 60 },
+    shots: { side: { orbit: 60 } },
+    places: { main: { x: 1 } },
+    picture: "room.png",
+    props: [{ name: "hat", file: "hat.glb" }],
+  });
+  const { header, body } = splitMien(mienOf([movingFrame(0)]));
+  const changes = [
+    { t: 0, ...state },
+    { t: 1, look: "night", light: { warmth: 1 } },
+  ];
+  const read = (stage) => {
+    for (const change of readWebTake(joinMien({ ...header, stage }, body), "line.mien").stage) {
+      expect(change).toEqual({ t: expect.any(Number), state: stageStateSchema.parse(change.state) });
+    }
+  };
+  return expectReadOrRefused(damagedJson(changes), read, 300);
 });

@@ -1,14 +1,19 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import { deflateSync } from "node:zlib";
-import { FACE_UNITS, JOINTS, UNIT } from "@mien/core";
+import { FACE_UNITS, JOINTS, UNIT, UserError } from "@mien/core";
+import { importAvatar } from "@mien/formats";
 import { perform } from "@mien/pipeline";
+import fc from "fast-check";
 import { from, lastValueFrom, toArray } from "rxjs";
 import { Quaternion, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
 import { clipEvents, jointPositions, loadCmuClip } from "../support/body-clips.ts";
 import { degreesBetween, rotationOf, turn, worldRotationOf } from "../support/body-motion.ts";
+import { damagedBytes, damagedText } from "../support/damage.ts";
 import { describeWith } from "../support/needs.ts";
 import { dataPath } from "../support/paths.ts";
-import { fileWith, readMotion } from "./files.ts";
+import { fileWith, fuzzMotion, readMotion } from "./files.ts";
 
 /** A figure in centimetres, as `[name, parent, offset]`. */
 const FIGURE = [
@@ -151,6 +156,9 @@ describe("Face Cap's TXT", () => {
   ])("fault %# is refused with its cause", async (text, cause) => {
     await expect(readMotion(fileWith("take.txt", text))).rejects.toThrow(cause);
   });
+
+  test("is read or refused in words, however it is damaged", () =>
+    fuzzMotion("take.txt", damagedText(HEAD + frame(500, 0.25) + frame(540, 0.5) + frame(580, 0))));
 });
 
 describe("ASCII FBX", () => {
@@ -225,9 +233,18 @@ describe("ASCII FBX", () => {
     [() => fbxOf([], 6100), /FBX version 6.1, which is too old/],
     [() => fbxOf([]), /has no animation/],
     [() => fbxOf([["Hips", "T", "Z", [0, "x"]]]), /not numbers/],
+    [() => fbxOf([["Hips", "R", "Z", [0, 1e12]]]), /jump far out of range/],
     [() => fileWith("page.fbx", "<html>"), /is not an FBX file/],
   ])("fault %# is refused with its cause", async (make, cause) => {
     await expect(readMotion(make())).rejects.toThrow(cause);
+  });
+
+  test("is read or refused in words, however it is damaged", () => {
+    const path = fbxOf([
+      ["LoArm_L", "R", "X", [30, 60, 90]],
+      ["Hips", "T", "Z", [0, 50, 100]],
+    ]);
+    return fuzzMotion("made.fbx", damagedText(readFileSync(path, "utf8")));
   });
 });
 
@@ -239,11 +256,19 @@ describe.each([7400, 7500])("a binary FBX of version %i", (version) => {
 
   /** One node, with a string and then the arrays. */
   function fbxOf(arrays) {
+    const name = "KeyValueFloat";
     const properties = Buffer.concat([Buffer.from("S"), words(2), Buffer.from("hi"), ...arrays]);
-    const end = 27 + (version < 7500 ? 12 : 24) + 2 + properties.length;
+    const end = 27 + (version < 7500 ? 12 : 24) + 1 + name.length + properties.length;
     const lengths = [end, 1 + arrays.length, properties.length].flatMap((n) => (version < 7500 ? n : [n, 0]));
     const start = Buffer.from("Kaydara FBX Binary  \0\x1a\0");
-    const parts = [start, words(version, ...lengths), Buffer.from("\x01A"), properties, Buffer.alloc(200)];
+    const parts = [
+      start,
+      words(version, ...lengths),
+      Buffer.of(name.length),
+      Buffer.from(name),
+      properties,
+      Buffer.alloc(200),
+    ];
     return fileWith("arrays.fbx", Buffer.concat(parts));
   }
 
@@ -253,8 +278,20 @@ describe.each([7400, 7500])("a binary FBX of version %i", (version) => {
     ["claims too much in all", Array(65).fill(doubles(1e6, zeros(1))), /more than 64 million numbers/],
     ["unpacks to more than it claims", [doubles(4, zeros(4)), doubles(4, zeros(1e5))], /does not unpack/],
     ["unpacks to less than it claims", [doubles(1e6, zeros(4))], /does not unpack/],
-  ])("that %s is refused", async (_, arrays, cause) => {
-    await expect(readMotion(fbxOf(arrays))).rejects.toThrow(cause);
+    ["has a wild key", [doubles(2, deflateSync(Float64Array.of(0, 1e12)))], /jump far out of range/],
+  ])("that %s is refused, as a motion and as an avatar", async (_, arrays, cause) => {
+    const path = fbxOf(arrays);
+    await expect(readMotion(path)).rejects.toThrow(cause);
+    await expect(importAvatar(dirname(path), [basename(path)])).rejects.toThrow(cause);
+  });
+
+  test("with damaged lengths and arrays is refused in words", async () => {
+    const path = fbxOf([doubles(4, zeros(4)), doubles(0)]);
+    const refused = async (bytes) => {
+      writeFileSync(path, Buffer.concat([bytes, Buffer.alloc(200)]));
+      await expect(readMotion(path)).rejects.toBeInstanceOf(UserError);
+    };
+    await fc.assert(fc.asyncProperty(damagedBytes(readFileSync(path).subarray(0, -200)), refused));
   });
 });
 

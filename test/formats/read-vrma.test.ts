@@ -2,11 +2,13 @@ import { readFileSync } from "node:fs";
 import { createWorldPose, forwardKinematics, JOINT, JOINTS, REST_PELVIS_HEIGHT, UNIT } from "@mien/core";
 import { joinGlb, openMotion, splitGlb } from "@mien/formats";
 import { VRM_BONE_NAMES } from "@mien/retarget";
+import fc from "fast-check";
 import { Euler, MathUtils, Quaternion } from "three";
 import { expect, test } from "vitest";
+import { damagedBytes, damagedJson } from "../support/damage.ts";
 import { describeWith } from "../support/needs.ts";
 import { dataPath } from "../support/paths.ts";
-import { convertTo, fileWith, framesOf, jsonFrames, jsonlFile, readMotion } from "./files.ts";
+import { convertTo, fileWith, framesOf, fuzzMotion, jsonFrames, jsonlFile, readMotion } from "./files.ts";
 import { loadVrma } from "./gltf-judges.ts";
 import { frameFile, GESTURE_FRAMES, GESTURES } from "./hand-motion.ts";
 import { realPerformance } from "./performance.ts";
@@ -126,6 +128,27 @@ test("a damaged VRMA is refused with its cause", async () => {
     [vrmaOf([{}], lookAt, [[0, "rotation", [0, 1e9], still]]), /limit is 4 hours/],
   ];
   for (const [path, cause] of cases) await expect(openMotion(path)).rejects.toThrow(cause);
+});
+
+test("a VRMA is read or refused in words, however it is damaged", () => {
+  const nodes = [{ children: [1], scale: [1, 1, 1] }, { translation: [0, 1, 0], rotation: [0, 0, 0, 1] }, {}, {}];
+  const extension = {
+    humanoid: { humanBones: { hips: { node: 1 } } },
+    expressions: { custom: { sparkle: { node: 2 } } },
+    lookAt: { node: 3 },
+  };
+  const path = vrmaOf(nodes, extension, [
+    [1, "rotation", [0, 0.1], [...turn(0, 0, 0), ...turn(0, 30, 0)]],
+    [1, "translation", [0, 0.1], [0, 1, 0, 0, 1, 1]],
+    [2, "translation", [0, 0.1], [0, 0, 0, 1, 0, 0], "STEP"],
+    [3, "rotation", [0], [...turn(5, 5, 0)]],
+  ]);
+  const { json, binary } = splitGlb(readFileSync(path), "");
+  const damaged = fc.oneof(
+    damagedJson(json).map((odd) => joinGlb(odd, [binary])),
+    damagedBytes(binary).map((odd) => joinGlb(json, [odd])),
+  );
+  return fuzzMotion("made.vrma", damaged);
 });
 
 describeWith(["data"], "real VRMA files", () => {

@@ -71,7 +71,10 @@ describe("ingest messages", () => {
       fc.oneof({ weight: 5, arbitrary: plausible }, fc.anything({ withBigInt: true, maxDepth: 1 }));
     const message = fc.record(
       {
-        type: fc.constantFrom("face", "body", "hello"),
+        type: fc.constantFrom("face", "body", "hand", "hello"),
+        side: either(fc.constantFrom("left", "right")),
+        rotations: either(numbers(60)),
+        extras: either(fc.dictionary(fc.string(), either(fc.double()))),
         t: either(fc.double()),
         tracked: either(fc.boolean()),
         blendShapes: either(fc.dictionary(fc.constantFrom(...FACE_UNITS), fc.double())),
@@ -86,7 +89,7 @@ describe("ingest messages", () => {
       fc.property(message, (fields) => {
         try {
           const values = Object.values(read(fields).frame ?? {}).flatMap((value) =>
-            value?.length ? [...value] : Number(value),
+            typeof value === "object" ? Object.values(value ?? {}) : typeof value === "string" ? [] : Number(value),
           );
           return values.every(Number.isFinite);
         } catch (error) {

@@ -3,7 +3,7 @@ import { Bone, type KeyframeTrack, type Matrix4, type Object3D, Quaternion, Skin
 import { curveOf } from "../motion/key-times.ts";
 import type { SkeletonFile } from "../skeleton/describe-skeleton.ts";
 import type { FileJoint, FilePose } from "../skeleton/figure.ts";
-import { invalidFbx } from "./load-fbx.ts";
+import { invalidFbx } from "./errors.ts";
 
 const rotation = new Quaternion();
 const translation = new Vector3();

@@ -1,8 +1,10 @@
 import { resolveObjectURL } from "node:buffer";
-import { messageOf, oneLine, UserError } from "@mien/core";
+import { messageOf } from "@mien/core";
 import { Group, Loader, LoadingManager, Texture } from "three";
 import { FBXLoader } from "three/addons/loaders/FBXLoader.js";
 import type { Warn } from "../input.ts";
+import { checkArrays } from "./check-arrays.ts";
+import { invalidFbx } from "./errors.ts";
 
 /** Opens and fetches nothing. A texture's `userData.source` is its embedded image, a data URL or a file's name. */
 class BlankTextureLoader extends Loader {
@@ -17,15 +19,9 @@ class BlankTextureLoader extends Loader {
   }
 }
 
-export function invalidFbx(subject: string, fault: string, cause?: unknown): UserError {
-  return new UserError("FBX_INVALID", oneLine(`${subject} ${fault}.`), {
-    hint: "Export or download it again as binary FBX, of 2011 or later, with any animation baked.",
-    cause,
-  });
-}
-
 /** Parses an FBX with three's loader, which expects a browser: it reads the window's size, and warns on the console. */
 export function loadFbx(bytes: Uint8Array, subject: string, warn: Warn): Group {
+  checkArrays(bytes, subject);
   const { warn: consoleWarn, error: consoleError } = console;
   const hasWindow = "window" in globalThis;
   let isZUp = false;

@@ -8,9 +8,9 @@ import { curveOf, keyTimes } from "../motion/key-times.ts";
 import { setNamedWeights } from "../motion/named-weights.ts";
 import { describeSkeleton, SAMPLES } from "../skeleton/describe-skeleton.ts";
 import { findHands, type Moment, performedHands, readHands } from "../skeleton/file-hands.ts";
-import { checkArrays } from "./check-arrays.ts";
+import { invalidFbx } from "./errors.ts";
 import { readFbxSkeleton } from "./fbx-skeleton.ts";
-import { invalidFbx, loadFbx } from "./load-fbx.ts";
+import { loadFbx } from "./load-fbx.ts";
 
 export interface FbxMotion {
   /** Null for a face alone. */
@@ -24,7 +24,6 @@ const SHAPE_TRACK = /^(.*)\.morphTargetInfluences\[(\d+)\]$/;
 
 /** Reads the body, fingers and blend shape curves of an FBX, at the rate of its keys. */
 export async function readFbx(bytes: Uint8Array, subject: string, warn: Warn): Promise<FbxMotion> {
-  checkArrays(bytes, subject);
   const scene = loadFbx(bytes, subject, warn);
   const tracks = chooseTracks(scene.animations, subject, warn);
   if (!tracks.every(({ times, values }) => values.length >= times.length && values.every(Number.isFinite))) {

@@ -30,6 +30,9 @@ const vrmaSchema = z.object({
   animations: z.array(z.object({ channels: z.array(channel).min(1), samplers: z.array(sampler) })).min(1),
 });
 
+/** Products of such numbers still fit a frame's 32 bits. */
+const isInRange = (value: number): boolean => Math.abs(value) < 1e9;
+
 /** A node as it rests, and the tracks that move it. */
 export interface VrmaNode {
   rest: Object3D;
@@ -79,6 +82,10 @@ async function load(bytes: Uint8Array, subject: string, warn: Warn): Promise<Vrm
   loaded.scene.updateMatrixWorld();
   for (const top of loaded.scene.children) top.traverse((rest) => (nodes[Number(rest.name)] = { rest }));
 
+  if (!nodes.every(({ rest }) => rest.matrixWorld.elements.every(isInRange))) {
+    throw new Error("its nodes' places or sizes are far out of range.");
+  }
+
   const { tracks } = loaded.animations[0];
   if (tracks.length === 0) throw new Error("it animates nothing.");
   for (const track of tracks) {
@@ -88,8 +95,8 @@ async function load(bytes: Uint8Array, subject: string, warn: Warn): Promise<Vrm
     // A cubic spline has two tangents for each value.
     const isWhole = [1, 3].includes(values.length / times.length / (property === "position" ? 3 : 4));
     const isOrdered = times.every((t, key) => t >= (times[key - 1] ?? 0));
-    if (!isWhole || !isOrdered || !values.every(Number.isFinite)) {
-      throw new Error(`the keys of nodes[${nodeName}] are incomplete, out of order or not numbers.`);
+    if (!isWhole || !isOrdered || !values.every(isInRange)) {
+      throw new Error(`the keys of nodes[${nodeName}] are incomplete, out of order, out of range or not numbers.`);
     }
     nodes[Number(nodeName)][property] = track;
   }

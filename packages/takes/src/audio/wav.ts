@@ -52,7 +52,7 @@ export async function inspectWav(path: string, subject = path): Promise<WavFile>
       const start = position + 8;
       if (id === "fmt ") {
         format = readFormat(chunk.subarray(8));
-        if (!format) throw invalid("is compressed, or has a sample format that Mien does not read");
+        if (!format) throw invalid("is compressed, or has samples, channels or a rate that Mien does not read");
       }
       if (id === "data" && format) {
         // A recorder that was cut short, or wrote to a pipe, leaves a length of 0 or one that is too great.
