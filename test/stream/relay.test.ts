@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { UNIT } from "@mien/core";
 import { startRelay } from "@mien/server";
+import { filesOf } from "@mien/settings";
 import { isCatchUp, StreamEncoder } from "@mien/stream";
 import { connect } from "@nats-io/transport-node";
 import { expect, test } from "vitest";
@@ -15,7 +16,7 @@ import { describeWith } from "../support/needs.ts";
 import { DIST, outputPath } from "../support/paths.ts";
 import { expectFlow, own, startTestRelay, viewQuery, watchThrough } from "../support/relay.ts";
 import { runMien, spawnMien, spawnServer, startTestServer } from "../support/server.ts";
-import { boxProp } from "../support/stage-files.ts";
+import { boxProp, pictureOf } from "../support/stage-files.ts";
 import { watchMessages, watchStream } from "../support/stream-client.ts";
 import { gesturingFrame, withinStatedErrors, worstErrors } from "../support/stream-frames.ts";
 
@@ -110,21 +111,27 @@ describeWith(["nats-server"], "relays", () => {
     for (const { notices } of [server, relay]) expect(notices.map(({ code }) => code)).toContain("NATS_LOST");
   });
 
-  test("a relay passes on the shot and the look, and serves a prop while it is shown", async () => {
+  test("a relay passes on the shot and the look, and serves a prop or a picture only while it is shown", async () => {
     const { nats, server } = await startShow();
     const relay = await startTestRelay(nats);
     const { connection } = await watchThrough(relay, server);
-    const hat = await boxProp();
+    const [hat, room] = [await boxProp(), pictureOf(8, 4)];
     await server.call("PUT", "/props/hat.glb", hat);
+    await server.call("PUT", "/backgrounds/room.png", room);
     const set = (stage) => server.call("PATCH", "/settings", { stage });
     const props = { hat: { file: "hat.glb", shown: true } };
-    await set({ shots: { side: { orbit: 60 } }, framing: "side", look: "night", props });
-    await expect.poll(() => connection.stage.props).toHaveLength(1);
+    await set({ shots: { side: { orbit: 60 } }, framing: "side", look: "night", props, picture: "room.png" });
+    await expect.poll(() => filesOf(connection.stage)).toHaveLength(2);
     expect(connection.stage).toMatchObject({ shot: { name: "side", orbit: 60 }, look: "night" });
-    const address = connection.stage.props[0].file + viewQuery(server);
-    expect(Buffer.from(await (await fetchFrom(relay, address)).arrayBuffer())).toEqual(hat);
-    await set({ props: { hat: { shown: false } } });
-    await expect.poll(async () => (await fetchFrom(relay, address)).status).toBe(404);
+    const addresses = filesOf(connection.stage);
+    const view = (path) => fetchFrom(relay, path + viewQuery(server));
+    for (const [i, bytes] of [room, hat].entries()) {
+      expect(Buffer.from(await (await view(addresses[i])).arrayBuffer())).toEqual(bytes);
+      expect((await fetchFrom(relay, addresses[i])).status).toBe(401);
+    }
+    for (const path of ["api/props/hat.glb", "api/backgrounds/room.png"]) expect((await view(path)).status).toBe(404);
+    await set({ props: { hat: { shown: false } }, picture: null });
+    for (const address of addresses) await expect.poll(async () => (await view(address)).status).toBe(404);
   });
 
   test("a relay serves the page and an avatar far over the payload limit to the view token, and nothing else", async () => {
