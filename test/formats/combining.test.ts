@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { NodeIO } from "@gltf-transform/core";
 import { JOINT, UNIT } from "@mien/core";
@@ -126,6 +126,15 @@ describe("--into", () => {
     const run = await runMien(["convert", ...inputs, "--into", into, "--format", "glb"]);
     expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining("bad.csv") });
     expect(readdirSync(into)).toEqual(["a.b.glb", "motion.glb"]);
+  });
+
+  test.each(["", "line (*.jsonl"])("finds the files of a folder and %j, and ends with what failed", async (pattern) => {
+    const [folder, into] = [dirname(fileWith("notes.txt", "Read me")), newPath("out")];
+    for (const name of ["line (10).jsonl", "line (2).JSONL"]) copyFileSync(faceFile(), join(folder, name));
+    for (const name of ["line (1).jsonl", "._line (2).jsonl"]) writeFileSync(join(folder, name), "oops");
+    const run = await runMien(["convert", join(folder, pattern), "--into", into, "--format", "csv"]);
+    expect(run.stdout).toMatch(/^Wrote .*line \(2\)\.csv.*\nWrote .*line \(10\)\.csv.*\n$/);
+    expect(run.stderr).toMatch(/\n1 of 3 files failed.*line \(1\)\.jsonl\.\n$/);
   });
 
   test("writes nothing if two would get one name", async () => {

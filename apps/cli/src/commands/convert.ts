@@ -33,7 +33,7 @@ export function addConvertCommand(program: Command): void {
     .option("--only <parts>", "key only these: face, head, body, hands, or any mask part", parseParts)
     .option("--reduce", "keep only the keys of a GLB or VRMA that it needs to stay within 0.01 and 0.25°")
     .option("--animation-only", "leave the avatar's geometry and textures out of a GLB")
-    .option("--into <dir>", "convert every file that is named into this folder")
+    .option("--into <dir>", "convert every file that is named, or is in a named folder, into this folder")
     .option("--format <extension>", "the format for --into, such as glb")
     .option("--smooth", "give a capture what a live source gets: smoothing, correction and planted feet")
     .option("--raw", "re-run a take from its source values and layers alone")
@@ -77,6 +77,8 @@ function parseSecond(text: string): SecondMotion {
   return { path, offset: (sign === "-" ? -1 : 1) * parseSeconds(seconds) };
 }
 
+const MAX_NAMED = 5;
+
 async function run(first: string, rest: string[], { into, format, ...flags }: Flags): Promise<void> {
   const { OUTPUT_FORMATS, parseFrameRate } = await import("@mien/formats");
   const options = { ...flags, fps: flags.fps === undefined ? undefined : parseFrameRate(flags.fps) };
@@ -93,13 +95,22 @@ async function run(first: string, rest: string[], { into, format, ...flags }: Fl
       hint: `Use one of ${formats.join(", ")}.`,
     });
   }
-  for (const [input, output] of outputsFor([first, ...rest], into, extension)) {
+  const inputs = await (await import("../find-inputs.ts")).findInputs([first, ...rest]);
+  const pairs = outputsFor(inputs, into, extension);
+  const failed: string[] = [];
+  for (const [input, output] of pairs) {
     await convertFile(input, output, options, `${input}: `).catch((error) => {
       if (!(error instanceof UserError)) throw error;
       printProblem(error);
-      process.exitCode = 1;
+      failed.push(input);
     });
   }
+  if (failed.length === 0) return;
+  process.exitCode = 1;
+  // Among many lines, a failure has scrolled out of sight by now.
+  const named = failed.slice(0, MAX_NAMED).join(", ") + (failed.length > MAX_NAMED ? " and others" : "");
+  if (pairs.length > 1)
+    console.error(oneLine(`${failed.length} of ${pairs.length} files failed, as told above: ${named}.`));
 }
 
 /** Refuses, before anything is written, an output that would replace another or one of the other inputs. */
