@@ -298,7 +298,7 @@ describe.each([7400, 7500])("a binary FBX of version %i", (version) => {
 test.each([
   ["dance.vmd", /MMD Tools/],
   ["run.GLB", /import it into Blender/],
-  ["walk.xyz", /\.fbx or \.vrma/],
+  ["walk.xyz", /\.fbx, \.vrma or \.wav/],
 ])("%s is refused with the way to convert it", async (name, way) => {
   await expect(readMotion(fileWith(name, "?"))).rejects.toMatchObject({ hint: expect.stringMatching(way) });
 });
