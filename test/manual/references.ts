@@ -35,7 +35,7 @@ function updateFigures(page) {
   return page.replace(/(?<=^\| What \| Mien \|.*\n.*\n)(\|.*\n)+/m, (rows) =>
     rows.replace(/.+/g, (line) => {
       const [what] = cellsOf(line);
-      const [, , mien = UNWRITTEN, peer, result] = measured.find(([first]) => first === what) ?? [];
+      const [, mien = UNWRITTEN, peer, result] = measured.find(([first]) => first === what) ?? [];
       return row([what, mien, peer, result]);
     }),
   );

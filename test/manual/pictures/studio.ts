@@ -88,7 +88,7 @@ export const recording = () =>
       await draw();
       pngs.push(await page.screenshot());
     }
-    savePicture("demo", pngs, { fps, quality: 70 });
+    savePicture("demo", pngs, { fps, quality: 88 });
   });
 
 export const live = () =>
