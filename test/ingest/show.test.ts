@@ -79,6 +79,25 @@ test("a lone phone that disconnects is told of", async () => {
   expect(server.status().diagnoses[0].message).toContain('has disconnected, so nothing drives "guest"');
 });
 
+test("a camera that is stopped is no fault and stays listed only for its settings, but one whose page goes is", async () => {
+  const { server, diagnosed } = await startRawServer();
+  async function useCamera(device, code) {
+    const { send, socket, closed } = await connectSender(server.ingest, { device, kind: "camera", performer: device });
+    send({ type: "face", t: 0, blendShapes: { jawOpen: 1 } });
+    if (device !== "plain") await server.call("PATCH", sourcePath(`websocket:${device}`), { swapSides: true });
+    socket.close(code);
+    await closed;
+  }
+  await useCamera("plain", 1000);
+  await useCamera("kept", 1000);
+  await useCamera("gone", 1000);
+  await useCamera("gone", 1001);
+  await diagnosed("SOURCE_SILENT");
+  const { sources, diagnoses } = server.status();
+  expect(sources.map(({ id }) => id).sort()).toEqual(["websocket:gone", "websocket:kept"]);
+  expect(diagnoses.map(({ source }) => source)).toEqual(["websocket:gone"]);
+});
+
 test("a take has the frames of a sender with shuffled timestamps, in the order in which they came", async () => {
   const { server } = await startRawServer();
   const udp = await openUdp();

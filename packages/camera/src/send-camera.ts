@@ -28,8 +28,6 @@ export interface Seen {
   landmarks: Landmarks;
   inUse: readonly TaskName[];
   onGpu: boolean;
-  /** The camera's id among the server's sources. */
-  source: string | null;
 }
 
 /** Tracks a camera and sends it as a source until `signal` aborts. Throws if it ends by itself. */
@@ -55,7 +53,7 @@ export async function sendCamera({ stream, fetchModel, address, status, ...optio
       const { landmarks, messages } = await worker.call("track", frame, t, schedule.pick(inUse, t));
       schedule.spend((performance.now() - started) / 1000);
       link.send(messages);
-      options.onPicture({ landmarks, inUse, onGpu, source: link.source });
+      options.onPicture({ landmarks, inUse, onGpu });
       awaitPicture();
     }
     signal.throwIfAborted();

@@ -50,7 +50,7 @@ async function run(signal: AbortSignal): Promise<void> {
   });
 }
 
-function end(): void {
+export function stopCamera(): void {
   camera.value?.abort();
   camera.value = cameraStream.value = seen.value = null;
 }
@@ -62,25 +62,18 @@ export function startCamera(): void {
 }
 
 export function restartCamera(): void {
-  end();
+  stopCamera();
   const session = new AbortController();
   camera.value = session;
   cameraProblem.value = null;
   run(session.signal).catch((error) => {
     if (session.signal.aborted) return;
-    end();
+    stopCamera();
     const problem = problemOf(error?.code === "DEVICE_REPLACED" ? REPLACED : error);
     if (problem.code === "QUESTION_CANCELLED") return;
     cameraProblem.value = problem;
     if (openPanel.value !== "Connect") showNotice({ ...problem, level: "error" });
   });
-}
-
-/** A camera that was stopped on purpose is not reported as a source that fell silent, unless it has settings to keep. */
-export async function stopCamera(): Promise<void> {
-  const source = received.status.value?.sources.find(({ id }) => id === seen.value?.source);
-  end();
-  if (source && !source.remembered) await call(api.sources[":id"].$delete, { param: { id: source.id } });
 }
 
 export function keepCameraOverReloads(): void {

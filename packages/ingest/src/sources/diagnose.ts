@@ -21,7 +21,9 @@ const REACH_HINT =
 const CAMERA_HINTS: Partial<Record<DiagnosisCode, string>> = {
   NO_FACE: "Face the camera in good light, from up to about 2 m.",
   NO_BODY: "Move back until the camera has your head and both shoulders in view.",
-  SOURCE_SILENT: "Start the camera again in Connect, and keep that page of the studio open.",
+  SOURCE_SILENT:
+    "Keep the studio's page open, and start the camera in Connect if it is off. If it is on, close programs that keep the computer busy.",
+  UNUSABLE_TIMESTAMPS: "It works. If it moves unevenly, close programs that keep the computer busy.",
   POOR_CONNECTION: "Close programs that keep the computer busy, or turn on the browser's graphics acceleration.",
 };
 
@@ -110,7 +112,7 @@ function examine(registry: SourceRegistry, source: Source, now: number): Finding
     const message = `${label(source)} sends packets, but no face or body in them.`;
     return now - source.startedAt < GRACE_SECONDS ? null : finding("NO_FACE", message, "Start tracking in the app.");
   }
-  return now - source.heardAt < SILENT_SECONDS ? null : examineSilence(registry, source, now);
+  return source.isFinished || now - source.heardAt < SILENT_SECONDS ? null : examineSilence(registry, source, now);
 }
 
 /** A source that has stopped is no fault where others have taken over all that it did. */

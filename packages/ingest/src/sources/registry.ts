@@ -155,6 +155,11 @@ export class SourceRegistry {
     this.#sources.delete(source.id);
   }
 
+  finish(source: Source): void {
+    source.isFinished = true;
+    this.remove(source);
+  }
+
   /** Forgets the sources that have long been silent, but not one that was lost from a performer who goes on without it. */
   sweep(): void {
     const now = this.now();

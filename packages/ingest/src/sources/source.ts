@@ -68,6 +68,8 @@ export class Source {
   known: KnownSource | undefined;
   admission: Admission = "accepted";
   link: Link = "datagrams";
+  /** It was stopped on purpose, so its silence is no fault. */
+  isFinished = false;
   /** The log has its present description. */
   announced = false;
   /** The performer that the log knows it as a source of. */

@@ -14,6 +14,7 @@ const BYTES_A_PACKET = 16_384;
 /** A sender that does not read its answers gets no more of them than this. */
 const MAX_UNREAD_BYTES = 2 ** 20;
 const HELLOS_PER_SECOND_LIMIT = 2;
+const NORMAL_CLOSE = 1000;
 const ABNORMAL_CLOSE = 1006;
 const TRY_AGAIN_LATER = 1013;
 const REPLACED = 4000;
@@ -80,8 +81,11 @@ export class SocketSender {
   }
 
   closed(code: number): void {
+    const source = this.#source;
     this.#ended = true;
     this.#detach(code === ABNORMAL_CLOSE ? "dropped" : "closed");
+    // A camera's page says this when it stops the camera, and another code when the page itself goes.
+    if (source?.kind === "camera" && code === NORMAL_CLOSE) this.#registry.finish(source);
   }
 
   /** Counts a message, and gives its source unless the user ignores that. */
@@ -136,6 +140,7 @@ export class SocketSender {
       source.kind = kind;
     });
     source.link = "open";
+    source.isFinished = false;
     source.announced = false;
     this.#speakers.set(source, this);
     this.#source = source;
