@@ -23,7 +23,7 @@ describeWith(["chromium"], "avatars that are dropped on the studio", () => {
     const { json, binary } = splitGlb(smallVrm(1), "");
     json.buffers[0].uri = "data/my%20mesh.bin";
     await drop({ "me/me.gltf": json, "me/old/my mesh.bin": Buffer.alloc(4), "me/data/my mesh.bin": binary });
-    await see("me.gltf is now the avatar me.glb, and is worn");
+    await see("me.gltf is now worn, as me.glb");
     expect(splitGlb(stored("me.glb"), "").binary).toEqual(binary);
 
     await drop({

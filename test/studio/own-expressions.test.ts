@@ -15,7 +15,7 @@ describeWith(["chromium", "data"], "the avatar's own expressions in the studio",
     const studio = await open(server.studio, { withAvatar: true });
     const { errors, goTo, click, find, type, drop, see, photograph } = studio;
     await drop({ "godette.vrm": readFileSync(dataPath("avatars", "vrm0-godette.vrm")) });
-    await see("and is worn");
+    await see("is now worn");
     await goTo("Expressions");
     const cards = find("list", "Library").getByRole("listitem");
     await click("HideBlush");

@@ -2,7 +2,7 @@ import { computed } from "@preact/signals";
 import { Webcam } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { view } from "../server/state.ts";
+import { hasLiveSource, view } from "../server/state.ts";
 import { Button } from "../ui/button.tsx";
 import { type Options, Select, Switch } from "../ui/choice.tsx";
 import { Section } from "../ui/layout.tsx";
@@ -97,7 +97,7 @@ export function CameraSection(): VNode {
   return (
     <Section title="Camera" hint="It tracks your face, arms and hands. Beside an iPhone, it adds the arms and hands.">
       {problem && <Note tone="error" problem={problem} onDismiss={() => (cameraProblem.value = null)} />}
-      <Button icon={Webcam} onClick={startCamera}>
+      <Button icon={Webcam} look={hasLiveSource.value ? "" : "primary"} onClick={startCamera}>
         Use this computer's camera
       </Button>
       {problem && <CameraChoice />}

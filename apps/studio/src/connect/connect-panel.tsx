@@ -1,12 +1,14 @@
 import "./connect.css";
-import { Plus } from "lucide-preact";
+import { Plus, Upload } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { leaderOf, ownSources } from "../face/sources.ts";
+import { addFiles } from "../files/add-files.ts";
 import { setDemo } from "../server/changes.ts";
-import { demoMode, hasLiveSource, isLiveTracker, isRaw, tracking, view } from "../server/state.ts";
+import { demoMode, hasLiveSource, isLiveTracker, isRaw, tracking, view, wornAvatar } from "../server/state.ts";
 import { goTo } from "../shell/navigation.ts";
-import { Button } from "../ui/button.tsx";
+import { AVATAR_EXTENSIONS } from "../stage/avatars.ts";
+import { Button, FileButton } from "../ui/button.tsx";
 import { Segmented } from "../ui/choice.tsx";
 import { Panel, Section } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
@@ -30,6 +32,8 @@ const sources = view((status) =>
 );
 
 const liveCount = view((status) => status.sources.filter(isLiveTracker).length);
+
+const hasPhone = view(({ sources }) => sources.some((source) => isLiveTracker(source) && source.kind !== "camera"));
 
 const refusedSenders = view(({ diagnoses }) => diagnoses.filter(({ code }) => code === "WRONG_TOKEN"));
 
@@ -63,8 +67,18 @@ function AddPhone(): VNode {
   if (isWanted) return <AppGuide />;
   return (
     <Button icon={Plus} onClick={() => setWanted(true)}>
-      Add another phone
+      {hasPhone.value ? "Add another phone" : "Add a phone"}
     </Button>
+  );
+}
+
+/** A new user starts in this panel, and would not know to look under Stage. */
+function OwnAvatar(): VNode | null {
+  if (wornAvatar.value.origin !== "built-in") return null;
+  return (
+    <FileButton icon={Upload} accept={AVATAR_EXTENSIONS.join()} multiple onFiles={addFiles}>
+      Wear your own VRM, GLB or FBX
+    </FileButton>
   );
 }
 
@@ -75,13 +89,14 @@ export function ConnectPanel(): VNode {
         <Note key={problem.message} tone="warning" problem={problem} />
       ))}
       <CameraSection />
+      <OwnAvatar />
       <PartSections />
       <Sources />
       <AddPhone key={liveCount.value} />
       <AskedPhones />
       <VoiceSection />
       {!hasLiveSource.value && !isRaw.value && (
-        <Section title="No phone at hand?" hint="Put the demo on air to try recording and streaming.">
+        <Section title="No camera or phone at hand?" hint="Put the demo on air to try recording and streaming.">
           <Segmented label="Demo" value={demoMode.value} options={DEMO_MODES} onChange={setDemo} />
         </Section>
       )}

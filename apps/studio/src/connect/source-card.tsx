@@ -98,7 +98,13 @@ function Assignment({ source, canTakeOver }: { source: SourceStatus; canTakeOver
         />
         {canTakeOver && <Button onClick={() => change({ performer: source.performer })}>Take over</Button>}
       </Field>
-      <Switch label="Swap left and right" checked={source.swapSides} onChange={(swapSides) => change({ swapSides })} />
+      {source.kind !== "voice" && (
+        <Switch
+          label="Swap left and right"
+          checked={source.swapSides}
+          onChange={(swapSides) => change({ swapSides })}
+        />
+      )}
     </>
   );
 }
@@ -121,7 +127,8 @@ function PerformerRemoved({ source: { id, performer } }: { source: SourceStatus 
 
 export function SourceCard({ source, diagnosis }: { source: SourceStatus; diagnosis?: SourceDiagnosis }): VNode {
   const { id, name, state, dialect, address, lastProblem, timing, performerRemoved } = source;
-  const origin = [name === DIALECT_NAMES[dialect] ? null : DIALECT_NAMES[dialect], address ?? "Not heard yet"];
+  const isPlain = name === DIALECT_NAMES[dialect] || source.kind === "camera";
+  const origin = [isPlain ? null : DIALECT_NAMES[dialect], address ?? "Not heard yet"];
   const isAdmitted = state !== "waiting" && state !== "ignored";
   return (
     <article class={`card stack source ${state}`} aria-label={name}>

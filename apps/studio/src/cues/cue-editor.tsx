@@ -55,7 +55,7 @@ function TriggerSection({ name, cue: { trigger, performer } }: { name: string; c
       revert: () => changeCue(name, { trigger }),
     });
   };
-  const hint = `Make a face for a second, and that face fires the cue.${hasLiveSource.value ? "" : " It needs a live phone."}`;
+  const hint = `Make a face for a second, and that face fires the cue.${hasLiveSource.value ? "" : " It needs a camera or a phone."}`;
 
   return (
     <Section title="Face trigger" hint={trigger ? undefined : hint}>

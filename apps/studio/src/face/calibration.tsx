@@ -18,7 +18,7 @@ import { type Calibrated, type CalibratedSource, leaderOf, ownSources } from "./
 
 const READY_SECONDS = 2;
 
-const SWAPPED = { message: "Left and right are swapped.", hint: "The phone sends your left side as your right." };
+const SWAPPED = { message: "Left and right are swapped.", hint: "The source sends your left side as your right." };
 
 /** The source whose sides the last guided capture found swapped, with the setting that it had then. */
 const swappedSource = signal<{ id: string; swapSides: boolean } | null>(null);
@@ -157,8 +157,8 @@ export function Calibration(): VNode {
         </div>
       ) : (
         <div class="row">
-          <p class="muted grow">Fits the avatar to your own face.</p>
-          <Button onClick={() => goTo("Connect")}>Connect a phone</Button>
+          <p class="muted grow">It needs a camera or a phone.</p>
+          <Button onClick={() => goTo("Connect")}>Go to Connect</Button>
         </div>
       )}
       {swapped && ownSources.face.value.some(({ id }) => id === swapped.id) && (

@@ -19,7 +19,7 @@ import { SmoothingSlider, TuningDock } from "./tuning-dock.tsx";
 const SWITCHES = [
   ["linkBlinks", "Link blinks", "Both lids move as one. Winks are kept."],
   ["correction", "Correct lips and lids", "Keeps shapes that add up from breaking the face."],
-  ["idle", "Idle while lost", "Blinks and glances when the phone loses your face."],
+  ["idle", "Idle while lost", "Blinks and glances while your face is out of view."],
 ] as const;
 
 function FaceOptions(): VNode {
@@ -65,7 +65,7 @@ function BodySettings(): VNode {
   const hasBody = hasLiveSource.value && tracking.value.body !== "none";
   const hint = hasBody
     ? `Takes out the tracker's crouch and lean. You get ${WALK_SECONDS} seconds to walk into view.`
-    : "The body needs a phone of its own, with Mien Sender or a VMC app.";
+    : "The body needs the camera, or a phone of its own with Mien Sender or a VMC app.";
   return (
     <>
       <Section title="With a face alone" hint="The body shifts its weight, and follows your head and your speech.">

@@ -14,7 +14,7 @@ const connection = view(({ sources, diagnoses }): { tone: string; text: string; 
   const live = sources.filter(({ state, performer }) => state === "live" && performer === performerName.value);
   if (live.length === 0) {
     const isWaiting = sources.some(({ state }) => state === "waiting");
-    return isWaiting ? { tone: "warning", text: "A phone is waiting" } : { tone: "", text: "No phone" };
+    return isWaiting ? { tone: "warning", text: "A phone is waiting" } : { tone: "", text: "No camera or phone" };
   }
   const isTroubled = diagnoses.filter(isWarning).some(({ source }) => live.some(({ id }) => id === source));
   const text = live.length === 1 ? live[0].name : count(live.length, "source");

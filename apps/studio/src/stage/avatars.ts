@@ -87,11 +87,11 @@ export const avatarImporter: Importer = {
       const warnings = report?.warnings.flatMap(({ code, message, hint }) =>
         /_IMAGES$|_COLLAPSED_/.test(code) ? [message, hint] : [],
       );
-      const outcome = `is now the avatar ${name}`;
-      if (isDressed) return { outcome, warnings };
+      const as = name === file.name ? "" : `, as ${name}`;
+      if (isDressed) return { outcome: `is now among the avatars${as}`, warnings };
       await wear(name, wearer);
       isDressed = true;
-      return { outcome: `${outcome}, and is worn`, warnings, show: showAvatars };
+      return { outcome: `is now worn${as}`, warnings, show: showAvatars };
     };
   },
 };

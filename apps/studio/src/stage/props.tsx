@@ -69,8 +69,8 @@ function PropCard({ name, prop }: { name: string; prop: Prop }): VNode {
           onChange={(performer) => change({ performer })}
         />
       )}
+      <NumberInput caption="Size" unit="×" value={prop.scale} onChange={(scale) => change({ scale })} />
       <Fold title="Fit">
-        <NumberInput caption="Size" unit="×" value={prop.scale} onChange={(scale) => change({ scale })} />
         {(["position", "rotation"] as const).flatMap((key) => {
           const { labels, ...range } = AXES[key];
           return labels.map((label, axis) => (

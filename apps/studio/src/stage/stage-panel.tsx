@@ -40,7 +40,7 @@ const remove = (name: string): Promise<void> =>
 function Performers(): VNode {
   const viewer = linkSets.value.data?.local.viewer;
   return (
-    <Section title="Performers" hint="Each has their own phones, avatar and calibration.">
+    <Section title="Performers" hint="Each has their own sources, avatar and calibration.">
       <ul class="rows">
         {performers.value.map(({ name, avatar }) => (
           <li key={name}>

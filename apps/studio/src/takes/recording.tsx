@@ -63,7 +63,7 @@ export async function addMarker(): Promise<void> {
 export async function keepLastMinute(): Promise<void> {
   if (showsOnlyDemo()) {
     throw new UserError("DEMO_OFF_AIR", "There is nothing to keep: the demo is not on air.", {
-      hint: "Connect a phone, or put the demo on air.",
+      hint: "Connect a camera or a phone, or put the demo on air.",
     });
   }
   announceTake("Kept", await call(api.record.keep.$post));
@@ -86,7 +86,7 @@ function DemoQuestion(): VNode {
   const close = (): boolean => (isAskingAboutDemo.value = false);
   return (
     <Question title="Record the demo?" action="Put on air and record" look="primary" onConfirm={record} onClose={close}>
-      No phone is live. A take gets the demo only while it is on air, where viewers see it too.
+      No camera or phone is live. A take gets the demo only while it is on air, where viewers see it too.
     </Question>
   );
 }

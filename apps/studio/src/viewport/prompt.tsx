@@ -71,7 +71,7 @@ const serverPrompt = view(({ faceCaptures, bodyCaptures, recording }): PromptTex
   const body = bodyCaptures.find(isOwn);
   if (body) {
     return {
-      text: "Stand straight and still, facing the phone.",
+      text: "Stand straight and still, facing the camera.",
       performer: whose(body.performer),
       ...(body.countdown > 0 ? { countdown: Math.ceil(body.countdown) } : { progress: body.progress }),
       cancel: () => call(performerApi.body.capture.$delete, { param: { performer: body.performer } }),

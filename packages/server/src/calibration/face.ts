@@ -99,7 +99,7 @@ function captureFaces(
   };
   const noFace = (): UserError =>
     new UserError("NO_FACE", `No face was tracked for ${quote(name)} in ${PATIENCE_SECONDS} seconds.`, {
-      hint: "Nothing was changed. Connect a phone, face it, and calibrate again.",
+      hint: "Nothing was changed. Connect a camera or a phone, face it, and calibrate again.",
     });
   return faceCapture.run(
     progress,

@@ -60,6 +60,6 @@ export async function learnFace(show: Show, performer: string, seconds: number):
   );
   if (faces.length > 0) return teachTrigger(faces);
   throw new UserError("NO_FACE", `No face was tracked for ${performer}.`, {
-    hint: "Connect a phone, face it, and teach again.",
+    hint: "Connect a camera or a phone, face it, and teach again.",
   });
 }

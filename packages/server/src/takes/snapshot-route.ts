@@ -42,7 +42,7 @@ export function snapshotRoute(context: ServerContext, store: TakeStore, worker: 
     const isShown = newest?.tracking[part] === "live" || (newest?.tracking[part] === "none" && showsLayers);
     if (!newest || !(isShown || (part === "body" && newest.hands))) {
       throw new UserError("SNAPSHOT_UNTRACKED", `No ${part} is tracked now.`, {
-        hint: `Connect a phone, and keep the ${part} in its view.`,
+        hint: `Connect a camera or a phone, and keep the ${part} in its view.`,
       });
     }
     return pickSnapshots(frames, { at: newest.t }, { ...asked, credits: settings.current.credits });
