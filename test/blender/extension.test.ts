@@ -150,10 +150,10 @@ describeWith(["data", "blender"], "the Blender extension", () => {
     expect(seen.refusals).toEqual([...causes.map((cause) => expect.stringMatching(cause)), null, null]);
   });
 
-  test("brings in thirty takes at once, one after another, in a quarter of the 188 MB that whole GLBs cost", () => {
+  test("brings in thirty takes at once, in the order of their names, in a quarter of the 188 MB that whole GLBs cost", () => {
     const strips = seen.thirty.strips.filter(([name]) => name.endsWith("face"));
-    expect(strips.map(([, start]) => start).sort((a, b) => a - b)).toEqual(
-      Array.from({ length: 30 }, (_, index) => 1001 + index * own.speech.length),
+    expect(strips.map(([name, start]) => [name, start]).sort((a, b) => a[1] - b[1])).toEqual(
+      Array.from({ length: 30 }, (_, index) => [`batch/${index} face`, 1001 + index * own.speech.length]),
     );
     expect(seen.thirty.growth).toBeLessThan(47e6);
   });

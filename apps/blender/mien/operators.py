@@ -102,17 +102,17 @@ class BringIn(Action, Operator):
         # Every take is fetched before any is written, so that a failure leaves no half of the work.
         fetched = [takes.fetch(mien, name, description, scene, state.sound, **query) for name in names]
         character.make_editable(found)
-        free = scene.frame_start if state.at_scene_start else state.start
+        first = scene.frame_start if state.at_scene_start else state.start
+        starts = takes.choose_starts(found, fetched, first, state.in_sequence)
         covering: set[str] = set()
         for take in fetched:
-            earlier = takes.start_of(found, take.name)
-            start = free if earlier is None else earlier
-            covering.update(takes.write(scene, found, take, start, state.push_down))
-            if state.in_sequence:
-                free = max(free, start + take.baked["lastFrame"] + 1)
+            covering.update(takes.write(scene, found, take, starts[take.name], state.push_down))
             for warning in take.baked["warnings"]:
                 self.report({"WARNING"}, f"{take.name}: {warning}")
         self.report({"INFO"}, f"Takes brought in: {len(fetched)}.")
+        last = max(starts[take.name] + take.baked["lastFrame"] for take in fetched)
+        if last > scene.frame_end:
+            self.report({"WARNING"}, f"The takes last until frame {last}. To play them all, raise the scene's End.")
         for name in sorted(covering):
             self.report({"WARNING"}, f"The active action {name} covers the take. Undo, and tick Over Active Actions.")
 

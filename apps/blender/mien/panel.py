@@ -33,7 +33,7 @@ class State(PropertyGroup):
     parts: EnumProperty(items=[(part, part.title(), "") for part in PARTS], options={"ENUM_FLAG"}, default=set(PARTS))
     at_scene_start: BoolProperty(name="At the Scene's Start", default=True)
     start: IntProperty(name="Start Frame", default=1)
-    in_sequence: BoolProperty(name="One After Another", description="Otherwise all start together", default=True)
+    in_sequence: BoolProperty(name="One After Another", description="By name, or else all at once", default=True)
     sound: BoolProperty(name="With Sound", default=True)
     push_down: BoolProperty(
         name="Over Active Actions", description="Move an active action to an NLA strip beneath the take"

@@ -1,6 +1,7 @@
 """Writes the curves that Mien makes of a take as actions on NLA strips, with the take's markers and sound."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -56,10 +57,22 @@ def _strips(owners: list[ID], name: str) -> list[NlaStrip]:
     return [strip for strip in strips if strip.action.get(TAKE) == name]
 
 
-def start_of(character: Character, name: str) -> int | None:
-    """Where a take that was brought in before is now."""
-    strips = _strips(sum(_owners(character).values(), []), name)
-    return round(strips[0].frame_start) if strips else None
+def _by_name(take: Take) -> list[Any]:
+    """Puts "Line 2" before "Line 10"."""
+    return [int(part) if place % 2 else part for place, part in enumerate(re.split(r"(\d+)", take.name.casefold()))]
+
+
+def choose_starts(character: Character, fetched: list[Take], first: int, in_sequence: bool) -> dict[str, int]:
+    """A take that was brought in before stays where it is now. In a sequence, the new ones follow all of those."""
+    owners: list[ID] = sum(_owners(character).values(), [])
+    starts = {take.name: round(strip.frame_start) for take in fetched for strip in _strips(owners, take.name)[:1]}
+    ends = [starts[take.name] + take.baked["lastFrame"] + 1 for take in fetched if take.name in starts]
+    free = max([first, *ends]) if in_sequence else first
+    for take in sorted(fetched, key=_by_name):
+        if take.name not in starts:
+            starts[take.name] = free
+            free += take.baked["lastFrame"] + 1 if in_sequence else 0
+    return starts
 
 
 def write(scene: Scene, character: Character, take: Take, start: int, push_down: bool) -> list[str]:
