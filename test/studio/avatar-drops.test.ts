@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 import { smallFbx } from "../avatars/small-fbx.ts";
 import { smallVrm } from "../avatars/small-vrm.ts";
 import { describeWith } from "../support/needs.ts";
-import { expectAnswer, startServer, useBrowser } from "./studio-page.ts";
+import { expectAnswer, fileOf, startServer, useBrowser } from "./studio-page.ts";
 
 const pngOf = (...pixels) =>
   PNG.sync.write(Object.assign(new PNG(), { width: pixels.length, height: 1, data: Buffer.from(pixels.flat()) }));
@@ -15,6 +15,17 @@ const RED = [255, 0, 0, 255];
 
 describeWith(["chromium"], "avatars that are dropped on the studio", () => {
   const open = useBrowser();
+
+  test("the first panel offers to wear a file of one's own, until one is worn", async () => {
+    const server = await startServer();
+    const { upload, see, goTo, find } = await open(server.studio);
+    const offer = "Wear your own VRM, GLB or FBX";
+    await upload(offer, [fileOf("me.vrm", Buffer.from(smallVrm(1)))]);
+    await see("me.vrm is now worn");
+    await goTo("Connect");
+    await find("button", "Use this computer's camera").waitFor();
+    await expect.poll(() => find("button", offer).count()).toBe(0);
+  });
 
   test("a .gltf and an FBX become GLBs with their side files, and other formats are told the way", async () => {
     const server = await startServer();

@@ -1,5 +1,5 @@
 import { UNIT } from "@mien/core";
-import { defaultPerformerSettings } from "@mien/settings";
+import { defaultPerformerSettings, MICROPHONE } from "@mien/settings";
 import { describe, expect, test } from "vitest";
 import {
   beyondTakeError,
@@ -95,6 +95,20 @@ describe("retuning", () => {
       }),
     ]);
   });
+});
+
+test("a summary does not name a microphone that was switched off before the take", async () => {
+  const microphone = {
+    type: "source",
+    at: -9,
+    performer: "main",
+    source: MICROPHONE,
+    name: "Microphone",
+    swapSides: false,
+    skeleton: null,
+  };
+  const { sources } = await summarizeTake(await openTake(await takeOf(performed(talk), { state: [microphone] })));
+  expect(sources).toMatchObject([{ id: "phone" }]);
 });
 
 test("a summary has a take's sources, and the times when the face was lost or the phone silent", async () => {

@@ -85,9 +85,10 @@ export async function summarizeTake(take: Take): Promise<TakeSummary> {
     ...take.info,
     frameCount: gaps.frameCount,
     gaps: [...damage, ...gaps.gaps.filter((gap) => !isExplained(gap))].sort((a, b) => a.from - b.from),
-    // A microphone that drove nothing has no frames, and a retune can still give it parts.
+    // A microphone that was recorded but drove nothing has no frames, and a retune can still give it parts.
     sources: [...sources.values()].filter(
-      (source) => source.faceFrames + source.bodyFrames + source.handFrames > 0 || source.id === MICROPHONE,
+      (source) =>
+        source.faceFrames + source.bodyFrames + source.handFrames > 0 || (source.id === MICROPHONE && take.info.voice),
     ),
     tracked: take.info.performers
       .filter((name) => tracked.has(name))

@@ -76,9 +76,11 @@ function AddPhone(): VNode {
 function OwnAvatar(): VNode | null {
   if (wornAvatar.value.origin !== "built-in") return null;
   return (
-    <FileButton icon={Upload} accept={AVATAR_EXTENSIONS.join()} multiple onFiles={addFiles}>
-      Wear your own VRM, GLB or FBX
-    </FileButton>
+    <Section title="Avatar">
+      <FileButton icon={Upload} accept={AVATAR_EXTENSIONS.join()} multiple onFiles={addFiles}>
+        Wear your own VRM, GLB or FBX
+      </FileButton>
+    </Section>
   );
 }
 
