@@ -28,6 +28,7 @@ export function printWelcome(server: MienServer): void {
       ...(others.length > 0 ? [`  If ${address} does not work, try ${others.join(", ")}.`] : []),
       "",
       "Mien is running. Ctrl-C stops it.",
+      "  With no iPhone, use this computer's camera or microphone in the studio.",
       row("Workspace", server.dir),
       row("Viewer, for OBS", `${server.viewer}&tier=live`),
       row("Studio", server.studio),
