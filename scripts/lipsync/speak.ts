@@ -47,7 +47,7 @@ function phonesOf(ends: [name: string, end: string][]): Phone[] {
 }
 
 /** Reads 16-bit mono samples under the plain 44-byte header, which is what both programs write. */
-export function readSound(path: string): Omit<Speech, "phones"> {
+function readSound(path: string): Omit<Speech, "phones"> {
   const bytes = readFileSync(path);
   const samples = new Float32Array((bytes.length - 44) >> 1).map((_, i) => bytes.readInt16LE(44 + 2 * i) / 32768);
   return { rate: bytes.readUInt32LE(24), samples };

@@ -82,11 +82,13 @@ test("a take's performers, trim, shots and voice go into a .mien, and come back 
     expect([frames[60].t, frames[60].face[UNIT.jawOpen]]).toEqual(near([1, 0.2]));
     expect(beepTimes(await soundIn(file))).toEqual(near([0.5, 2.2]));
   }
-  const shots = (await (await openTake(again)).stage()).map(({ t, state }) => [t, state.framing, state.look]);
-  expect(shots).toEqual([
-    [0, "full", "night"],
-    [1, "face", "night"],
-  ]);
+  for (const file of [again, (await convertTo("mcap", take, { only: ["face"] })).path]) {
+    const shots = (await (await openTake(file)).stage()).map(({ t, state }) => [t, state.framing, state.look]);
+    expect(shots).toEqual([
+      [0, "full", "night"],
+      [1, "face", "night"],
+    ]);
+  }
   const later = await convertTo("wav", path, { from: 2 });
   expect(beepTimes(samplesOfWav(readFileSync(later.path)))).toEqual(near([0.2]));
   expect((await openMotion((await convertTo("mien", take, { voice: false })).path)).sound).toBeUndefined();

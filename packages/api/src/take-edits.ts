@@ -21,7 +21,7 @@ import { assetName, cueId, type Span, seconds, spanSchema } from "./take-fields.
 
 export const MAX_MARKERS = 1000;
 export const MAX_REPAIRS = 1000;
-export const MAX_REPAIR_SECONDS = 60;
+const MAX_REPAIR_SECONDS = 60;
 export const MAX_CUE_EDITS = 1000;
 
 export const markerSchema = z.strictObject({ t: seconds, label: z.string().max(200).default("") });

@@ -4,7 +4,7 @@ import * as z from "zod";
 export const VIDEO_FORMATS = ["mp4", "webm", "png"] as const;
 export type VideoFormat = (typeof VIDEO_FORMATS)[number];
 
-export const VIDEO_SIDE = { min: 16, max: 4096 };
+const VIDEO_SIDE = { min: 16, max: 4096 };
 export const VIDEO_FPS = { min: 1, usual: 30, max: 120 };
 export const MAX_VIDEO_SECONDS = 4 * 3600;
 

@@ -9,7 +9,7 @@ const parted = (lower: number, upper: number): Shape => ({
 });
 
 /** The mouth for each group of sounds that look alike, in the order of the model's outputs. */
-export const VISEMES = {
+const VISEMES = {
   rest: {},
   /** p, b, m */
   p: { jawOpen: 0.05, mouthClose: 0.07, mouthRollLower: 0.15, mouthRollUpper: 0.12, ...sides("mouthPress", 0.35) },

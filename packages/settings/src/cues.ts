@@ -27,7 +27,7 @@ const HOTKEY_CODE = new RegExp(`^(${[
 ].join("|")})$`);
 
 /** Modifiers and one `KeyboardEvent.code`, joined by `+`. It puts the modifiers in order, so that equals compare equal. */
-export const hotkeySchema = z
+const hotkeySchema = z
   .string()
   .max(64)
   .overwrite((text) => {

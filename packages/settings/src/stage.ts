@@ -2,8 +2,8 @@ import { DEFAULT_PERFORMER, JOINTS, MAX_PERFORMERS, performerNameSchema } from "
 import * as z from "zod";
 import { DEFAULT_STAGE, FRAMINGS, isFraming, LOOKS, type StageState } from "./stage-state.ts";
 
-export const MAX_SHOTS = 32;
-export const MAX_PROPS = 32;
+const MAX_SHOTS = 32;
+const MAX_PROPS = 32;
 
 const within = (limit: number) => z.number().min(-limit).max(limit);
 const vector = (limit: number) => z.tuple([within(limit), within(limit), within(limit)]).default([0, 0, 0]);
@@ -21,8 +21,8 @@ const glide = z.number().min(0).max(600).default(DEFAULT_STAGE.glide);
 const nameSchema = z
   .string()
   .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} _.-]{0,63}$/u, "a name is 1 to 64 letters, digits, spaces or _.-");
-export const propNameSchema = nameSchema;
-export const shotNameSchema = nameSchema.refine(
+const propNameSchema = nameSchema;
+const shotNameSchema = nameSchema.refine(
   (name) => !isFraming(name.toLowerCase()),
   "face, bust and full are the presets' names",
 );
@@ -63,7 +63,7 @@ export type Light = z.infer<typeof lightSchema>;
 /** What a prop can be attached to: the three places that most props go, and then the canonical joints. */
 export const PROP_JOINTS = ["crown", "palm_left", "palm_right", ...JOINTS.map(({ id }) => id)] as const;
 
-export const propSchema = z.strictObject({
+const propSchema = z.strictObject({
   /** A GLB under `props/`. */
   file,
   performer: performerNameSchema.default(DEFAULT_PERFORMER),

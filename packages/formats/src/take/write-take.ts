@@ -6,9 +6,9 @@ import { performerSettingsSchema } from "@mien/settings";
 import { type Take, type TakeContent, type VoicePiece, withoutLife, writeTake } from "@mien/takes";
 import type { ConvertOptions, Job } from "../job.ts";
 import { framesToEvents } from "../motion/frames-to-events.ts";
-import { spanOf } from "../motion/motion.ts";
+import { type Motion, spanOf } from "../motion/motion.ts";
 import { CLIP_MARGIN } from "../motion/resample.ts";
-import { soundOf, takesOf } from "./open-take.ts";
+import { soundOf, stageOf, takesOf } from "./open-take.ts";
 
 /** A reader seeks by time, so the log and the frames are written a short stretch of each at a time. */
 const PART_SECONDS = 1;
@@ -48,6 +48,7 @@ export async function writeAsTake(path: string, job: Job): Promise<void> {
   const captured = isCombined ? framesToEvents(atInputTimes(job), basename(input)) : motion.events();
   const parts = [
     logged ? eventsOfTake(logged) : eventsOfCapture(captured),
+    ...(isCombined ? [eventsOfStage(motion)] : []),
     ...takesOf(motion).map(({ take, shift }) => voiceAndMarkers(take, shift, take === soundOf(motion)?.take)),
   ];
   await writeTake(path, header, interleave(inOrder(parts), span, job)).catch((error) => {
@@ -107,6 +108,10 @@ async function* interleave(
 
 async function* eventsOfTake(take: Take): AsyncGenerator<LogPart> {
   for await (const { end, events } of take.blocks(0, ["events"])) yield { ...NOTHING, end, events };
+}
+
+async function* eventsOfStage(motion: Motion): AsyncGenerator<LogPart> {
+  for (const { t, state } of await stageOf(motion)) yield partOf([{ type: "stage", at: t, state }]);
 }
 
 async function* voiceAndMarkers(take: Take, shift: number, withVoice: boolean): AsyncGenerator<LogPart> {

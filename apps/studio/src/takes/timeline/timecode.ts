@@ -19,7 +19,7 @@ export const frameRate = computed(() => countedRate.value / (chosenRate.value.in
 const DAY = 86_400;
 
 /** The frame that shows at a moment, counted from 0. */
-export const frameNumberAt = (t: number): number => Math.floor(t * frameRate.value + 1e-3);
+const frameNumberAt = (t: number): number => Math.floor(t * frameRate.value + 1e-3);
 
 /** The start of the frame that lies `frames` after the one at `t`. */
 export const stepped = (t: number, frames: number): number => (frameNumberAt(t) + frames) / frameRate.value;
