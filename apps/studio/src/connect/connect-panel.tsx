@@ -94,9 +94,9 @@ export function ConnectPanel(): VNode {
       <OwnAvatar />
       <PartSections />
       <Sources />
+      <VoiceSection />
       <AddPhone key={liveCount.value} />
       <AskedPhones />
-      <VoiceSection />
       {!hasLiveSource.value && !isRaw.value && (
         <Section title="No camera or phone at hand?" hint="Put the demo on air to try recording and streaming.">
           <Segmented label="Demo" value={demoMode.value} options={DEMO_MODES} onChange={setDemo} />
