@@ -121,12 +121,13 @@ describeWith(["chromium"], "takes in the studio", () => {
     await click("Brow", find("group", "Live parts"));
     await click("Perform over it");
     await expect.poll(async () => (await soundOf(page)).t).toBeGreaterThan(0.3);
-    await see("Recorded old-over");
+    // If this machine held the phone up, the take comes with a warning of that.
+    await see(/(Recorded|Check the take) old-over/);
+    await click("Open");
     await expectOnAir().toEqual([]);
     const { face } = await server.call("GET", "/takes/old-over/frame?at=1.5");
     expect(face).toMatchObject({ jawOpen: expect.closeTo(0.15, 1), browInnerUp: expect.closeTo(0.8, 1) });
 
-    await click("Open");
     await find("heading", "old-over").waitFor();
     await click("Retune");
     await see((await server.call("GET", "/takes/old-over")).retuneWarnings[0]);

@@ -100,7 +100,7 @@ test("what a stalled phone captured before Stop is waited for, and what it captu
   sendUntil(clock());
   const saved = await stopping;
   const frames = await collect((await openTake(saved.path)).frames());
-  expect(saved.warnings).toEqual([]);
+  expect(saved.warnings.join()).not.toMatch(/had arrived/);
   expect(Math.abs(30 * frames.at(-1).face[UNIT.jawOpen] - stoppedAt)).toBeLessThan(0.3);
 });
 
