@@ -73,13 +73,14 @@ const senders = await Promise.all(
 );
 
 const beatsSentAt = [];
-const beatsSeen = new Map(PERFORMERS.map((performer) => [performer, 0]));
+const tongues = new Map();
 let latencies = [];
 connect(stream, { WebSocket, tier: "live" }).on("frame", ({ performer, face }) => {
-  const seen = beatsSeen.get(performer);
-  if (Math.round(face[UNIT.tongueOut]) === seen % 2) return;
-  latencies.push(performance.now() - beatsSentAt[seen]);
-  beatsSeen.set(performer, seen + 1);
+  const tongue = Math.round(face[UNIT.tongueOut]);
+  if (tongue === (tongues.get(performer) ?? 0)) return;
+  tongues.set(performer, tongue);
+  // Against the newest beat of its kind, since the ease after a stall, as for a forced collection, hides some.
+  latencies.push(performance.now() - beatsSentAt.findLast((_, beat) => (beat + 1) % 2 === tongue));
 });
 await crowd("join", `${stream}&tier=live`, VIEWERS - 1);
 await server("call", "POST", "/record/start", { name: "soak" });
