@@ -55,6 +55,15 @@ test("check knows a mix and the settings, and names the line of a slip", async (
   expect(stderr).toContain("on line 4.");
 });
 
+test("the commands that read files do not run the server's worker, which listens for messages", async () => {
+  const probe = `process.on("exit",()=>console.log(process.listenerCount("message")))`;
+  const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(probe)}` };
+  for (const line of ["check a.glb", "check a.csv", "convert a.csv b.jsonl", "snapshot a.csv --at 0 --out faces"]) {
+    const { stdout, stderr } = await runMien(line.split(" "), { env, cwd: temporaryFolder() });
+    expect([stdout, stderr], line).toEqual(["0\n", expect.stringMatching(/a\.(glb|csv)/)]);
+  }
+});
+
 describeWith(["data"], "check on real files", () => {
   test("knows a skeleton, a compressed avatar and a capture", async () => {
     const paths = [

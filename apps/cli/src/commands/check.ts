@@ -59,22 +59,22 @@ interface Findings {
 
 async function inspectFile(path: string, findings: Findings): Promise<void> {
   if (/(?<!\.mien)\.json$/i.test(path)) return inspectDocument(path, findings);
-  const formats = await import("@mien/formats");
-  const { AVATAR_FILE, howToConvertModel, MAPPING_FILE } = await import("@mien/api");
+  const { AVATAR_FILE, MAPPING_FILE, ...avatars } = await import("../avatar-files.ts");
   if (MAPPING_FILE.test(path)) {
     findings.kind = "mapping";
-    const { face = {}, bones = {} } = await formats.readMappingFile(path);
+    const { face = {}, bones = {} } = await avatars.readMappingFile(path);
     findings.lines = [
       `Maps ${countOf(Object.keys(face).length, "face unit")} and ${countOf(Object.keys(bones).length, "bone")}. Check its avatar to see that the names exist.`,
     ];
   } else if (AVATAR_FILE.test(path)) {
     findings.kind = "avatar";
-    const { report } = await formats.readAvatarFile(path);
+    const { report } = await avatars.readAvatarFile(path);
     const { faceUnits, joints, missingUnits, missingJoints, available } = report;
-    findings.lines = formats.describeAvatarReport(report);
+    findings.lines = avatars.describeAvatarReport(report);
     findings.warnings = report.warnings.map(({ message, hint }) => `${message} ${hint}`);
     findings.facts = { faceUnits, joints, missingUnits, missingJoints, available };
   } else {
+    const { howToConvertModel, ...formats } = await import("../motion-files.ts");
     const motionKind = await formats.motionKindOf(path);
     if (motionKind === null) {
       const ways = howToConvertModel(path) ?? formats.howToConvert(path);

@@ -80,7 +80,7 @@ function parseSecond(text: string): SecondMotion {
 const MAX_NAMED = 5;
 
 async function run(first: string, rest: string[], { into, format, ...flags }: Flags): Promise<void> {
-  const { OUTPUT_FORMATS, parseFrameRate } = await import("@mien/formats");
+  const { OUTPUT_FORMATS, parseFrameRate, VIDEO_FORMATS } = await import("../motion-files.ts");
   const options = { ...flags, fps: flags.fps === undefined ? undefined : parseFrameRate(flags.fps) };
   if (into === undefined && format === undefined && rest.length === 1) return convertFile(first, rest[0], options);
   if (into === undefined || format === undefined) {
@@ -88,7 +88,7 @@ async function run(first: string, rest: string[], { into, format, ...flags }: Fl
       hint: "For example: mien convert a.csv a.glb, or mien convert a.csv b.csv --into out --format glb.",
     });
   }
-  const formats = [...OUTPUT_FORMATS, ...(await import("@mien/api")).VIDEO_FORMATS];
+  const formats = [...OUTPUT_FORMATS, ...VIDEO_FORMATS];
   const extension = formats.find((name) => name === format.toLowerCase().replace(/^\./, ""));
   if (!extension) {
     throw new UserError("FORMAT_UNKNOWN", `Mien writes no format called ${format}.`, {
@@ -129,8 +129,7 @@ function outputsFor(inputs: string[], folder: string, extension: string): [input
 }
 
 async function convertFile(input: string, output: string, options: Options, prefix = ""): Promise<void> {
-  const { convert } = await import("@mien/formats");
-  const { isVideoFile, VIDEO_FORMATS } = await import("@mien/api");
+  const { convert, isVideoFile, VIDEO_FORMATS } = await import("../motion-files.ts");
   const format = VIDEO_FORMATS.find((name) => output.toLowerCase().endsWith(`.${name}`));
   // This runs from dist/cli.js, beside the character and the pages.
   const assets = import.meta.dirname;

@@ -42,8 +42,8 @@ export function addSnapshotCommand(program: Command): void {
 }
 
 async function snapshot(input: string, flags: Flags): Promise<void> {
-  const { motionFrames, openMotion } = await import("@mien/formats");
-  const { chooseMoments, pickSnapshots, readCredits, saveSnapshots, spanAround } = await import("@mien/takes");
+  const { chooseMoments, motionFrames, openMotion, pickSnapshots, readCredits, saveSnapshots, spanAround } =
+    await import("../motion-files.ts");
   const { out, performer, from, until, blinks, gaze, every, auto } = flags;
   const moments = chooseMoments(flags);
   const motion = await openMotion(input);

@@ -28,7 +28,8 @@ export async function readMeshes(
   binary: Uint8Array,
   nodes: number[],
 ): Promise<{ meshes: ModelMesh[]; drawn: DrawnPrimitive[] }> {
-  const { asset, extensionsUsed, buffers, bufferViews, accessors, meshes } = gltf;
+  const { asset, extensionsUsed, buffers, bufferViews, meshes } = gltf;
+  const accessors = neededAccessors(gltf);
   const document = await new NodeIO()
     .setLogger(new Logger(Logger.Verbosity.SILENT))
     .registerExtensions([KHRDracoMeshCompression, EXTMeshoptCompression])
@@ -66,6 +67,18 @@ export async function readMeshes(
     });
   });
   return { meshes: measured, drawn };
+}
+
+/** Empties those that nothing here reads, such as morphs' normals. A sparse one is checked only by unpacking it. */
+function neededAccessors({ accessors, meshes, skins }: Gltf): Gltf["accessors"] {
+  const needed = new Set(skins.map(({ inverseBindMatrices }) => inverseBindMatrices));
+  for (const { attributes, indices, targets } of meshes.flatMap(({ primitives }) => primitives)) {
+    for (const place of [...Object.values(attributes), indices, ...targets.map(({ POSITION }) => POSITION)])
+      needed.add(place);
+  }
+  return accessors.map((accessor, place) =>
+    needed.has(place) || accessor.sparse ? accessor : { ...accessor, bufferView: undefined, count: 0 },
+  );
 }
 
 function readPrimitive(
