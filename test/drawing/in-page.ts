@@ -11,6 +11,7 @@ export { Avatar } from "@mien/avatar";
 export { defineMienAvatar } from "@mien/stage";
 
 export * as SkeletonUtils from "three/addons/utils/SkeletonUtils.js";
+export { clone } from "three/addons/utils/SkeletonUtils.js";
 export { THREE };
 
 export const urlOf = (name) => new URL(`/avatars/${name}`, location.href).href;
@@ -76,4 +77,11 @@ export function createPortrait(avatar, distance = 0.9) {
   const camera = new THREE.PerspectiveCamera(25, 1, 0.1, 10);
   camera.position.set(0, 0.05, distance).add(head);
   return { scene, camera, sun, head };
+}
+
+/** How many of a renderer's shaders morph in three.js's own way. */
+export function denseShaders(renderer) {
+  const gl = renderer.getContext();
+  const sources = renderer.info.programs.map(({ vertexShader }) => gl.getShaderSource(vertexShader));
+  return sources.filter((source) => source.includes("#define USE_MORPHTARGETS")).length;
 }

@@ -35,7 +35,7 @@ async function drawBothWays({ name, light, distance }) {
       for (const morph of weights.keys()) weights[morph] = 0.1 + ((morph * 7) % 10) / 20;
     }
     pictures[sparseMorphs ? "sparse" : "stock"] = draw();
-    if (sparseMorphs) pictures.stillDense = morphed.filter(({ geometry }) => geometry.morphAttributes.position).length;
+    if (sparseMorphs) pictures.stillDense = mien.denseShaders(renderer);
     avatar.dispose();
   }
   renderer.forceContextLoss();
@@ -81,8 +81,6 @@ describeWith(["data", "chromium"], "sparse morphs", () => {
         change(scene);
         avatar.update(toFrame({ face: { eyeBlinkLeft: 1, jawOpen: 1 } }), 0);
         renderer.render(scene, camera);
-        await Promise.resolve();
-        renderer.render(scene, camera);
         const picture = renderer.domElement.toDataURL();
         avatar.dispose();
         renderer.render(scene, camera);
@@ -98,5 +96,37 @@ describeWith(["data", "chromium"], "sparse morphs", () => {
     });
     expect(result.after).toEqual(result.before);
     expect(result.sparse).toBe(result.stock);
+  });
+
+  test("leave a later clone its own face, and a material its later shader edit", async () => {
+    const pictures = await browser.page.evaluate(async () => {
+      const { Avatar, THREE, clone, createPortrait, loadModel, toFrame } = mien;
+      const renderer = new THREE.WebGLRenderer();
+      renderer.setSize(96, 96);
+      const pictures = [];
+      for (const sparseMorphs of [false, true]) {
+        const avatar = new Avatar(await loadModel("character.glb"), { sparseMorphs });
+        const { scene, camera } = createPortrait(avatar, 0.8);
+        const draw = () => {
+          renderer.render(scene, camera);
+          return renderer.domElement.toDataURL();
+        };
+        avatar.update(toFrame({ face: { jawOpen: 1 } }), 0);
+        const twin = clone(avatar.object);
+        avatar.update(toFrame({ face: { eyeBlinkLeft: 1 } }), 0);
+        const cloned = scene.remove(avatar.object).add(twin) && draw();
+
+        const edited = new Avatar(await loadModel("character.glb"), { sparseMorphs });
+        for (const { material } of edited.object.getObjectsByProperty("isMesh", true))
+          material.onBeforeCompile = () => {};
+        edited.update(toFrame({ face: { mouthSmileLeft: 1, eyeBlinkRight: 1 } }), 0);
+        scene.remove(twin).add(edited.object);
+        draw();
+        pictures.push([cloned, draw()]);
+      }
+      return pictures;
+    });
+    expect(pictures[0][0]).not.toBe(pictures[0][1]);
+    expect(pictures[1]).toEqual(pictures[0]);
   });
 });

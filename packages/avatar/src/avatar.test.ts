@@ -1,8 +1,9 @@
 import { Avatar } from "@mien/avatar";
 import { createFrame, faceFromWeights, JOINTS } from "@mien/core";
 import * as THREE from "three";
+import { GLTFExporter } from "three/addons/exporters/GLTFExporter.js";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 
 function createModel() {
   const scene = new THREE.Group();
@@ -168,4 +169,56 @@ test("clones of one model each keep their own face", () => {
   const twinMesh = twin.getObjectByName("skin");
   expect(twinMesh.morphTargetInfluences).toEqual([0, 0, 0.3]);
   expect(twinMesh.material).not.toBe(mesh.material);
+});
+
+test("a clone of a model that is driven already can have an avatar of its own", () => {
+  const { scene } = createModel();
+  new Avatar(scene);
+  const twin = clone(scene);
+  new Avatar(twin).update(frame);
+  expect(twin.getObjectByName("skin").morphTargetInfluences).toEqual([0.5, 1, 0.3]);
+});
+
+function createCard() {
+  const geometry = new THREE.PlaneGeometry();
+  const forward = new THREE.BufferAttribute(
+    Float32Array.from({ length: 12 }, (_, i) => Number(i % 3 === 2)),
+    3,
+  );
+  geometry.morphTargetsRelative = true;
+  geometry.morphAttributes.position = [Object.assign(forward, { name: "jawOpen" })];
+  return new THREE.Mesh(geometry, new THREE.MeshStandardMaterial());
+}
+
+test("a ray meets the face where its morphs have moved it", () => {
+  const card = createCard();
+  new Avatar(card).update(frame);
+  const [hit] = new THREE.Raycaster(new THREE.Vector3(0.1, 0.2, 5), new THREE.Vector3(0, 0, -1)).intersectObject(card);
+  expect(hit.point.z).toBeCloseTo(0.5);
+});
+
+test("GLTFExporter writes the same file as without sparse morphs", async () => {
+  // Node has no FileReader, which the exporter needs for its buffer.
+  vi.stubGlobal(
+    "FileReader",
+    class {
+      async readAsDataURL(blob) {
+        this.result = Buffer.from(await blob.arrayBuffer()).toString("base64");
+        this.onloadend();
+      }
+    },
+  );
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const [sparse, stock] = await Promise.all(
+    [true, false].map((sparseMorphs) => {
+      const avatar = new Avatar(createCard(), { sparseMorphs });
+      avatar.update(frame);
+      return new GLTFExporter().parseAsync(avatar.object);
+    }),
+  );
+  expect(stock.meshes[0]).toMatchObject({
+    weights: [0.5],
+    primitives: [{ targets: [{ POSITION: expect.any(Number) }] }],
+  });
+  expect(sparse).toEqual(stock);
 });

@@ -92,7 +92,7 @@ export class Avatar {
     this.object = "isObject3D" in source ? source : source.scene;
     this.#vrm = findVrm(source);
     this.#vrmSteps = this.#vrm && new VrmSteps(this.#vrm);
-    // A model that another avatar holds has its morphs packed away and its joints posed.
+    // A model that another avatar holds has its joints posed and its materials patched.
     releaseModel(this.object);
     this.#described = describeObject(this.object, this.#vrm, (source as { parser?: FileNodes }).parser);
     const { model, objects } = this.#described;

@@ -1,6 +1,6 @@
 import type { Avatar } from "@mien/avatar";
 import { createFrame, UNIT } from "@mien/core";
-import { Box3, type BufferGeometry, type Mesh, type Object3D, type SkinnedMesh, Vector3 } from "three";
+import { Box3, type Mesh, type Object3D, type SkinnedMesh, Vector3 } from "three";
 
 /** Where a model's parts are as it stands at rest, in the space of its parent. */
 export interface Figure {
@@ -14,9 +14,9 @@ const SAMPLES_PER_MESH = 3000;
 /** For a model with neither a head bone nor a face. */
 const HEADS_TALL = 7;
 
-/** Measures the avatar while its parent is at the origin. `geometries` are its meshes' own, with their morphs. */
-export function measureFigure(avatar: Avatar, geometries: Map<Mesh, BufferGeometry>): Figure {
-  const faceMorphs = findFaceMorphs(avatar, [...geometries.keys()]);
+/** Measures the avatar while its parent is at the origin. */
+export function measureFigure(avatar: Avatar, meshes: Mesh[]): Figure {
+  const faceMorphs = findFaceMorphs(avatar, meshes);
   avatar.object.updateWorldMatrix(true, false);
   avatar.object.updateMatrixWorld(true);
   const inHead = new Set<Object3D>();
@@ -24,7 +24,8 @@ export function measureFigure(avatar: Avatar, geometries: Map<Mesh, BufferGeomet
 
   const [body, skull, face] = [new Box3(), new Box3(), new Box3()];
   const [point, delta] = [new Vector3(), new Vector3()];
-  for (const [mesh, { attributes, morphAttributes, index }] of geometries) {
+  for (const mesh of meshes) {
+    const { attributes, morphAttributes, index } = mesh.geometry;
     const morphs = (morphAttributes.position ?? []).filter((_, morph) => faceMorphs.get(mesh)?.[morph]);
     const count = (index ?? attributes.position).count;
     for (let i = 0; i < count; i += Math.ceil(count / SAMPLES_PER_MESH)) {

@@ -34,14 +34,14 @@ const delta = new Vector3();
  * Finds how deep in the mouth each vertex of an avatar lies. That goes by shape alone, as teeth, tongue and throat have
  * no common names: they are what the closed face hides, near what `jawOpen` moves.
  */
-export async function measureMouth({ avatar, spot, geometries, head }: Performer): Promise<void> {
+export async function measureMouth({ avatar, spot, meshes, head }: Performer): Promise<void> {
   const frame = createFrame();
   const [closed, open] = [0, 1].map((jawOpen) => {
     frame.face[UNIT.jawOpen] = jawOpen;
     avatar.update(frame, 0);
     spot.updateMatrixWorld(true);
     const toSpot = spot.matrixWorld.clone().invert();
-    return [...geometries].map(([mesh, geometry]) => poseOf(mesh, geometry, toSpot));
+    return meshes.map((mesh) => poseOf(mesh, toSpot));
   });
   avatar.update(null, 0);
 
@@ -79,9 +79,9 @@ async function inTurns<Item, Result>(items: Item[], work: (item: Item, place: nu
   return results;
 }
 
-function poseOf(mesh: Mesh, geometry: BufferGeometry, toSpot: Matrix4): Posed {
+function poseOf(mesh: Mesh, toSpot: Matrix4): Posed {
   const own = toSpot.clone().multiply(mesh.matrixWorld);
-  const { skeleton, bindMatrix, bindMatrixInverse } = mesh as SkinnedMesh;
+  const { geometry, skeleton, bindMatrix, bindMatrixInverse } = mesh as SkinnedMesh;
   const matrices = skeleton?.bones.map((bone, place) =>
     [bindMatrixInverse, bone.matrixWorld, skeleton.boneInverses[place], bindMatrix].reduce(
       (product, next) => product.multiply(next),

@@ -1,7 +1,7 @@
 import { Avatar, type AvatarMapping } from "@mien/avatar";
 import type { Frame } from "@mien/core";
 import { FRAMINGS, type Framing, type Place } from "@mien/settings";
-import { Box3, type BufferGeometry, Group, MathUtils, Matrix4, type Mesh, type Object3D, Vector3 } from "three";
+import { Box3, Group, MathUtils, Matrix4, type Mesh, type Object3D, Vector3 } from "three";
 import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
 import { shorterTurn } from "./camera-rig.ts";
 import { easing, shotsOf } from "./framing.ts";
@@ -37,8 +37,6 @@ export class Performer {
   readonly avatar: Avatar;
   readonly overlay: SkeletonOverlay;
   readonly meshes: Mesh[];
-  /** Each mesh's own, with the morphs that the avatar has taken out of what is drawn. */
-  readonly geometries: Map<Mesh, BufferGeometry>;
   /** At rest, from the spot. */
   readonly head: Box3;
   readonly width: number;
@@ -59,10 +57,9 @@ export class Performer {
   constructor(gltf: GLTF, mapping: AvatarMapping | null) {
     this.meshes = meshesIn(gltf.scene);
     prepareMouth(this.meshes);
-    this.geometries = new Map(this.meshes.map((mesh) => [mesh, mesh.geometry]));
     this.avatar = new Avatar(gltf, { mapping });
     const stand = new Group().add(this.avatar.object);
-    const figure = measureFigure(this.avatar, this.geometries);
+    const figure = measureFigure(this.avatar, this.meshes);
     stand.applyMatrix4(standUp(figure));
     figure.body.applyMatrix4(stand.matrix);
     figure.head.applyMatrix4(stand.matrix);

@@ -7,16 +7,19 @@ import {
   MeshDistanceMaterial,
 } from "three";
 import { packMorphs } from "./pack-morphs.ts";
-import { canPatch, isPatched, patchMaterial, RANGE_ATTRIBUTE } from "./patch-material.ts";
+import { canPatch, hasUsedPatch, isPatched, patchMaterial, RANGE_ATTRIBUTE } from "./patch-material.ts";
 
 type Undo = () => void;
+
+const NO_MORPHS = {};
 
 /** The count of weights is compiled into a shader. Rounded up to this, the parts of a face share one. */
 const WEIGHTS_STEP = 64;
 
 /**
  * three.js's shader visits each morph at each vertex, though a face unit moves few vertices and often none. This
- * draws the same picture from a short list for each vertex. Gives the way back.
+ * draws the same picture from a short list for each vertex. A mesh's morphs are hidden from three.js only while it is
+ * drawn that way, so raycasts, exporters, clones and other materials all find them. Gives the way back.
  */
 export function useSparseMorphs(meshes: Mesh[]): Undo {
   const undos = groupByMaterial(meshes.filter(isSuitable)).map(convertGroup);
@@ -47,9 +50,6 @@ function convertGroup(meshes: Mesh[]): Undo {
   const packed = packMorphs(meshes.map(({ geometry }) => geometry));
   if (!packed) return () => {};
   const undos: Undo[] = [() => packed.texture.dispose()];
-  const undoAll = (): void => {
-    for (const undo of undos.splice(0).reverse()) undo();
-  };
 
   const { slots } = packed;
   const weights = new Float32Array(WEIGHTS_STEP * Math.max(1, Math.ceil(slots.length / WEIGHTS_STEP)));
@@ -74,7 +74,8 @@ function convertGroup(meshes: Mesh[]): Undo {
   };
 
   meshes.forEach((mesh, place) => {
-    lend(mesh, "geometry", owned(withRanges(mesh.geometry, packed.ranges[place])));
+    const geometry = owned(withRanges(mesh.geometry, packed.ranges[place]));
+    lend(mesh, "geometry", geometry);
     // Clones of one model share materials, and each needs its own weights.
     if ([mesh.material].flat().some(isPatched)) {
       const copies = [mesh.material].flat().map((material) => owned(material.clone()));
@@ -83,21 +84,43 @@ function convertGroup(meshes: Mesh[]): Undo {
     if (!mesh.customDepthMaterial) lend(mesh, "customDepthMaterial", new MeshDepthMaterial());
     if (!mesh.customDistanceMaterial) lend(mesh, "customDistanceMaterial", new MeshDistanceMaterial());
 
-    // A new material, an override pass or another kind of renderer knows nothing of the lists.
-    const { onBeforeRender } = mesh;
-    lend(mesh, "onBeforeRender", (renderer, scene, camera, geometry, material, group) => {
-      if (!materials.has(material) || !("isWebGLRenderer" in renderer)) queueMicrotask(undoAll);
-      onBeforeRender.call(mesh, renderer, scene, camera, geometry, material, group);
+    const { morphAttributes } = geometry;
+    const beforeDraw = (renderer: object, material: Material): void => {
+      if (materials.has(material) && "isWebGLRenderer" in renderer) geometry.morphAttributes = NO_MORPHS;
+    };
+    const afterDraw = (material: Material): void => {
+      geometry.morphAttributes = morphAttributes;
+      if (!hasUsedPatch(material)) materials.delete(material);
+    };
+    const { onBeforeRender, onAfterRender, onBeforeShadow, onAfterShadow } = mesh;
+    lend(mesh, "onBeforeRender", (...draw) => {
+      onBeforeRender.apply(mesh, draw);
+      beforeDraw(draw[0], draw[4]);
+    });
+    lend(mesh, "onAfterRender", (...draw) => {
+      afterDraw(draw[4]);
+      onAfterRender.apply(mesh, draw);
+    });
+    lend(mesh, "onBeforeShadow", (...draw) => {
+      onBeforeShadow.apply(mesh, draw);
+      beforeDraw(draw[0], draw[5]);
+    });
+    lend(mesh, "onAfterShadow", (...draw) => {
+      afterDraw(draw[5]);
+      onAfterShadow.apply(mesh, draw);
     });
   });
   const materials = new Set(meshes.flatMap(materialsOf));
   for (const material of materials) undos.push(patchMaterial(material, packed, readWeights));
-  return undoAll;
+  return () => {
+    for (const undo of undos.splice(0).reverse()) undo();
+  };
 }
 
-/** The same vertices without their morphs. The original is left whole, for clones that share it and for the way back. */
+/** The same vertices with their lists. The original is left whole, for clones that share it and for the way back. */
 function withRanges(original: BufferGeometry, ranges: BufferAttribute): BufferGeometry {
   const { name, index, attributes, groups, drawRange, boundingBox, boundingSphere, userData } = original;
+  const { morphAttributes, morphTargetsRelative } = original;
   return Object.assign(new BufferGeometry(), {
     name,
     index,
@@ -107,5 +130,7 @@ function withRanges(original: BufferGeometry, ranges: BufferAttribute): BufferGe
     boundingBox,
     boundingSphere,
     userData,
+    morphAttributes,
+    morphTargetsRelative,
   });
 }

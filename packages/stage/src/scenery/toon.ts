@@ -75,6 +75,10 @@ export class Toon {
   }
 }
 
+type Draw = Parameters<Mesh["onBeforeRender"]>;
+
+const withMaterial = (draw: Draw, material: Material): Draw => draw.with(4, material) as Draw;
+
 /** A slightly larger copy of a mesh, of which only the back shows. */
 function outline(mesh: Mesh, material: Material): () => void {
   const { onBeforeCompile, customProgramCacheKey } = material;
@@ -92,6 +96,9 @@ function outline(mesh: Mesh, material: Material): () => void {
   const { morphTargetInfluences, layers } = mesh;
   const hull = Object.assign(mesh.clone(false), { material: ink, morphTargetInfluences, layers, name: "" });
   hull.castShadow = false;
+  // The ink has all of the material's edits, so its morphs are drawn in the same quick way.
+  hull.onBeforeRender = (...draw) => mesh.onBeforeRender(...withMaterial(draw, material));
+  hull.onAfterRender = (...draw) => mesh.onAfterRender(...withMaterial(draw, material));
   hull.matrix.identity().decompose(hull.position, hull.quaternion, hull.scale);
   mesh.add(hull);
   return () => {
