@@ -11,6 +11,7 @@ const MAX_CONNECTIONS = 32;
 /** A frame is about a kilobyte. */
 const MAX_FRAME_LENGTH = 16_384;
 const IDLE_MILLISECONDS = 10_000;
+const HTTP_REQUEST = /^[A-Z]+ \//;
 
 /** Takes the connections that iFacialMocap and Facemotion3d make in their TCP mode. */
 export async function listenOnTcp({ address, port }: Remote, reader: PacketReader): Promise<Listener> {
@@ -46,6 +47,8 @@ function readFrames(socket: Socket, reader: PacketReader): void {
   socket.setTimeout(IDLE_MILLISECONDS, () => socket.destroy());
   socket.on("error", () => socket.destroy());
   socket.on("data", (text: string) => {
+    // Any web page can make a browser on this computer post to the port, and would be let in as a local program.
+    if (HTTP_REQUEST.test(unfinished + text)) return void socket.destroy();
     const { frames, rest } = splitIFacialMocapStream(unfinished + text);
     unfinished = rest;
     for (const frame of frames) reader.receive(Buffer.from(frame, "latin1"), remote);
