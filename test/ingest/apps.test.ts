@@ -174,6 +174,26 @@ describe("ports", () => {
     expect((await source("ifacialmocap:127.0.0.1")).counters.bad).toBe(1);
   });
 
+  test("accepting, ignoring or naming a phone is about the device that has its address now", async () => {
+    const { server } = await startRawServer();
+    const [accepted, ignored, changed] = ["livelink", "vmc", "facecap"].map((dialect) => `${dialect}:127.0.0.1`);
+    const devices = Object.fromEntries([accepted, ignored, changed, "127.0.0.1"].map((key) => [key, "an earlier one"]));
+    await server.call("PATCH", "/settings", { sources: { known: [{ id: changed }], devices } });
+    await server.call("POST", `/sources/${accepted}/accept`);
+    await server.call("POST", `/sources/${ignored}/ignore`);
+    await server.call("PATCH", `/sources/${changed}`, { swapSides: true });
+    await server.call("POST", "/phones", { phone: `127.0.0.1:${(await openUdp()).port}` });
+    expect(Object.keys((await server.call("GET", "/settings")).sources.devices)).toEqual([changed]);
+  });
+
+  test("a web page's request to the TCP port drives nothing", async () => {
+    const { status } = await startRawServer();
+    const body = `${DATAGRAMS.ifacialmocap(WINK_AND_TURN)[0]}___iFacialMocap`.repeat(3);
+    const signal = AbortSignal.timeout(2000);
+    await fetch(`http://127.0.0.1:${tcpPortOf(await status())}/`, { method: "POST", body, signal }).catch(() => {});
+    expect((await status()).counters).toMatchObject({ packets: 0, frames: 0 });
+  });
+
   test("the steps for each app that takes an address give the address and port", () => {
     const target = { address: "192.168.1.9", port: 12345 };
     const apps = CAPTURE_APPS.filter(({ pairing }) => pairing === "enter");

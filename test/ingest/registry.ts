@@ -3,7 +3,7 @@ import { perform } from "@mien/pipeline";
 import { Subject } from "rxjs";
 
 /** A registry whose log runs through the pipeline, as on a server. `log` sees each event first, and may refuse it. */
-export function startRegistry(now, log = (_event) => {}) {
+export function startRegistry(now, log = (_event) => {}, findDevice = (_address, onFound) => onFound("a phone")) {
   const show = new Subject();
   const events = [];
   const shown = [];
@@ -17,6 +17,13 @@ export function startRegistry(now, log = (_event) => {}) {
     events.push(event);
     show.next({ ...event, at: now() });
   };
-  const registry = new SourceRegistry({ now, log: record, driversOf: (performer) => drivers.get(performer) ?? {} });
-  return { registry, events, shown };
+  const saved = [];
+  const registry = new SourceRegistry({
+    now,
+    log: record,
+    driversOf: (performer) => drivers.get(performer) ?? {},
+    findDevice,
+    saveDevices: (devices) => saved.push(devices),
+  });
+  return { registry, events, shown, saved };
 }

@@ -19,10 +19,10 @@ const BEN = "192.168.1.21";
 const known = (id, fields = {}) => ({ id, performer: null, swapSides: false, ignored: false, ...fields });
 
 /** A registry on a clock of its own. Packets are handed to it with an address, and no socket is opened. */
-function network({ named = [], log = () => {} } = {}) {
+function network({ named = [], log = () => {}, findDevice } = {}) {
   let frame = 0;
   const now = () => frame / 60;
-  const { registry, events, shown } = startRegistry(now, log);
+  const { registry, events, shown, saved } = startRegistry(now, log, findDevice);
   registry.name(new Set(named));
   const readers = Object.fromEntries(UDP_DIALECTS.map((dialect) => [dialect, new PacketReader(registry, dialect)]));
   const send = (address, packet, dialect = "livelink", port = 5000) =>
@@ -31,6 +31,7 @@ function network({ named = [], log = () => {} } = {}) {
     registry,
     events,
     shown,
+    saved,
     send,
     phone:
       (address, { pose = WINK_AND_TURN, ...identity } = {}) =>
@@ -93,6 +94,50 @@ describe("acceptance", () => {
     expect(net.codes()).toEqual(["NO_PACKETS"]);
     net.registry.remember([]);
     expect(net.status(`livelink:${ANNA}`).state).toBe("waiting");
+  });
+
+  test.each([
+    ["accepted", [], [known(`vmc:${ANNA}`)], `vmc:${ANNA}`],
+    ["named", [ANNA], [], ANNA],
+  ])("a phone that was %s gets in on any later day, and another device at its address waits", (_, named, list, key) => {
+    let device = "hers";
+    const start = (devices) => {
+      const net = network({ named, findDevice: (_address, onFound) => onFound(device) });
+      net.registry.remember(list, devices);
+      const heard = () => net.run(0.5, () => net.send(ANNA, DATAGRAMS.vmc(WINK_AND_TURN)[0], "vmc")).length;
+      return { ...net, heard };
+    };
+    const first = start({ "vmc:192.168.1.99": "forgotten" });
+    expect([first.heard(), first.saved]).toEqual([30, [{ [key]: "hers" }]]);
+
+    const later = start(first.saved[0]);
+    const visit = (visitor) => {
+      device = visitor;
+      later.run(2);
+      return [later.heard(), later.status(`vmc:${ANNA}`).state];
+    };
+    expect(["his", "hers", "his"].map(visit)).toEqual([
+      [0, "waiting"],
+      [30, "live"],
+      [0, "waiting"],
+    ]);
+    expect(later.saved).toEqual([]);
+    later.registry.remember(list, {});
+    expect([later.heard(), later.saved]).toEqual([30, [{ [key]: "his" }]]);
+  });
+
+  test("while the device is looked up, nothing is read or asked, but a stall loses no frame", () => {
+    const answers = [];
+    const net = network({ findDevice: (_address, onFound) => answers.push(onFound) });
+    net.registry.remember([known(`livelink:${ANNA}`)], { [`livelink:${ANNA}`]: "hers" });
+    expect(net.run(0.1, net.phone(ANNA), net.phone(BEN))).toEqual([]);
+    expect([net.status(`livelink:${ANNA}`).state, answers.length]).toEqual(["silent", 1]);
+    const heardAfter = (silence) => {
+      answers.pop()("hers");
+      net.run(silence);
+      return net.run(0.1, net.phone(ANNA)).length;
+    };
+    expect([5, 11].map(heardAfter)).toEqual([6, 0]);
   });
 
   test("a crowd of strangers fills 16 places, keeps no accepted phone out, and leaves when it falls silent", () => {

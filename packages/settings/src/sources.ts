@@ -62,10 +62,13 @@ export const sourceSettingsSchema = z.strictObject({
   known: z.array(knownSourceSchema).max(MAX_KNOWN_SOURCES).default([]),
   /** Phones that are asked to send. */
   phones: z.array(phoneSchema).max(MAX_PHONES).default([]),
+  /** By the id of a known source or the address of a phone, the hardware address that was first heard there. */
+  devices: z.record(z.string().max(300), z.string().min(1).max(100)).default({}),
   /** Ports to listen on in place of the usual ones. */
   ports: z.partialRecord(z.enum(UDP_DIALECTS), port).default({}),
   vmcOut: z.array(vmcOutputSchema).max(MAX_VMC_OUTPUTS).default([]),
 });
+export type SourceSettings = z.infer<typeof sourceSettingsSchema>;
 
 /** Changes what is remembered of a source, in place, adding it if need be. */
 export function rememberSource({ known }: { known: KnownSource[] }, id: string, change: Partial<KnownSource>): void {

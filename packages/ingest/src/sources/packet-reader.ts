@@ -41,7 +41,7 @@ export class PacketReader {
     const known = registry.get(id);
     const first = known?.address ? known : registry.open(id, this.#dialect, address);
     if (!first) return;
-    if (first.admission === "waiting") {
+    if (!registry.identify(first) || first.admission === "waiting") {
       registry.admit(first);
       return;
     }

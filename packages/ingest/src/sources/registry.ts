@@ -3,7 +3,7 @@ import type { SourceCounters, SourceState, SourceStatus } from "@mien/api";
 import { messageOf, type Problem, UserError } from "@mien/core";
 import { DIALECT_NAMES, DIALECTS } from "@mien/dialects";
 import type { CaptureEvent, EndEvent, PreferEvent, SourceEvent, SourceFrame } from "@mien/events";
-import { type Dialect, type KnownSource, SOURCE_PARTS, type SourcePart } from "@mien/settings";
+import { type Dialect, type KnownSource, SOURCE_PARTS, type SourcePart, type SourceSettings } from "@mien/settings";
 import { isLoopback } from "../transports/addresses.ts";
 import { type Admission, createCounters, SILENT_SECONDS, Source, type SourceIdentity } from "./source.ts";
 import { StampCheck } from "./stamp-check.ts";
@@ -12,6 +12,8 @@ export const MAX_SOURCES = 128;
 const MAX_WAITING = 16;
 /** A source that has been silent this long leaves the list, unless it is remembered. */
 const LINGER_SECONDS = 60;
+/** After this silence an address may have changed hands, so nothing is read from it until that is known. */
+const HANDOVER_SECONDS = 10;
 
 type Unstamped<Event> = Event extends unknown ? Omit<Event, "at"> : never;
 export type IngestEvent = Unstamped<SourceEvent | CaptureEvent | PreferEvent | EndEvent>;
@@ -23,22 +25,28 @@ interface RegistryOptions {
   log(event: IngestEvent): void;
   /** The id of the source that the pipeline takes each part of a performer from. */
   driversOf(performer: string): Partial<Record<SourcePart, string>>;
+  /** Tells the device at an address from any other that has it later, or has it on another network. */
+  findDevice(address: string, onFound: (device: string) => void): void;
+  /** Stores what `remember` is to be given from now on. */
+  saveDevices(devices: Devices): void;
 }
+
+type Devices = SourceSettings["devices"];
 
 /** Every sender: whether it is let in, whose performer it drives, and what has been counted of it. */
 export class SourceRegistry {
   readonly now: () => number;
   readonly counters = createCounters();
-  readonly #log: RegistryOptions["log"];
+  readonly #options: RegistryOptions;
   readonly #sources = new Map<string, Source>();
-  readonly #driversOf: RegistryOptions["driversOf"];
+  readonly #beingIdentified = new Set<Source>();
   #known = new Map<string, KnownSource>();
+  #devices: Devices = {};
   #named: ReadonlySet<string> = new Set();
 
-  constructor({ now, log, driversOf }: RegistryOptions) {
-    this.#driversOf = driversOf;
-    this.now = now;
-    this.#log = log;
+  constructor(options: RegistryOptions) {
+    this.#options = options;
+    this.now = options.now;
   }
 
   get(id: string): Source | undefined {
@@ -49,8 +57,9 @@ export class SourceRegistry {
     return [...this.#sources.values()];
   }
 
-  /** Sets what the user decided of each source. */
-  remember(known: readonly KnownSource[]): void {
+  /** Sets what the user decided of each source, and which device had its address then. */
+  remember(known: readonly KnownSource[], devices = this.#devices): void {
+    this.#devices = devices;
     this.#known = new Map(known.map((entry) => [entry.id, entry]));
     for (const source of this.#sources.values()) this.#review(source);
     for (const id of this.#known.keys()) {
@@ -78,6 +87,24 @@ export class SourceRegistry {
     source.address = address;
     this.#review(source);
     return source;
+  }
+
+  /**
+   * For a packet that came with no token: checks who is at an address that the user has decided on, whenever it starts to
+   * send. False while its packets must stay unread for that.
+   */
+  identify(source: Source): boolean {
+    const { address } = source;
+    const key = this.#deviceKeyOf(source);
+    if (address === null || key === null || isLoopback(address)) return true;
+    const silence = this.now() - source.heardAt;
+    if (silence > HANDOVER_SECONDS) source.device = null;
+    const isDue = source.device === null || silence >= SILENT_SECONDS || !(key in this.#devices);
+    if (isDue && !this.#beingIdentified.has(source)) {
+      this.#beingIdentified.add(source);
+      this.#options.findDevice(address, (device) => this.#noteDevice(source, key, device));
+    }
+    return source.device !== null;
   }
 
   /** Counts a packet, and says whether its source is let in. */
@@ -112,7 +139,7 @@ export class SourceRegistry {
     if (!source.measure(frame, now)) this.#count(source, "late");
     try {
       if (!source.announced) this.#announce(source);
-      this.#log({
+      this.#options.log({
         type: frame.type,
         performer: source.performer,
         source: source.id,
@@ -145,7 +172,8 @@ export class SourceRegistry {
 
   /** Lets the source take its parts from the equals that have them. */
   prefer(source: Source): void {
-    if (source.admission === "accepted") this.#log({ type: "prefer", performer: source.performer, source: source.id });
+    if (source.admission === "accepted")
+      this.#options.log({ type: "prefer", performer: source.performer, source: source.id });
   }
 
   /** A source that is remembered or connected stays. */
@@ -189,7 +217,7 @@ export class SourceRegistry {
 
   /** The source that drives in this one's place, if this one is sending and drives nothing. */
   rivalOf(source: Source, now: number): Source | null {
-    const drivers = this.#driversOf(source.performer);
+    const drivers = this.#options.driversOf(source.performer);
     let rival: string | undefined;
     for (const { parts } of source.sending(now)) {
       for (const part of parts) {
@@ -207,13 +235,13 @@ export class SourceRegistry {
   }
 
   statusOf(source: Source, now: number): SourceStatus {
-    const drivers = this.#driversOf(source.performer);
+    const drivers = this.#options.driversOf(source.performer);
     const drives = SOURCE_PARTS.filter((part) => drivers[part] === source.id);
     return { ...source.status(now), state: this.stateOf(source, now), drives };
   }
 
   #announce(source: Source): void {
-    this.#log({ type: "source", ...source.describe() });
+    this.#options.log({ type: "source", ...source.describe() });
     source.announced = true;
     source.loggedFor = source.performer;
   }
@@ -222,7 +250,7 @@ export class SourceRegistry {
     const performer = source.loggedFor;
     source.announced = false;
     source.loggedFor = null;
-    if (performer !== null) this.#log({ type: "end", performer, source: source.id });
+    if (performer !== null) this.#options.log({ type: "end", performer, source: source.id });
   }
 
   #count(source: Source, counter: keyof SourceCounters): void {
@@ -230,8 +258,28 @@ export class SourceRegistry {
     this.counters[counter]++;
   }
 
-  #admissionOf({ id, dialect, address }: SourceIdentity): Admission {
-    // A WebSocket sender has shown a token. UDP cannot, so the user's word goes by address and dialect.
+  /** The first device to be heard after the user's decision is the one that it was about. */
+  #noteDevice(source: Source, key: string, device: string): void {
+    source.device = device;
+    this.#beingIdentified.delete(source);
+    this.#review(source);
+    if (key in this.#devices) return;
+    const inUse = Object.entries(this.#devices).filter(([other]) => this.#known.has(other) || this.#named.has(other));
+    this.#devices = { ...Object.fromEntries(inUse), [key]: device };
+    this.#options.saveDevices(this.#devices);
+  }
+
+  /** What the user decided on: the source itself, or the address of a phone to ask. */
+  #deviceKeyOf({ id, address }: SourceIdentity): string | null {
+    if (this.#known.has(id)) return id;
+    return address !== null && this.#named.has(address) ? address : null;
+  }
+
+  #admissionOf(identity: SourceIdentity): Admission {
+    // A WebSocket sender has shown a token. UDP cannot, so the user's word goes by address, device and dialect.
+    const { id, dialect, address, device } = identity;
+    const expected = this.#devices[this.#deviceKeyOf(identity) ?? ""];
+    if (device && expected && device !== expected) return "waiting";
     const isUdp = Object.hasOwn(DIALECTS, dialect);
     const known = this.#known.get(id) ?? (isUdp ? this.#known.get(`${dialect}:${address}`) : undefined);
     if (known) return known.ignored ? "ignored" : "accepted";

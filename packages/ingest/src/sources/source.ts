@@ -47,6 +47,8 @@ export interface SourceIdentity {
   id: string;
   dialect: Dialect;
   address: string | null;
+  /** Which device has that address, once it has been looked up. */
+  device?: string | null;
 }
 
 /** One sender, and what has been heard from it. */
@@ -61,6 +63,7 @@ export class Source {
   readonly channels = [this.face, this.body, this.left, this.right];
   kind: SourceKind;
   address: string | null;
+  device: string | null = null;
   name: string;
   skeleton: SkeletonDocument | null = null;
   /** The performer in its hello. */

@@ -1,12 +1,10 @@
 import { DEFAULT_PERFORMER, performerNameSchema, quote, UserError, validate } from "@mien/core";
-import { SourceRegistry } from "@mien/ingest";
+import { findHardwareAddress, SourceRegistry } from "@mien/ingest";
 import { defaultPerformerSettings, type SavedLayer, type Settings } from "@mien/settings";
 import { Subject } from "rxjs";
 import { now } from "../show.ts";
-import type { SettingsEdit } from "../workspace/settings-store.ts";
-import { sameJson } from "../workspace/settings-store.ts";
-import type { PerformerServices } from "./performer.ts";
-import { Performer } from "./performer.ts";
+import { type SettingsEdit, sameJson } from "../workspace/settings-store.ts";
+import { Performer, type PerformerServices } from "./performer.ts";
 
 const layersOf = ({ layers }: Settings, name: string): SavedLayer[] =>
   layers.filter(({ performer }) => performer === name);
@@ -23,11 +21,17 @@ export class Performers {
         : this.ensure(event.performer)
       )?.receive(event),
     driversOf: (name) => this.find(name)?.drivers ?? {},
+    findDevice: (address, onFound) =>
+      findHardwareAddress(address)
+        .then((device) => this.#isClosed || onFound(device))
+        .catch(this.#services.notifier.fail),
+    saveDevices: (devices) => this.#services.settings.update(({ sources }) => Object.assign(sources, { devices })),
   });
   /** Emits when someone has joined or left. */
   readonly changes = new Subject<void>();
   readonly #services: PerformerServices;
   readonly #all = new Map<string, Performer>();
+  #isClosed = false;
 
   private constructor(services: Omit<PerformerServices, "sources">) {
     this.#services = { ...services, sources: this.sources };
@@ -98,6 +102,7 @@ export class Performers {
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true;
     await Promise.all(this.list().map((performer) => performer.close()));
   }
 

@@ -30,7 +30,9 @@ export async function startSources(context: ServerContext) {
   const caller = new PhoneCaller(registry, listeners);
 
   const running = new Subscription();
-  running.add(settings.select(({ sources }) => sources.known).subscribe((known) => registry.remember(known)));
+  running.add(
+    settings.select(({ sources }) => sources).subscribe(({ known, devices }) => registry.remember(known, devices)),
+  );
   await listeners.open(settings.current.sources.ports);
   for (const { problem } of listeners.status()) if (problem) notifier.notify("warning", problem);
   running.add(settings.select(({ sources }) => sources.ports).subscribe((ports) => listeners.open(ports)));

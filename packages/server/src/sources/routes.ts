@@ -4,6 +4,7 @@ import { performerNameSchema, quote, UserError } from "@mien/core";
 import {
   type KnownSource,
   MICROPHONE,
+  parsePhone,
   partChoicesSchema,
   phoneSchema,
   rememberSource,
@@ -25,6 +26,7 @@ const changeSchema = z.strictObject({
 export function addPhone(settings: SettingsStore, phone: string): void {
   settings.update(({ sources }) => {
     if (!sources.phones.includes(phone)) sources.phones.push(phone);
+    delete sources.devices[parsePhone(phone)?.host ?? ""];
   });
 }
 
@@ -46,7 +48,11 @@ export function sourceRoutes({ settings, performers }: ServerContext, status: ()
   const remember = (id: string, change: Partial<KnownSource>): SourceStatus => {
     if (!namesUdpSender(id) && id !== MICROPHONE) statusOf(id);
     if (change.performer) performers.ensure(change.performer);
-    settings.update(({ sources }) => rememberSource(sources, id, change));
+    settings.update(({ sources }) => {
+      rememberSource(sources, id, change);
+      // Accepting and ignoring are about the device that is there now.
+      if ("ignored" in change) delete sources.devices[id];
+    });
     const source = registry.get(id);
     if (source && change.performer) registry.prefer(source);
     return statusOf(id);
