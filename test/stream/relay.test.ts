@@ -188,6 +188,24 @@ describeWith(["nats-server"], "relays", () => {
     for (const token of [...Object.values(tokens), viewQuery(server).slice(7)]) expect(traffic).not.toContain(token);
   });
 
+  test("a relay that is cut off serves no token, and after it only the new one", async () => {
+    const { nats, server } = await startShow();
+    const relay = await startTestRelay(nats);
+    const { avatar } = (await watchThrough(relay, server)).connection.stage.performers[0];
+    const statusFor = async (query) => (await fetchFrom(relay, avatar.url + query)).status;
+    const stayer = await watchMessages(relay.stream + viewQuery(server));
+    expect(await statusFor(viewQuery(server))).toBe(200);
+    await nats.close();
+    await expect.poll(async () => (await fetchFrom(relay, "health")).status).toBe(503);
+    const { local } = await server.call("POST", "/tokens/view/rotate");
+    expect(await statusFor(viewQuery(server))).toBe(401);
+    await expect(watchMessages(relay.stream + viewQuery(server))).rejects.toThrow("401");
+
+    await own(startNats("", nats.port));
+    await stayer.closed;
+    expect([await statusFor(viewQuery(server)), await statusFor(viewQuery(local))]).toEqual([401, 200]);
+  });
+
   test("a second show on the same subject does not take a relay over, and has its own on another", async () => {
     const { nats, server } = await startShow();
     const relay = await startTestRelay(nats);

@@ -51,9 +51,10 @@ export class Follower implements TokenChecker {
     return this.#frames !== null && performance.now() - this.#heardAt < SILENCE_MS;
   }
 
-  // Timing a comparison of hashes tells nothing about the token.
+  /** Out of touch with the publisher, it accepts none: any token may have been rotated meanwhile. */
   accepts(scope: TokenScope, token: string): boolean {
-    return scope === "view" && hashToken(token) === this.#followed?.viewTokenHash;
+    // Timing a comparison of hashes tells nothing about the token.
+    return scope === "view" && this.isLive && hashToken(token) === this.#followed?.viewTokenHash;
   }
 
   close(): void {
