@@ -1,7 +1,16 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { bodyToSource, CANONICAL_SKELETON, createBody, createFrame, faceFromWeights, JOINT } from "@mien/core";
-import { VmcEncoder } from "@mien/dialects";
+import {
+  BodyMapper,
+  bodyToSource,
+  CANONICAL_SKELETON,
+  createBody,
+  createFrame,
+  faceFromWeights,
+  JOINT,
+} from "@mien/core";
+import { DIALECTS, measureVmcSkeleton, VmcEncoder } from "@mien/dialects";
+import { readAvatarFile } from "@mien/formats";
 import { vmcOutputSchema } from "@mien/settings";
 import { Quaternion, Vector3 } from "three";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -227,6 +236,29 @@ describe("VMC out of hands and extras", () => {
 });
 
 describeWith(["data"], "VMC out of a worn avatar", () => {
+  test.each(["vrm0-cool-loops.vrm", "vrm1-perfect-sync-assembled.vrm", "rpm-male.glb"])(
+    "from %s gives another Mien the same limbs, and fingertips within a centimetre",
+    async (name) => {
+      const { model, rig } = await readAvatarFile(dataPath("avatars", name));
+      const body = createBody();
+      const turns = { hip_left: { pitch: -30 }, knee_left: { pitch: 50 }, ankle_left: {}, elbow_right: { yaw: 60 } };
+      for (const [id, angles] of Object.entries(turns)) headOf(angles).toArray(body.rotations, 4 * JOINT[id]);
+      const encoder = new VmcEncoder(vmcOutputSchema.parse({ to: "127.0.0.1:1" }));
+      const frames = encoder
+        .encode({ ...createFrame(), body, hands: GESTURES[0] }, measureVmcSkeleton(model, rig))
+        .map(bytesOf)
+        .flatMap(DIALECTS.vmc.createDecoder());
+      const [left, right, tracked] = frames.map(({ frame }) => frame);
+      expect(handsApart({ left: left.rotations, right: right.rotations }, GESTURES[0])).toBeLessThan(10);
+      new BodyMapper(DIALECTS.vmc.skeleton).map(body, tracked);
+      for (const [id, angles] of Object.entries(turns))
+        expect(
+          degreesApart(body.rotations.subarray(4 * JOINT[id], 4 * JOINT[id] + 4), headOf(angles)),
+          id,
+        ).toBeLessThan(0.2);
+    },
+  );
+
   test("has its proportions, and the next one's after a change", async () => {
     const receiver = await openUdp();
     const avatar = dataPath("avatars", "vrm0-godette.vrm");

@@ -1,4 +1,5 @@
-export type { FingerBone } from "./body/fingers.ts";
+export { createBodyRig } from "./body/body-rig.ts";
+export { createFingerBones, type FingerBone } from "./body/fingers.ts";
 export * from "./bones/match-bones.ts";
 export * from "./bones/vrm-bones.ts";
 export { BINARY_THRESHOLD, type ExtraMorph, type ExtraShape, HIDE_PREFIX, hasOverrides } from "./face/extras.ts";
@@ -13,6 +14,6 @@ export * from "./mapping-file.ts";
 export * from "./measure-mesh.ts";
 export * from "./model.ts";
 export type { AvatarReport, AvatarWarning, FaceMethod } from "./report.ts";
-export { type DrivenNode, RestPose } from "./rest-pose.ts";
+export { type Conversion, type DrivenNode, RestPose } from "./rest-pose.ts";
 export * from "./rig.ts";
 export { commonAncestor, isWithin, lineage } from "./tree.ts";

@@ -1,6 +1,6 @@
 import { BodyMapper, createBody, faceToWeights, JOINT, LEG_LENGTH, REST_PELVIS_HEIGHT, UNIT } from "@mien/core";
 import { DIALECTS } from "@mien/dialects";
-import { Quaternion } from "three";
+import { Quaternion, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
 import {
   degreesApart,
@@ -121,6 +121,21 @@ describe("bones", () => {
     expect(mapBody(receiver()(vmcBone("Hips", STILL), arm, OK)[0]).position[1]).toBeCloseTo(REST_PELVIS_HEIGHT);
   });
 
+  test("a model that rests with its arms down is read by where they point, and so is the next model", () => {
+    const receive = receiver();
+    const armOf = (degrees) => {
+      const offset = new Vector3(0.25, 0, 0).applyQuaternion(headOf({ roll: degrees })).toArray();
+      const lower = ["LeftLowerArm", "LeftHand"].map((name) => vmcBone(name, STILL, offset));
+      const frames = Array.from({ length: 31 }, () =>
+        receive(vmcBone("LeftUpperArm", headOf({ roll: -25 })), lower, OK),
+      );
+      return mapBody(frames.at(-1)[0]).joint;
+    };
+    expect(degreesApart(armOf(-45)("shoulder_left"), armDown)).toBeLessThan(0.1);
+    expect(degreesApart(armOf(-45)("elbow_left"), STILL)).toBeLessThan(0.1);
+    expect(degreesApart(armOf(0)("shoulder_left"), headOf({ roll: -25 }))).toBeLessThan(0.1);
+  });
+
   test("with no end marker, a frame ends when a bone comes round again", () => {
     const decode = DIALECTS.vmc.createDecoder();
     const sent = [-10, -20, -30].flatMap((roll) => [vmcBone("Hips", STILL), vmcBone("LeftUpperArm", headOf({ roll }))]);
@@ -148,7 +163,7 @@ describe("fingers", () => {
     expect(degreesApart(frames[0].frame.rotations.subarray(12, 16), curl(60))).toBeLessThan(0.1);
   });
 
-  test.each([0, 70])("fingers that are always at %i degrees drive no hand", (degrees) => {
+  test.each([0, 30])("fingers that are always at %i degrees drive no hand", (degrees) => {
     const receive = receiver();
     const frames = Array.from({ length: 100 }, (_, yaw) => receive(vmcBone("Head", headOf({ yaw })), hand(degrees)));
     expect(frames.flat().map(({ type }) => type)).toEqual(Array(100).fill("face"));
@@ -160,6 +175,11 @@ describe("fingers", () => {
       (degrees) => handsIn(Array.from({ length: 100 }, () => receive(hand(degrees))).flat()).length,
     );
     expect(counts).toEqual([0, 100, 60, 0]);
+  });
+
+  test("a gesture that is already held at the start shows at once, and for as long as it is held", () => {
+    const receive = receiver();
+    expect(handsIn(Array.from({ length: 100 }, () => receive(hand(70))).flat())).toHaveLength(100);
   });
 
   test("fingers that join a stream count at once, though they hold still", () => {

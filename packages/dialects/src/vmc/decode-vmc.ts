@@ -4,6 +4,7 @@ import { normalizeQuaternion } from "@mien/protocol";
 import { badPacket } from "../bad-packet.ts";
 import { type OscMessage, oscArgument, oscNumbers, readOsc } from "../osc.ts";
 import { flipHandedness, VMC } from "./names.ts";
+import { SenderRest } from "./sender-rest.ts";
 import { isKnownBone, VmcBones } from "./vmc-bones.ts";
 import { VmcFace } from "./vmc-face.ts";
 import { VmcHand } from "./vmc-hand.ts";
@@ -16,8 +17,9 @@ const TRACKING_ARGUMENT = 3;
 /** Decodes one sender's datagrams, of which a frame can span many. */
 export class VmcDecoder {
   readonly #face = new VmcFace();
-  readonly #bones = new VmcBones();
-  readonly #hands = HAND_SIDES.map((side) => new VmcHand(side));
+  readonly #rest = new SenderRest();
+  readonly #bones = new VmcBones(this.#rest);
+  readonly #hands = HAND_SIDES.map((side) => new VmcHand(side, this.#rest));
   /** The bones of the unfinished frame. */
   readonly #seen = new Set<string>();
   /** The weights as of the last Apply, until a frame has carried them. */
@@ -61,14 +63,15 @@ export class VmcDecoder {
       const transform = transformIn(message);
       if (this.#seen.has(name)) this.#finishFrame(frames);
       this.#seen.add(name);
-      if (hand) hand.set(name, transform.subarray(3));
-      else this.#bones.set(name, transform);
+      this.#rest.note(name, transform);
+      (hand ?? this.#bones).set(name, transform);
     }
   }
 
   /** Hands, body and face go in that order: the last paces the output, and should leave with the others. */
   #finishFrame(frames: SourceFrame[]): void {
     const [bones, tracked, hasBones] = [this.#bones, this.#tracked, [...this.#seen].some(isKnownBone)];
+    this.#rest.update();
     for (const hand of this.#seen.size > 0 ? this.#hands : []) {
       const rotations = hand.finish();
       if (rotations) frames.push({ type: "hand", frame: { t: null, tracked, side: hand.side, rotations } });

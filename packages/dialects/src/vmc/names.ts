@@ -1,5 +1,5 @@
-import { capitalize, type FaceWeights, JOINT, type JointId } from "@mien/core";
-import { VRM_BONE_NAMES } from "@mien/retarget";
+import { capitalize, type FaceWeights, type HandSide, JOINT, type JointId } from "@mien/core";
+import { VRM_BONE_NAMES, vrmFingerNames } from "@mien/retarget";
 
 export const VMC = {
   root: "/VMC/Ext/Root/Pos",
@@ -21,6 +21,12 @@ export const flipHandedness = (transform: number[]): number[] =>
 export const VMC_JOINTS = Object.entries(VRM_BONE_NAMES)
   .filter(([id]) => id in JOINT)
   .map(([id, name]) => ({ joint: JOINT[id as JointId], name: capitalize(name) }));
+
+const fingerNames = (side: HandSide): string[][] =>
+  ([0, 1] as const).map((version) => vrmFingerNames(side, version).map((name) => name.toLowerCase()));
+
+/** Each hand's bones in lower case: as Unity names them, and as VRM 1.0 does. */
+export const FINGER_NAMES = { left: fingerNames("left"), right: fingerNames("right") };
 
 interface Preset {
   /** Its names in VRM 0.x, which VMC uses, and in VRM 1.0. */

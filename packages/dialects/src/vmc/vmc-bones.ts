@@ -4,6 +4,7 @@ import type { Side } from "@mien/retarget";
 import { Quaternion, Vector3 } from "three";
 import { GAZE_UNITS, GazeReader } from "../gaze.ts";
 import { VMC_JOINTS } from "./names.ts";
+import type { SenderRest } from "./sender-rest.ts";
 
 const JOINT_OF = new Map(VMC_JOINTS.map(({ joint, name }) => [name.toLowerCase(), joint]));
 const EYE_OF = new Map<string, Side>([
@@ -28,6 +29,8 @@ export class VmcBones {
   hasBody = false;
   readonly #bones = new Map<string, Float32Array>();
   readonly #gaze = new GazeReader();
+
+  constructor(private readonly rest: SenderRest) {}
 
   set(name: string, transform: Float32Array): void {
     this.#bones.set(name, transform);
@@ -59,7 +62,7 @@ export class VmcBones {
     const body = createBody();
     for (const [name, joint] of JOINT_OF) {
       const bone = this.#bones.get(name);
-      if (bone) body.rotations.set(bone.subarray(3), 4 * joint);
+      if (bone) this.rest.toCanonical(body.rotations, joint, name, bone);
     }
     other.fromArray(this.root, 3);
     const pelvisAt = 4 * JOINT.pelvis;
