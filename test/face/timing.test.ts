@@ -27,7 +27,7 @@ describe("a sender's clock", () => {
   test.each([
     ["restarts", -1000, 0],
     ["steps back by seconds", -3, 2],
-    ["steps back a little", -0.6, 15],
+    ["steps back a little", -0.6, 3],
     ["jumps ahead a little", 0.5, 0],
     ["jumps ahead by years", 1e8, 0],
   ])("a phone whose clock %s carries on, on the server's time", (_, jump, mayLose) => {

@@ -26,7 +26,9 @@ export class SenderClock {
   #windowEnd = 0;
   // Frames in a row that are older than the newest, yet in order among themselves.
   #behindCount = 0;
+  #pacedCount = 0;
   #behindNewest = 0;
+  #behindAt = 0;
   // Since when frames have been very late without catching up, and by how much.
   #lateSince = 0;
   #lateBy = 0;
@@ -50,10 +52,15 @@ export class SenderClock {
   #hasRestarted(t: number, at: number): boolean {
     const back = this.#newest - t;
     if (back === 0) return false;
-    this.#behindCount = t > this.#behindNewest ? this.#behindCount + 1 : 1;
+    const step = t - this.#behindNewest;
+    this.#behindCount = step > 0 ? this.#behindCount + 1 : 1;
+    // Frames that were overtaken come in a burst. Those of a clock that was set back come at their own pace.
+    const keepsPace = this.#behindCount > 1 && at - this.#behindAt > step / 2;
+    this.#pacedCount = keepsPace ? this.#pacedCount + 1 : 1;
     this.#behindNewest = t;
+    this.#behindAt = at;
     const signs = Number(back > LIKELY_RESTART) + Number(at - this.#arrival > JUMP) + Number(this.#behindCount >= 3);
-    return back > CERTAIN_RESTART || signs >= 2;
+    return back > CERTAIN_RESTART || signs >= 2 || this.#pacedCount > 3;
   }
 
   /** A burst after a stall catches up. A clock that was paused never does. */
