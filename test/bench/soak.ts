@@ -21,16 +21,14 @@ const ROUNDS = 10;
 const minutes = Math.min(Number(process.argv[2] ?? 10), 60);
 const framesARound = Math.round((minutes * 3600) / ROUNDS);
 
-// Every face sticks its tongue out and in on a beat, and the first viewer times each change from the moment it was sent.
-const BEAT_FRAMES = 7;
-const tongueAt = (frame) => Math.floor(frame / BEAT_FRAMES) % 2;
-const faces = (await loadFaceCapture("speech-with-head")).map(({ units, head }, frame) => ({
+// Each face phone numbers its frames in an extra, which nothing smooths. A number comes round again after 15 s.
+const MARKS = 900;
+const faces = (await loadFaceCapture("speech-with-head")).map(({ units, head }) => ({
   type: "face",
-  blendShapes: [...units].with(UNIT.tongueOut, tongueAt(frame)),
+  blendShapes: [...units],
   head: [...head],
-  extras: { blush: units[UNIT.jawOpen], happy: 1 },
+  extras: { blush: units[UNIT.jawOpen], happy: 1, mark: 0.5 },
 }));
-faces.length -= faces.length % (2 * BEAT_FRAMES);
 const bodies = loadArkitClip("arkit-2020-squat-anchor.json").frames.map(bodyMessage);
 const hands = HAND_SIDES.map((side) =>
   trackedHand(side, 10, 60).map(({ rotations }) => ({ type: "hand", side, rotations: [...rotations] })),
@@ -49,8 +47,10 @@ async function connectSender(url, performer, { device, kind, clips, everyFrames 
   const clockOrigin = 1000 * (PERFORMERS.indexOf(performer) + 100 * place);
   return (frame) => {
     for (const clip of frame % everyFrames === 0 ? clips : []) {
-      const message = Buffer.from(clip[(frame + 2 * BEAT_FRAMES * clockOrigin) % clip.length]);
+      const message = Buffer.from(clip[(frame + clockOrigin) % clip.length]);
       message.writeDoubleBE(clockOrigin + frame / 60, message.length - 8);
+      // The mark is followed by the three bytes that name `t`, and its eight.
+      if (device === "face") message.writeDoubleBE((1 + (frame % MARKS)) / MARKS, message.length - 19);
       socket.send(message);
     }
   };
@@ -72,15 +72,11 @@ const senders = await Promise.all(
   PERFORMERS.flatMap((performer) => devices.map((device, place) => connectSender(ingest, performer, device, place))),
 );
 
-const beatsSentAt = [];
-const tongues = new Map();
+const markedAt = [];
 let latencies = [];
-connect(stream, { WebSocket, tier: "live" }).on("frame", ({ performer, face }) => {
-  const tongue = Math.round(face[UNIT.tongueOut]);
-  if (tongue === (tongues.get(performer) ?? 0)) return;
-  tongues.set(performer, tongue);
-  // Against the newest beat of its kind, since the ease after a stall, as for a forced collection, hides some.
-  latencies.push(performance.now() - beatsSentAt.findLast((_, beat) => (beat + 1) % 2 === tongue));
+connect(stream, { WebSocket, tier: "live" }).on("frame", ({ tracking, extras }) => {
+  const sentAt = markedAt[Math.round(MARKS * extras?.mark) - 1];
+  if (tracking.face === "live" && sentAt) latencies.push(performance.now() - sentAt);
 });
 await crowd("join", `${stream}&tier=live`, VIEWERS - 1);
 await server("call", "POST", "/record/start", { name: "soak" });
@@ -89,7 +85,7 @@ const rounds = [];
 const startedAt = performance.now();
 for (let frame = 0; frame < ROUNDS * framesARound; frame++) {
   await sleep(Math.max(0, startedAt + (1000 * frame) / 60 - performance.now()));
-  if (frame > 0 && frame % BEAT_FRAMES === 0) beatsSentAt.push(performance.now());
+  markedAt[frame % MARKS] = performance.now();
   for (const send of senders) send(frame);
   if ((frame + 1) % framesARound > 0) continue;
   const round = { latencies };
