@@ -3,6 +3,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { WebSocket } from "ws";
+import { read } from "../manual/pages.ts";
 import { startShow } from "./live-show.ts";
 
 function tokensOf(show) {
@@ -52,6 +53,19 @@ test("each token opens its own door and no other, from loopback too", async () =
     for (const [name, token] of tokens) if (await opens(show, method, path, token)) admitted.push(name);
     expect(admitted, `${method} ${path}`).toEqual(expected);
   }
+});
+
+test("without a token, every request and socket in the manual is refused", async () => {
+  const show = await startShow();
+  const headings = read("docs/api.md")
+    .match(/^### .*/gm)
+    .join();
+  const requests = [...headings.matchAll(/`(\w+) (\/[^`]*)`/g)];
+  expect(requests.length).toBeGreaterThan(100);
+  const answered = [];
+  for (const [request, method, path] of requests)
+    if (await opens(show, method.replace("WebSocket", "SOCKET"), path, "")) answered.push(request);
+  expect(answered).toEqual([]);
 });
 
 test("a view token fetches the avatars on stage and no other file", async () => {

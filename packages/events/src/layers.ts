@@ -33,8 +33,5 @@ export interface ClipLayer extends LayerIdentity, LayerOptions {
 export type Layer = FaceLayer | PoseLayer | ClipLayer;
 
 export function layerKey({ name, owner }: LayerIdentity): string {
-  return owner === undefined
-    ? name
-    : `${owner}
-${name}`;
+  return owner === undefined ? name : `${owner}\n${name}`;
 }

@@ -82,7 +82,7 @@ function apiRoutes(context: ServerContext, features: Features, { status, links }
     .get("/links", (request) => request.json(links()))
     .post("/tokens/:scope/rotate", async (request) => {
       const input = {
-        code: "DOOR_NOT_FOUND",
+        code: "SCOPE_NOT_FOUND",
         subject: "The token's name",
         hint: `Name one of ${TOKEN_SCOPES.join(", ")}.`,
       };

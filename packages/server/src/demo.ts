@@ -2,7 +2,6 @@ import { DEMO_MODES, type DemoMode } from "@mien/api";
 import { demoFrame } from "@mien/character";
 import { bodyToSource, CANONICAL_SKELETON, DEFAULT_PERFORMER, HAND_SIDES } from "@mien/core";
 import type { PerformedFrame } from "@mien/pipeline";
-import { MICROPHONE } from "@mien/settings";
 import { Hono } from "hono";
 import { filter, merge, type Observable } from "rxjs";
 import * as z from "zod";
@@ -52,7 +51,7 @@ export class Demo {
   #startedAt: number | null = null;
 
   constructor(context: ServerContext, isWatched: () => boolean) {
-    const { show, notifier } = context;
+    const { show, notifier, performers } = context;
     this.#context = context;
     this.#studioShow = new Show({ raw: true, onError: notifier.fail });
     this.#studioShow.log({ type: "source", ...SOURCE, name: "Demo", swapSides: false, skeleton: CANONICAL_SKELETON });
@@ -69,8 +68,8 @@ export class Demo {
         else if (this.#replaces(DEFAULT_PERFORMER) && isWatched()) this.#play(this.#studioShow, event.at);
       } else if (event.type === "face" || event.type === "body") {
         // A demo that was put on air may be talked over.
-        const endsDemo = event.source !== SOURCE.source && !(event.source === MICROPHONE && this.#onAir);
-        if (endsDemo && this.mode !== "off") this.setMode("off");
+        const talksOver = this.#onAir && performers.sources.get(event.source)?.kind === "voice";
+        if (event.source !== SOURCE.source && !talksOver && this.mode !== "off") this.setMode("off");
       } else if (event.type !== "stage" && event.performer === DEFAULT_PERFORMER) {
         if (event.type === "playback") this.#playingBack = event.frame !== null;
         if (event.type === "layer" || event.type === "release") this.#studioShow.log(event);

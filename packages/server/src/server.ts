@@ -3,20 +3,16 @@ import type { LinkSets, Links, Status } from "@mien/api";
 import { type Problem, UserError } from "@mien/core";
 import { defaultWorkspace } from "@mien/files";
 import type { UdpDialect } from "@mien/settings";
-import type { TokenScope } from "./access.ts";
-import { Access } from "./access.ts";
-import type { Own } from "./api.ts";
-import { createRoutes, startFeatures } from "./api.ts";
+import { Access, type TokenScope } from "./access.ts";
+import { createRoutes, type Own, startFeatures } from "./api.ts";
 import { Stage } from "./avatars/stage.ts";
 import { leaveAddress } from "./blender/routes.ts";
 import { readBuiltIns } from "./built-ins.ts";
 import type { Feature, ServerContext } from "./context.ts";
-import type { HttpServer } from "./http/http-server.ts";
-import { DEFAULT_PORT, startHttpServer } from "./http/http-server.ts";
+import { DEFAULT_PORT, type HttpServer, startHttpServer } from "./http/http-server.ts";
 import { openLibraries } from "./library/library.ts";
 import { Notifier } from "./notifier.ts";
-import type { ResolvedOptions, ServerOptions } from "./options.ts";
-import { BUNDLED_ASSETS } from "./options.ts";
+import { BUNDLED_ASSETS, type ResolvedOptions, type ServerOptions } from "./options.ts";
 import { Performers } from "./performers/performers.ts";
 import { Show } from "./show.ts";
 import { catchStrayErrors } from "./stray-errors.ts";
@@ -145,10 +141,9 @@ function linksAt(root: URL, access: Access): Links {
 
 /** The server's addresses from each place that can reach it, each with the token that it needs. */
 function linkSets(http: HttpServer, access: Access, lanAddress: string | undefined): LinkSets {
-  const isReachable = lanAddress && !/^(127\.|::1$)/.test(lanAddress);
   return {
     local: linksAt(http.directUrl(), access),
-    lan: isReachable ? linksAt(http.directUrl(lanAddress), access) : null,
+    lan: lanAddress ? linksAt(http.directUrl(lanAddress), access) : null,
     public: http.publicUrl && linksAt(http.publicUrl, access),
   };
 }

@@ -21,7 +21,6 @@ const glide = z.number().min(0).max(600).default(DEFAULT_STAGE.glide);
 const nameSchema = z
   .string()
   .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} _.-]{0,63}$/u, "a name is 1 to 64 letters, digits, spaces or _.-");
-const propNameSchema = nameSchema;
 const shotNameSchema = nameSchema.refine(
   (name) => !isFraming(name.toLowerCase()),
   "face, bust and full are the presets' names",
@@ -102,7 +101,7 @@ export const stageSettingsSchema = z
     framing: z.string().default(DEFAULT_STAGE.framing),
     ...shared,
     props: z
-      .record(propNameSchema, propSchema)
+      .record(nameSchema, propSchema)
       .refine(...atMost(MAX_PROPS, "props"))
       .default({}),
     /** Seconds by which viewers hold the picture back, to line it up with a voice. */
@@ -123,7 +122,7 @@ export const stageStateSchema = z.object({
     .nullable()
     .default(null),
   props: z
-    .array(z.object({ name: propNameSchema, ...propSchema.omit({ shown: true }).shape }))
+    .array(z.object({ name: nameSchema, ...propSchema.omit({ shown: true }).shape }))
     .max(MAX_PROPS * MAX_PERFORMERS)
     .default([]),
 }) satisfies z.ZodType<StageState>;

@@ -1,7 +1,7 @@
 import type { DiagnosisCode, ListenerStatus, PhoneStatus, SourceDiagnosis } from "@mien/api";
 import { type Problem, quote } from "@mien/core";
 import { DIALECT_NAMES } from "@mien/dialects";
-import { expandParts, MICROPHONE } from "@mien/settings";
+import { expandParts } from "@mien/settings";
 import type { SourceRegistry } from "./registry.ts";
 import { type Channel, SILENT_SECONDS, type Source } from "./source.ts";
 
@@ -65,7 +65,9 @@ export function diagnose({ registry, listeners, phones, turnedAway, now }: Situa
   // The studio itself says what is wrong with its microphone.
   const heard = registry
     .list()
-    .filter(({ counters, admission, id }) => counters.packets > 0 && admission !== "ignored" && id !== MICROPHONE);
+    .filter(
+      ({ counters, admission, dialect }) => counters.packets > 0 && admission !== "ignored" && dialect !== "microphone",
+    );
   const general: Finding[] = listeners.flatMap(({ problem }) =>
     problem ? { ...problem, code: "PORT_UNAVAILABLE" } : [],
   );
@@ -124,9 +126,8 @@ function examineSilence(registry: SourceRegistry, source: Source, now: number): 
     expandParts([group]).some((part) => undriven.includes(part)),
   );
   const performer = quote(source.performer);
-  const voice = registry.get(MICROPHONE);
-  const isVoiced =
-    groups.includes("face") && voice?.performer === source.performer && registry.stateOf(voice, now) === "live";
+  const voices = registry.list().filter((other) => other.kind === "voice" && other.performer === source.performer);
+  const isVoiced = groups.includes("face") && voices.some((voice) => registry.stateOf(voice, now) === "live");
   const effect = `so nothing ${isVoiced ? "but the voice " : ""}drives ${goesOn ? `the ${groups.join(" or ") || "head"} of ${performer}` : performer}`;
   if (source.link === "closed") {
     const hint = "Start it again, or forget it in the studio if it is finished.";

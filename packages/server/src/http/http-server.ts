@@ -1,6 +1,5 @@
 import { once } from "node:events";
-import type { IncomingMessage, RequestListener, Server } from "node:http";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type RequestListener, type Server } from "node:http";
 import { createServer as createSecureServer } from "node:https";
 import { type AddressInfo, isIPv6 } from "node:net";
 import type { Duplex } from "node:stream";

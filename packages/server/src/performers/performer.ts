@@ -23,18 +23,15 @@ import {
   type SavedLayer,
   type Settings,
 } from "@mien/settings";
-import type { LoadedAvatar } from "../avatars/load-avatar.ts";
-import { describeAvatar } from "../avatars/load-avatar.ts";
+import { describeAvatar, type LoadedAvatar } from "../avatars/load-avatar.ts";
 import { ActiveLayers } from "../layers/active-layers.ts";
 import type { Libraries } from "../library/library.ts";
 import { PerformerExpressions } from "../library/performer-expressions.ts";
 import type { Notifier } from "../notifier.ts";
 import type { NewEvent, Show } from "../show.ts";
 import type { Player } from "../takes/player.ts";
-import type { SettingsStore } from "../workspace/settings-store.ts";
-import { sameJson } from "../workspace/settings-store.ts";
-import type { BodyProgress, FaceProgress } from "./capture.ts";
-import { Capture } from "./capture.ts";
+import { type SettingsStore, sameJson } from "../workspace/settings-store.ts";
+import { type BodyProgress, Capture, type FaceProgress } from "./capture.ts";
 
 /** Over a second at 120 Hz. */
 const FRAMES_KEPT = 128;

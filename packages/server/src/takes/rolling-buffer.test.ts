@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { layerEvent } from "../../../../test/support/take-samples.ts";
+import { faceEvent, layerEvent } from "../../../../test/support/take-samples.ts";
 import { now, Show } from "../show.ts";
 import { RollingBuffer } from "./rolling-buffer.ts";
 
@@ -21,4 +21,16 @@ test("the last minute forgets older frames, but not the layers that came on befo
   expect(seconds).toBeCloseTo(60, 0);
   expect(blocks[0].firstFrame).toBeCloseTo(now() - 60, 0);
   expect(state.map(({ layer }) => layer.name)).toEqual(["early"]);
+});
+
+test("a voice's faces are kept, except those that a take makes anew from its own sound", () => {
+  const show = new Show({ raw: true, onError: expect.unreachable });
+  const buffer = new RollingBuffer(show);
+  for (const source of ["microphone:studio", "websocket:lips"]) {
+    show.log({ type: "source", performer: "main", source, name: "", kind: "voice", swapSides: false, skeleton: null });
+    show.log({ ...faceEvent(now(), { jawOpen: 1 }), source });
+  }
+  const kept = buffer.leadIn().filter(({ type }) => type === "face");
+  buffer.close();
+  expect(kept.map(({ source }) => source)).toEqual(["websocket:lips"]);
 });

@@ -17,6 +17,12 @@ const LONGEST_WAIT = 2;
 const LONGEST_SILENCE = 10;
 const MAX_KEPT_BYTES = 384 * 2 ** 20;
 
+/**
+ * The microphone's live lips trail the sound, so a take leaves them out and makes its own. Any other source of the kind
+ * `voice` sends no sound to make them from, and is kept like a phone.
+ */
+const isMadeFromSound = (source: string): boolean => source === MICROPHONE;
+
 interface Kept {
   start: number;
   block: Block;
@@ -79,7 +85,8 @@ export class RollingBuffer {
   cut(): void {
     const end = now();
     const [events, frames] = [this.#events.splice(0), this.#frames.splice(0)];
-    const link = this.#link.judge(end, events, frames, this.#voice);
+    const fault = this.#link.judge(end, events, frames, this.#voice);
+    const link = frames.some(({ drivers }) => Object.values(drivers).some(isMadeFromSound)) ? "late" : fault;
     const block = { ...packBlock(end, { events, frames }, this.#voice), markers: this.#markers, link };
     this.#kept.push({ start: this.#start, block, events, holdings: this.#holdings });
     const older = this.#kept.at(-1 - LEAD_IN_BLOCKS);
@@ -150,8 +157,7 @@ export class RollingBuffer {
   }
 
   #note(event: PerformanceEvent): void {
-    // The live lips trail the sound, so a take makes its own from that.
-    if (event.type === "face" && event.source === MICROPHONE) {
+    if (event.type === "face" && isMadeFromSound(event.source)) {
       this.spokenAt = event.at;
       return;
     }

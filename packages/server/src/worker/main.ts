@@ -1,7 +1,6 @@
 // The process that JobWorker starts, built as dist/job-worker.js.
 import { UserError } from "@mien/core";
-import type { JobRequest, JobResult } from "./jobs.ts";
-import { JOBS } from "./jobs.ts";
+import { JOBS, type JobRequest, type JobResult } from "./jobs.ts";
 
 const running = new Map<number, AbortController>();
 

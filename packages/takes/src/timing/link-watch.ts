@@ -1,6 +1,5 @@
 import { type CaptureEvent, isCapture, type PerformanceEvent } from "@mien/events";
 import type { PerformedFrame } from "@mien/pipeline";
-import { MICROPHONE } from "@mien/settings";
 import { type LinkFault, secondsOf, type VoicePiece } from "../format/block.ts";
 import { ON_TIME } from "./fit-clock.ts";
 
@@ -25,7 +24,7 @@ export function channelOf(event: CaptureEvent): string {
   return `${event.type === "hand" ? event.frame.side : event.type}\n${event.source}`;
 }
 
-/** Notices when what a live show makes of its packets may not be what was performed. Live lip-sync is always late. */
+/** Notices when what a live show makes of its packets may not be what was performed. */
 export class LinkWatch {
   readonly #channels = new Map<string, Heard>();
   #judgedAt = Number.NEGATIVE_INFINITY;
@@ -37,9 +36,7 @@ export class LinkWatch {
     frames: readonly PerformedFrame[],
     voice: readonly VoicePiece[],
   ): LinkFault | undefined {
-    let isLate = frames.some(
-      ({ t, cause, drivers }) => Math.abs(t - cause.at) > ON_TIME || Object.values(drivers).includes(MICROPHONE),
-    );
+    let isLate = frames.some(({ t, cause }) => Math.abs(t - cause.at) > ON_TIME);
     for (const event of events) {
       if (isCapture(event)) {
         const isOpen = event.frame.tracked && event.type !== "hand";
