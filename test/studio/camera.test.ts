@@ -132,8 +132,8 @@ describeWith(["chromium", "ffmpeg", "data"], "the camera in the studio", () => {
     const isCameras = ({ tracking, face }) => tracking.face === "live" && face[UNIT.jawOpen] < 0.25;
     let frames = await framesAround(phone.isShown, phone.unplug, isCameras);
     await expect.poll(drivers).toMatchObject(faceBy(camera));
-    // A cut is all of the change at once. On a busy machine a late picture takes up to a third of it.
-    expect(largestStep(frames, faceGap)).toBeLessThan(faceGap(frames[0], frames.at(-1)) / 2);
+    // A cut is all of the change at once.
+    expect(largestStep(frames, faceGap)).toBeLessThan(faceGap(frames[0], frames.at(-1)) / 4);
     expect(largestStep(frames, headGap)).toBeLessThan(0.1);
     await page.evaluate(() => void Object.assign(window, window.shown));
 

@@ -3,7 +3,7 @@ import { approach } from "@mien/core";
 const LENGTH = 16;
 const MARGIN = 1.25;
 // In seconds, and seconds a second.
-const MOST_DELAY = 0.1;
+const MOST_LATENESS = { quick: 0.1, slow: 0.3 };
 const DELAY_SECONDS = 0.25;
 const RECOVERY_RATE = 0.02;
 
@@ -22,12 +22,14 @@ export class History<Sample extends { t: number }> {
   }
 
   /** Where in `samples`, with a fraction, to read for a frame that was captured at `t`. There must be one. */
-  find(t: number, now: number): number {
+  find(t: number, now: number, spacing: number): number {
     const { samples } = this;
     let later = samples.length - 1;
-    const dt = Math.min(now - this.#now, MOST_DELAY);
+    const dt = Math.min(now - this.#now, MOST_LATENESS.quick);
     this.#now = now;
-    this.#lateness = Math.min(Math.max(t - samples[later].t, this.#lateness - RECOVERY_RATE * dt, 0), MOST_DELAY);
+    // Anything later than this is a stall, which must not leave a long delay behind.
+    const most = Math.min(Math.max(2 * spacing, MOST_LATENESS.quick), MOST_LATENESS.slow);
+    this.#lateness = Math.min(Math.max(t - samples[later].t, this.#lateness - RECOVERY_RATE * dt, 0), most);
     this.#delay += (MARGIN * this.#lateness - this.#delay) * approach(dt, DELAY_SECONDS);
 
     const moment = t - this.#delay;

@@ -55,9 +55,9 @@ export function merge(performer: string, raw: boolean): OperatorFunction<Step, M
   };
 
   const draft = (step: PacingStep): MergedStep => {
-    const { t, now, waiting } = pacer;
+    const { t, dt, now, waiting } = pacer;
     const isSample = "event" in step;
-    const moment = { now, t: isSample ? step.t : now, presentSince };
+    const moment = { now, dt, t: isSample ? step.t : now, presentSince };
     const left = hands.left.show(moment);
     const right = hands.right.show(moment);
     const frame: PerformedFrame = {

@@ -3,6 +3,8 @@ import type { BodySample, FaceSample, HandSample } from "./steps.ts";
 import { HOLD, LEAST_STEP, SILENCE } from "./timing.ts";
 
 const NEVER = Number.NEGATIVE_INFINITY;
+/** Seconds between the packets of a source that is too slow for its silence to mean a stall. */
+const SLOW = 0.04;
 
 export type PacingStep = FaceSample | BodySample | HandSample | PlaybackEvent | TickEvent;
 
@@ -10,7 +12,9 @@ export type PacingStep = FaceSample | BodySample | HandSample | PlaybackEvent | 
 export class Pacer {
   /** The newest frame's time, strictly increasing. */
   t = NEVER;
-  /** The moment that fades and easing have reached. */
+  /** How far that is from the one before. */
+  dt = 0;
+  /** The moment that fades and timeouts have reached. */
   now = NEVER;
   /** Whether the newest frame only bridges a wait for packets. */
   waiting = false;
@@ -38,12 +42,7 @@ export class Pacer {
     )
       return false;
 
-    if (step.type === "tick") {
-      // Packets that are only held up will want their own times, so while the face is held, time all but stands still.
-      this.waiting = leader !== null && leader.type !== "playback" && leader.tracked && at - leader.at <= HOLD;
-      this.#advance(this.waiting ? NEVER : at, at);
-      return true;
-    }
+    if (step.type === "tick") return this.#tick(at);
     this.waiting = false;
     this.#leader = step;
     if (isSample) {
@@ -55,6 +54,18 @@ export class Pacer {
     return true;
   }
 
+  #tick(at: number): boolean {
+    const leader = this.#leader;
+    const clock = leader && "event" in leader && leader.tracked && at - leader.at <= HOLD ? leader.channel.clock : null;
+    // Packets that are only held up will want their own times, so while the face is held, time all but stands still.
+    const waits = clock !== null && !clock.isSparse;
+    // A slow source is silent between any two packets, and fades that ran on then would go in jerks.
+    if (waits && clock.spacing > SLOW) return false;
+    this.waiting = waits;
+    this.#advance(waits ? NEVER : at, at);
+    return true;
+  }
+
   /** A camera sends all parts of a picture together, so however slow it is, the leading part is about to follow. */
   #wasSentWithLeader({ channel }: FaceSample | BodySample | HandSample): boolean {
     const leader = this.#leader;
@@ -63,7 +74,9 @@ export class Pacer {
   }
 
   #advance(t: number, now: number): void {
-    this.t = Math.max(t, this.t + LEAST_STEP);
+    const next = Math.max(t, this.t + LEAST_STEP);
+    this.dt = next - this.t;
+    this.t = next;
     if (now > this.now) this.now = now;
   }
 }

@@ -9,6 +9,8 @@ const NEVER = Number.NEGATIVE_INFINITY;
 const CLAIM_SECONDS = 2;
 /** Below every source that has the part, and above one that must not drive it. */
 const LACKING = 0.5;
+/** The share of an ease that one frame may take. Viewers show a slow source's frames as steps until their buffer grows. */
+const LONGEST_STEP = 1 / 6;
 
 /** How one sort of part is read and blended. */
 export interface PartRules<Own extends Sample, Value> {
@@ -26,8 +28,10 @@ export interface PartRules<Own extends Sample, Value> {
 
 /** The moment that a frame shows. */
 export interface Moment {
-  /** What fades and easing have reached. */
+  /** What fades and timeouts have reached. */
   now: number;
+  /** Seconds from the last frame's time to this one's. */
+  dt: number;
   /** When the frame was captured. */
   t: number;
   /** Since when any source has spoken for this performer. */
@@ -47,10 +51,14 @@ export class Part<Own extends Sample, Value> {
   #displaced: Channel | null = null;
   /** Undefined before the first frame, which has nothing to ease from. */
   #shown: Value | undefined;
-  // What was showing when it last had to ease, and when that was: as shown, and as captured.
+  /** What was showing when it last had to ease. */
   #from: Value;
-  #returnedAt = NEVER;
-  #returnedT = 0;
+  // How far it has eased from that, and to rest, from 0 to 1. Null is an ease whose first frame is yet to come.
+  #easedIn: number | null = 1;
+  #easedOut = 1;
+  /** When that ease began, if it follows a stall. */
+  #unstalledAt = NEVER;
+  #restsAt: number | null = null;
 
   constructor(
     readonly name: SourcePart,
@@ -97,11 +105,11 @@ export class Part<Own extends Sample, Value> {
       const hasStalled = this.#hasStalledBefore(sample);
       if ((hasStalled || this.#isInterruptedBy(sample)) && this.#shown !== undefined && !this.raw) {
         this.#from = this.#shown;
-        this.#returnedAt = sample.at;
-        // What was held up comes all at once, and an ease that went by its capture times would be a cut.
-        this.#returnedT = hasStalled ? Number.POSITIVE_INFINITY : sample.t;
+        this.#easedIn = null;
+        this.#unstalledAt = hasStalled ? sample.at : NEVER;
       }
       this.sample = sample;
+      this.#easedOut = 0;
     }
     if (sample.tracked) this.#holderHas = has;
     this.#tracked = sample.tracked;
@@ -110,18 +118,29 @@ export class Part<Own extends Sample, Value> {
 
   show(moment: Moment): Value {
     const { sample, rules } = this;
-    const { now } = moment;
-    const gone = sample ? ease(now - sample.at, HOLD, HOLD + EASE_OUT) : 1;
     let value: Value;
-    if (sample && gone < 1) {
+    if (sample && this.#easedOut < 1) this.#advance(sample, moment);
+    if (sample && this.#easedOut < 1) {
       value = this.#valueAt(sample, moment);
-      // By capture time too, for a sender that outruns real time.
-      const away = 1 - ease(Math.max(now - this.#returnedAt, sample.t - this.#returnedT), 0, rules.easeIn);
+      const away = 1 - ease(this.#easedIn ?? 0, 0, 1);
       if (away > 0) value = rules.mix(value, this.#from, away);
-      if (gone > 0) value = rules.mix(value, rules.rest, gone);
-    } else value = rules.idle?.(now - (sample ? sample.at + HOLD + EASE_OUT : moment.presentSince)) ?? rules.rest;
+      if (this.#easedOut > 0) value = rules.mix(value, rules.rest, ease(this.#easedOut, 0, 1));
+    } else value = rules.idle?.(moment.now - (this.#restsAt ?? moment.presentSince)) ?? rules.rest;
     this.#shown = value;
     return value;
+  }
+
+  /** Eases go by the frames' own times, as viewers play them. Time that passes while those stand still would be a cut. */
+  #advance({ at }: Own, { now, dt }: Moment): void {
+    const { easeIn } = this.rules;
+    const easedIn = this.#easedIn === null ? 0 : this.#easedIn + Math.min(dt / easeIn, LONGEST_STEP);
+    // What was held up comes all at once, and is played at once.
+    this.#easedIn = Math.min(easedIn, (now - this.#unstalledAt) / easeIn, 1);
+    this.#easedOut = Math.min(
+      this.#easedOut + Math.min(dt / EASE_OUT, LONGEST_STEP),
+      Math.max(now - at - HOLD, 0) / EASE_OUT,
+    );
+    this.#restsAt = now + (1 - this.#easedOut) * EASE_OUT;
   }
 
   #rankOf({ source }: Channel, has: boolean): number {
@@ -163,14 +182,16 @@ export class Part<Own extends Sample, Value> {
     const previous = this.sample;
     if (!previous) return false;
     const wait = at - previous.at;
-    return wait > HOLD || (channel === previous.channel && wait - (t - previous.t) > STALL);
+    return (
+      wait > HOLD || (channel === previous.channel && wait - (t - previous.t) > Math.max(STALL, channel.clock.spacing))
+    );
   }
 
   #isInterruptedBy(sample: Own): boolean {
     const previous = this.sample;
     if (previous?.channel !== sample.channel || sample.phase === "restarted") return true;
     // A body notices its own gaps.
-    return sample.event.type !== "body" && (!this.#tracked || sample.t - previous.t > GAP);
+    return sample.event.type !== "body" && (!this.#tracked || sample.t - previous.t > sample.channel.clock.gap);
   }
 
   #valueAt(sample: Own, { t, now }: Moment): Value {
@@ -180,7 +201,7 @@ export class Part<Own extends Sample, Value> {
     const isNewest = channel.history.samples.at(-1) === sample;
     if (!isNewest || (event.type !== "body" && now - channel.pacedAt <= HOLD)) return read(sample);
     const samples = channel.history.samples as Own[];
-    const place = channel.history.find(t, now);
+    const place = channel.history.find(t, now, channel.clock.spacing);
     const before = Math.floor(place);
     return place === before
       ? read(samples[place])

@@ -4,7 +4,7 @@ import { type MonoTypeOperatorFunction, tap } from "rxjs";
 import { MathUtils, Quaternion } from "three";
 import { type SourceDescription, statePer } from "../source.ts";
 import type { BodySample, Step } from "../steps.ts";
-import { EASE_OUT, GAP, HOLD, LEAST_STEP } from "../timing.ts";
+import { EASE_OUT, HOLD, LEAST_STEP } from "../timing.ts";
 import { BodySmoother } from "./body-smoother.ts";
 import { Grounding } from "./grounding.ts";
 import { LEGS } from "./legs.ts";
@@ -126,7 +126,7 @@ class BodyTrack {
     const elapsed = Math.max(own > 0 ? own : captured, LEAST_STEP);
     this.#age += elapsed;
     const followsGap = this.#followsGap;
-    this.#followsGap = elapsed > GAP || own < 0;
+    this.#followsGap = elapsed > sample.channel.clock.gap || own < 0;
     if (this.#followsGap) {
       // A sender whose every step is a gap is merely slow, and would never be done settling.
       if (!followsGap) this.#age = 0;
