@@ -11,11 +11,23 @@ const LOOPBACK = "127.0.0.1";
 const MAX_FRAMES = 3600;
 const KEY = "sahuasouryya9218sauhuiayeta91555dy3719";
 
-/** Calls `send(frame)` at 60 Hz, and gives the function that stops it. */
+/**
+ * Calls `send(frame)` at 60 Hz, and gives the function that stops it. Like a real phone it keeps time while this process
+ * is held up, and what it captured meanwhile comes in a burst.
+ */
 export function every60Hz(send) {
+  const start = performance.now();
   let frame = 0;
-  const timer = setInterval(() => (frame < MAX_FRAMES ? send(frame++) : stop()), 1000 / 60);
-  const stop = () => clearInterval(timer);
+  let last = MAX_FRAMES;
+  const sendDue = () => {
+    while (frame <= Math.min((60 * (performance.now() - start)) / 1000 - 1, last)) send(frame++);
+    if (frame <= last) timer = setTimeout(sendDue, Math.ceil(start + (1000 * (frame + 1)) / 60 - performance.now()));
+  };
+  let timer = setTimeout(sendDue, 1000 / 60);
+  const stop = () => {
+    last = -1;
+    clearTimeout(timer);
+  };
   onTestFinished(stop);
   return stop;
 }
