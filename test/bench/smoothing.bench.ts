@@ -2,9 +2,8 @@
 
 import { FACE_UNITS } from "@mien/core";
 import { OneEuroFilter } from "1eurofilter";
-import { classify, measure, REPORTED_TAKES, TUNING_TAKES } from "../face/smoothing-measures.ts";
+import { classify, measure, REPORTED_TAKES, smoothedByMien, TUNING_TAKES } from "../face/smoothing-measures.ts";
 import { faceCaptureEvents } from "../support/face-captures.ts";
-import { performLog } from "../support/performance.ts";
 import { report } from "./report.ts";
 
 const MOST_JITTER = 0.33;
@@ -27,7 +26,7 @@ for (const [names, title, target] of [
   [TUNING_TAKES, "the takes that it was tuned on"],
 ]) {
   const takes = await Promise.all(names.map(async (name) => classify(await faceCaptureEvents(name))));
-  const mien = measure(takes, ({ events }) => performLog(events).map(({ smoothed }) => smoothed));
+  const mien = measure(takes, smoothedByMien);
   // The peer gets its best setting for the very takes that it is measured on.
   const [peer] = GRID.map((setting) => ({ setting, ...measure(takes, oneEuro(setting)) }))
     .filter(({ jitter }) => jitter <= MOST_JITTER)

@@ -1,13 +1,14 @@
 import { readFileSync } from "node:fs";
-import { FACE_UNITS, UNIT } from "@mien/core";
+import { FACE_UNITS, median, UNIT } from "@mien/core";
 import { DIALECTS } from "@mien/dialects";
+import { motionFrames, openMotion } from "@mien/formats";
 import { findRestlessUnit, judgeSides, measureNeutral, measureRange, mirrorCalibration } from "@mien/pipeline";
 import { expect, test } from "vitest";
-import { FACE_CAPTURES, faceCaptureEvents } from "../support/face-captures.ts";
+import { FACE_CAPTURES, faceCaptureEvents, faceCapturePath } from "../support/face-captures.ts";
 import { describeWith } from "../support/needs.ts";
 import { dataPath } from "../support/paths.ts";
 import { largest, performLog, settingsEvent } from "../support/performance.ts";
-import { classify, measure, REPORTED_TAKES } from "./smoothing-measures.ts";
+import { classify, measure, REPORTED_TAKES, smoothedByMien } from "./smoothing-measures.ts";
 
 const ROM = "range-of-motion-30fps";
 
@@ -94,6 +95,29 @@ describeWith(["data"], "real face captures", () => {
     }
   });
 
+  test.each([
+    ["the range of motion", () => faceCaptureEvents(ROM)],
+    ["the UDP dump", dumpEvents],
+    ["a take that the app calibrated", () => faceCaptureEvents("sad_cal")],
+  ])("uncalibrated, the eyes of %s close in every blink after the first, and open again", async (_, load) => {
+    const events = (await load()).filter(({ frame }) => frame.tracked);
+    const frames = performLog(events);
+    expect(Math.min(...blinkHeights(events, frames).slice(1))).toBeGreaterThanOrEqual(0.95);
+    const first = events.findIndex(({ frame }) => bothLids(frame.units) > 0.6);
+    expect(median(frames.slice(first).map(({ face }) => bothLids(face)))).toBeLessThan(0.03);
+  });
+
+  test("a file that is smoothed has even its first blink closed, and one that is not stays as it is", async () => {
+    const motion = await openMotion(faceCapturePath("sad_cal"));
+    const heights = [];
+    for (const smooth of [false, true]) {
+      const lids = [];
+      for await (const { face } of motionFrames(motion, { smooth, until: 1 })) lids.push(bothLids(face));
+      heights.push(largest(lids));
+    }
+    expect(heights).toEqual([expect.closeTo(0.76, 2), expect.closeTo(1, 2)]);
+  });
+
   test.each([false, true])("the winks stay winks, with linkBlinks %s", async (linkBlinks) => {
     const events = await faceCaptureEvents(ROM);
     const frames = performLog([settingsEvent({ face: { calibration: calibrateOn(events), linkBlinks } }), ...events]);
@@ -125,7 +149,7 @@ describeWith(["data"], "real face captures", () => {
 
   test("default smoothing takes out two thirds of the jitter, without stair-steps, for under 1.6 ms of lag", async () => {
     const takes = await Promise.all(REPORTED_TAKES.map(async (name) => classify(await faceCaptureEvents(name))));
-    const { jitter, slow, lag } = measure(takes, ({ events }) => performLog(events).map(({ smoothed }) => smoothed));
+    const { jitter, slow, lag } = measure(takes, smoothedByMien);
     expect(jitter).toBeLessThanOrEqual(0.33);
     expect(slow).toBeLessThanOrEqual(0.95);
     expect(lag).toBeLessThan(0.0016);

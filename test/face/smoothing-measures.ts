@@ -1,4 +1,5 @@
 import { FACE_UNIT_COUNT } from "@mien/core";
+import { performLog } from "../support/performance.ts";
 
 /** The smoother was tuned on the first three alone. */
 export const TUNING_TAKES = ["range-of-motion-30fps", "short-take-60fps", "angry_cal"];
@@ -46,4 +47,9 @@ export function measure(takes, filter) {
   }
   const ratio = ([output, input]) => output / input;
   return { jitter: Math.sqrt(ratio(sums.still)), slow: Math.sqrt(ratio(sums.slow)), lag: ratio(sums.fast) };
+}
+
+/** The default smoothing, with nothing else that changes a unit. */
+export function smoothedByMien({ events }) {
+  return performLog(events, { raw: true, smooth: true }).map(({ smoothed }) => smoothed);
 }

@@ -2,6 +2,7 @@ import type { Frame, MaskPart, SkeletonDocument } from "@mien/core";
 import type { PartChoice, PerformerSettings, SourceKind, SourcePart, StageState } from "@mien/settings";
 import type { Layer, LayerIdentity } from "./layers.ts";
 import type { SourceBody, SourceFace, SourceHand } from "./source-frames.ts";
+import type { SourceMemory } from "./source-memory.ts";
 
 interface Stamped {
   /** When the server logged it: seconds on one monotonic clock. */
@@ -34,6 +35,13 @@ export interface PreferEvent extends ForPerformer {
   source: string;
   /** In the state that a take starts from: the parts that it had then, which no equal may take by being heard first. */
   parts?: SourcePart[];
+}
+
+/** In the state that a take starts from, before the source's frames: what the show had learnt of it by then. */
+export interface MemoryEvent extends ForPerformer {
+  type: "memory";
+  source: string;
+  memory: SourceMemory;
 }
 
 /** The source has gone, so the next one need not wait for it. */
@@ -113,6 +121,7 @@ export interface TickEvent extends Stamped {
 export type PerformanceEvent =
   | SourceEvent
   | PreferEvent
+  | MemoryEvent
   | EndEvent
   | CaptureEvent
   | LayerEvent

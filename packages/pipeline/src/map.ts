@@ -1,20 +1,15 @@
 import { allocateFloats, FACE_UNIT_COUNT, mirrorExtras, mirrorHead, mirrorRotations, swapFaceSides } from "@mien/core";
-import {
-  type BodyEvent,
-  type FaceEvent,
-  type HandEvent,
-  type LeaveEvent,
-  type PerformanceEvent,
-  SourceTable,
-} from "@mien/events";
+import type { BodyEvent, FaceEvent, HandEvent, LeaveEvent, PerformanceEvent, SourceTable } from "@mien/events";
 import { calibrationOf, defaultPerformerSettings } from "@mien/settings";
 import { filter, map, type OperatorFunction, pipe } from "rxjs";
+import { copyMemory } from "./memories.ts";
 import { Source } from "./source.ts";
 import type { BodySample, FaceSample, HandSample, Step } from "./steps.ts";
 
 /** Puts each source's frames on the server's clock and the performer's sides, and drops the late and the repeated. */
-export function mapSources(): OperatorFunction<Exclude<PerformanceEvent, LeaveEvent>, Step> {
-  const sources = new SourceTable<Source>();
+export function mapSources(
+  sources: SourceTable<Source>,
+): OperatorFunction<Exclude<PerformanceEvent, LeaveEvent>, Step> {
   let settings = defaultPerformerSettings();
 
   const findCalibrations = (): void => {
@@ -50,6 +45,9 @@ export function mapSources(): OperatorFunction<Exclude<PerformanceEvent, LeaveEv
         case "prefer":
           if (event.parts) return { type: "holding", at: event.at, source: sourceOf(event.source), parts: event.parts };
           sourceOf(event.source).preferredAt = event.at;
+          return null;
+        case "memory":
+          sourceOf(event.source).memory = copyMemory(event.memory, event.at);
           return null;
         case "end":
           sources.get(event.source)?.end(event.successor === undefined ? null : sourceOf(event.successor));

@@ -1,4 +1,4 @@
-import type { SourceEvent } from "@mien/events";
+import type { SourceEvent, SourceMemory } from "@mien/events";
 import { type BodyCalibration, expandParts, type FaceCalibration, SOURCE_KINDS, type SourcePart } from "@mien/settings";
 import { CaptureClock } from "./clock/capture-clock.ts";
 import { History } from "./history.ts";
@@ -17,6 +17,8 @@ export class Source {
   description: SourceDescription = { swapSides: false, skeleton: null };
   faceCalibration: FaceCalibration | null = null;
   bodyCalibration: BodyCalibration | null = null;
+  /** The operators keep it up to date, and start from it. */
+  memory: SourceMemory = {};
   /** The channel whose smoothing its face goes through. */
   smoothedAs: Channel = this.face;
   /** When the user last picked it. */

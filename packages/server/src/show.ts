@@ -1,5 +1,5 @@
 import { type PerformanceEvent, type PreferEvent, ShowState } from "@mien/events";
-import { type PerformedFrame, perform } from "@mien/pipeline";
+import { Memories, type PerformedFrame, perform } from "@mien/pipeline";
 import { SOURCE_PARTS } from "@mien/settings";
 import { defer, type Observable, retry, Subject, startWith, tap } from "rxjs";
 
@@ -24,6 +24,7 @@ export class Show {
   readonly #events = new Subject<PerformanceEvent>();
   readonly #frames = new Subject<PerformedFrame>();
   readonly #state = new ShowState();
+  readonly #memories = new Memories();
   readonly #latest = new Map<string, PerformedFrame>();
   readonly #queue: PerformanceEvent[] = [];
   #faceArrivedAt: number | undefined;
@@ -35,7 +36,7 @@ export class Show {
   constructor({ raw, onError }: ShowOptions) {
     // A fault in one frame must not end a live show: it starts again from the lasting state, a moment later.
     defer(() => this.#input.pipe(startWith(...this.#state.events())))
-      .pipe(perform({ raw }), tap({ error: onError }), retry({ delay: 100 }))
+      .pipe(perform({ raw, memories: this.#memories }), tap({ error: onError }), retry({ delay: 100 }))
       .subscribe((frame) => {
         this.#frames.next(frame);
         this.#latest.set(frame.performer, frame);
@@ -69,11 +70,15 @@ export class Show {
 
   /** The events from which a take can start. */
   state(): PerformanceEvent[] {
-    return [...this.#state.events(), ...this.holdings()];
+    return [...this.#state.events(), ...this.handover()];
   }
 
-  /** Which source has which parts now, so that a run from here on chooses as this one does. */
-  holdings(): PreferEvent[] {
+  /** What it has learnt of each source, and which has which parts, so that a run from here on goes as this one does. */
+  handover(): PerformanceEvent[] {
+    return [...this.#memories.events(now()), ...this.#holdings()];
+  }
+
+  #holdings(): PreferEvent[] {
     return [...this.#latest.values()].flatMap(({ performer, drivers, cause: { at } }) =>
       Array.from(new Set(Object.values(drivers)), (source): PreferEvent => {
         return {

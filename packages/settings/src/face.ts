@@ -39,6 +39,8 @@ export const faceSettingsSchema = z.strictObject({
   tuning: z.partialRecord(z.enum(FACE_PARTS), tuningSchema).default({}),
   /** 0 is none and 1 the default. */
   headSmoothing: z.number().min(0).max(4).default(1),
+  /** Rescales the lids of a phone that has no calibration, by its blinks. */
+  fitLids: z.boolean().default(true),
   linkBlinks: z.boolean().default(false),
   correction: z.boolean().default(true),
   idle: z.boolean().default(true),

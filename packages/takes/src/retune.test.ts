@@ -91,7 +91,7 @@ describe("retuning", () => {
         ...known,
         body: { ...known.body, life: 0 },
         mirror: true,
-        face: { ...known.face, linkBlinks: true },
+        face: { ...known.face, fitLids: false, linkBlinks: true },
       }),
     ]);
   });

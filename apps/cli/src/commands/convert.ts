@@ -35,7 +35,10 @@ export function addConvertCommand(program: Command): void {
     .option("--animation-only", "leave the avatar's geometry and textures out of a GLB")
     .option("--into <dir>", "convert every file that is named, or is in a named folder, into this folder")
     .option("--format <extension>", "the format for --into, such as glb")
-    .option("--smooth", "give a capture what a live source gets: smoothing, correction and planted feet")
+    .option(
+      "--smooth",
+      "give a capture what a live source gets: blinks that close, smoothing, correction and planted feet",
+    )
     .option("--raw", "re-run a take from its source values and layers alone")
     .option("--no-cues", "re-run a take without its layers")
     .option("--no-life", "leave out the swaying of a performer who has only a face")

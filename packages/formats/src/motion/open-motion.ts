@@ -3,7 +3,7 @@ import { basename, extname } from "node:path";
 import { DEFAULT_PERFORMER, type Frame, HAND_SIDES, type SkeletonDocument, UNIT, UserError } from "@mien/core";
 import { isCapture, type PerformanceEvent, type SourceFace } from "@mien/events";
 import { explainFileError, readBytes } from "@mien/files";
-import { perform, SAME_CAPTURE } from "@mien/pipeline";
+import { learnLids, perform, SAME_CAPTURE } from "@mien/pipeline";
 import { MICROPHONE, withFiles } from "@mien/settings";
 import { facesOf, wavTrack } from "@mien/takes";
 import { Subject } from "rxjs";
@@ -106,16 +106,22 @@ async function openFaceCap(input: Input, warn: Warn): Promise<Capture> {
   return (await openFaces(input, (input) => readFaceCapTxt(input, warn))).capture;
 }
 
+/** Enough for a few blinks. */
+const SURVEYED_FACES = 900;
+
 /** A file of faces, and the time that it gives its first. */
 async function openFaces(
   input: Input,
   read: (input: Input) => AsyncIterable<SourceFace & { t: number }>,
 ): Promise<{ capture: Capture; start: number }> {
-  const [first] = await firstOf(read(input), 1);
-  const start = first?.t ?? 0;
+  const opening = await firstOf(read(input), SURVEYED_FACES);
+  const start = opening[0]?.t ?? 0;
+  const seen = opening.filter(({ tracked }) => tracked);
+  const lids = seen.length > 0 ? learnLids(seen) : null;
   const capture = captureOf(async function* ({ onProgress } = {}) {
     const source = "face";
     yield { type: "source", at: 0, performer, source, name: basename(input.name), swapSides: false, skeleton: null };
+    if (lids?.blinks.length) yield { type: "memory", at: 0, performer, source, memory: { lids } };
     for await (const frame of read(withProgress(input, onProgress))) {
       frame.t -= start;
       yield { type: "face", at: frame.t, performer, source, frame };

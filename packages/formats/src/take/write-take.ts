@@ -15,7 +15,7 @@ const PART_SECONDS = 1;
 const MAX_PART_EVENTS = 2000;
 const MAX_BATCH_FRAMES = 2000;
 /** These set up state, which a take needs from before its start too. */
-const LASTING = ["settings", "source", "prefer", "end", "layer", "release", "leave", "stage"];
+const LASTING = ["settings", "source", "prefer", "memory", "end", "layer", "release", "leave", "stage"];
 
 /** A stretch of everything in a take but its frames. */
 type LogPart = Required<Omit<TakeContent, "frames">> & { end: number };

@@ -40,12 +40,7 @@ const rotation = new Quaternion();
 export class FootLock {
   readonly #feet = LEGS.map((leg) => new Foot(leg));
   /** From where the source has the pelvis to where it is shown. */
-  readonly #drift = new Vector3();
-
-  /** Shows the pelvis where the source has it again. */
-  forgetDrift(): void {
-    this.#drift.set(0, 0, 0);
-  }
+  readonly drift = new Vector3();
 
   /** `world` is the body's own pose, above a floor at y = 0. A `dt` of 0 starts afresh. Allocates nothing. */
   apply(body: Body, world: WorldPose, { ground, knowsFloor, ankleTrust }: Footing, dt: number): void {
@@ -64,7 +59,7 @@ export class FootLock {
     }
     this.#movePelvis(world, dt > 0 ? approach(dt, PELVIS_SECONDS) : 1);
 
-    const drift = this.#drift;
+    const drift = this.drift;
     for (const foot of feet) {
       this.#reachOf(foot, world).y -= drift.y;
       solveLeg(body, world, foot.leg, reach, rotation.setFromAxisAngle(UP, foot.twist).multiply(foot.rotation));
@@ -75,9 +70,9 @@ export class FootLock {
   /** Undoes the motion of planted feet, and lets free ones catch up with the source. */
   #holdFeet(dt: number): void {
     const share = approach(dt, FOOT_SECONDS);
-    bias.copy(this.#drift).setY(0).multiplyScalar(-0.5).clampLength(0, MOST_STEP_BIAS).setY(this.#drift.y);
+    bias.copy(this.drift).setY(0).multiplyScalar(-0.5).clampLength(0, MOST_STEP_BIAS).setY(this.drift.y);
     this.#averagePlanted("moved");
-    this.#drift.sub(mean);
+    this.drift.sub(mean);
     for (const foot of this.#feet) {
       const { shift } = foot;
       if (foot.planted) {
@@ -96,7 +91,7 @@ export class FootLock {
 
   /** Centres the pelvis over the planted feet, and lowers it until the legs reach them. */
   #movePelvis(world: WorldPose, share: number): void {
-    const drift = this.#drift;
+    const drift = this.drift;
     this.#averagePlanted("shift");
     let sink = drift.y + (mean.y - drift.y) * share;
     drift.add(mean.setY(0).multiplyScalar(share)).setY(0).clampLength(0, MOST_DRIFT);

@@ -1,4 +1,5 @@
 import { type Body, createWorldPose, forwardKinematics } from "@mien/core";
+import type { Vector3 } from "three";
 import { Floor, lowestPoint } from "./floor.ts";
 import { type Footing, FootLock } from "./foot-lock.ts";
 
@@ -16,8 +17,9 @@ export class Grounding {
     this.#footing = { ground: 0, knowsFloor, ankleTrust: 0 };
   }
 
-  forgetDrift(): void {
-    this.#lock.forgetDrift();
+  /** How far planted feet hold the pelvis from where the source has it. */
+  get drift(): Vector3 {
+    return this.#lock.drift;
   }
 
   /** Alters the body in place. A `dt` of 0 starts afresh. */

@@ -1,4 +1,5 @@
 import { type Body, headingOf, JOINT, storePosition, storeRotation } from "@mien/core";
+import type { BodyMemory } from "@mien/events";
 import { MathUtils, Quaternion, Vector3 } from "three";
 
 /** Further than this from one frame to the next, in metres and metres a second, is the tracker moving, not the body. */
@@ -14,16 +15,29 @@ const PELVIS = 4 * JOINT.pelvis;
 const position = new Vector3();
 const rotation = new Quaternion();
 
+type Place = Pick<BodyMemory, "origin" | "heading" | "position">;
+
 /** Moves a source's world, whose origin is wherever the phone was when its app started, onto the stage. */
 export class Placement {
   readonly #origin = new Vector3();
   readonly #turn = new Quaternion();
   readonly #previous = new Vector3();
+  #heading = 0;
 
   /** Puts this body at the origin, and turns the world so that `heading` faces the audience. */
   start(body: Body, heading: number): void {
-    this.#origin.fromArray(body.position);
-    this.#previous.copy(this.#origin);
+    const position = [...body.position];
+    this.recall({ origin: position, heading, position });
+  }
+
+  remember(): Place {
+    return { origin: this.#origin.toArray(), heading: this.#heading, position: this.#previous.toArray() };
+  }
+
+  recall({ origin, heading, position }: Place): void {
+    this.#origin.fromArray(origin);
+    this.#previous.fromArray(position);
+    this.#heading = heading;
     this.#turn.setFromAxisAngle(UP, -heading);
   }
 

@@ -1,4 +1,5 @@
 import { allocateBody, type Body, BodyMapper, headingOf, JOINT, mirrorBody } from "@mien/core";
+import type { BodyMemory } from "@mien/events";
 import { type BodyCalibration, type BodySettings, bodySettingsSchema } from "@mien/settings";
 import { type MonoTypeOperatorFunction, tap } from "rxjs";
 import { MathUtils, Quaternion } from "three";
@@ -26,12 +27,17 @@ export function trackBody(options: TrackOptions): MonoTypeOperatorFunction<Step>
   return tap((step) => {
     if (step.type === "settings") settings = step.settings.body;
     if (step.type !== "body" || !step.tracked) return;
-    const { description, bodyCalibration } = step.channel.source;
+    const { description, bodyCalibration, memory } = step.channel.source;
     const state = stateOf(step.channel);
-    if (!state.track?.follows(description)) state.track = new BodyTrack(description, options);
+    if (!state.track?.follows(description)) {
+      const recalled = !state.track && memory.body;
+      state.track = new BodyTrack(description, options);
+      if (recalled) state.track.recall(recalled, step.t);
+    }
     state.track.configure(settings, bodyCalibration);
     state.track.process(step);
     step.tracked = step.body !== null;
+    memory.body = state.track.remember();
   });
 }
 
@@ -66,6 +72,29 @@ class BodyTrack {
 
   follows({ skeleton, swapSides }: SourceDescription): boolean {
     return skeleton === this.#source.skeleton && swapSides === this.#source.swapSides;
+  }
+
+  /** Undefined until the body has its place. */
+  remember(): BodyMemory | undefined {
+    if (!this.#previous || (this.#toPlace && !this.#mapper.knowsFloor)) return undefined;
+    return {
+      t: this.#previous.t,
+      ...this.#placement.remember(),
+      front: this.#front,
+      drift: this.#grounding.drift.toArray(),
+      ankleTrust: this.#ankles.trust,
+    };
+  }
+
+  /** Carries on from an earlier run, with a sample that was captured at `t`. */
+  recall(memory: BodyMemory, t: number): void {
+    this.#front = memory.front;
+    this.#ankles.trust = memory.ankleTrust;
+    if (this.#returnsAtOrigin(t - memory.t) && !this.#mapper.knowsFloor) return;
+    this.#placement.recall(memory);
+    this.#grounding.drift.fromArray(memory.drift);
+    this.#toPlace = null;
+    this.#age = SETTLING;
   }
 
   configure(settings: BodySettings, calibration: BodyCalibration | null): void {
@@ -131,17 +160,21 @@ class BodyTrack {
       // A sender whose every step is a gap is merely slow, and would never be done settling.
       if (!followsGap) this.#age = 0;
       this.#restarts = true;
-      // By now the body has eased back to the origin, so that is where it returns.
-      if (captured > HOLD + EASE_OUT && !this.#options.raw) this.#toPlace = "facing phone";
+      if (this.#returnsAtOrigin(captured)) this.#toPlace = "facing phone";
     }
     return elapsed;
+  }
+
+  /** After so long, the body has eased back to the origin. */
+  #returnsAtOrigin(secondsAway: number): boolean {
+    return secondsAway > HOLD + EASE_OUT && !this.#options.raw;
   }
 
   #place(body: Body, elapsed: number, isSettling: boolean): void {
     const { raw } = this.#options;
     if (this.#toPlace) {
       this.#placement.start(body, this.#frontOf(body));
-      this.#grounding.forgetDrift();
+      this.#grounding.drift.set(0, 0, 0);
       if (raw || !isSettling) this.#toPlace = null;
     } else if (!raw || isSettling) this.#placement.absorbLeap(body, elapsed);
     this.#placement.apply(body);

@@ -4,6 +4,7 @@ import { type MonoTypeOperatorFunction, tap } from "rxjs";
 import { Quaternion } from "three";
 import { statePer } from "../source.ts";
 import type { FaceSample, Step } from "../steps.ts";
+import { LidFit, learnLids } from "./lids.ts";
 import { applyResponse, compileResponse } from "./response.ts";
 
 const rotation = new Quaternion();
@@ -16,9 +17,9 @@ function compile(settings: FaceSettings, calibration: FaceCalibration | null): A
   const response = compileResponse({ calibration, tuning });
   const recentre = calibration?.head && new Quaternion(...calibration.head).normalize().invert();
   return (sample) => {
+    const units = sample.calibrated;
     sample.calibrated = allocateFloats(FACE_UNIT_COUNT);
-    sample.smoothed = sample.calibrated;
-    applyResponse(sample.calibrated, sample.units, response);
+    applyResponse(sample.calibrated, units, response);
     if (settings.linkBlinks) linkBlinks(sample.calibrated);
     if (sample.head && recentre) {
       const { x, y, z, w } = rotation.fromArray(sample.head).premultiply(recentre);
@@ -34,21 +35,33 @@ export function calibrate(): MonoTypeOperatorFunction<Step> {
     settings: null as FaceSettings | null,
     calibration: null as FaceCalibration | null,
     adjust: null as Adjust,
-    guessedCentre: new HeadCentre(),
+    lids: null as LidFit | null,
+    headCentre: null as HeadCentre | null,
   }));
   return tap((step) => {
     if (step.type === "settings") settings = step.settings.face;
     if (step.type !== "face" || !step.tracked) return;
-    const calibration = step.channel.source.faceCalibration;
+    const { faceCalibration: calibration, description, memory } = step.channel.source;
     const state = stateOf(step.channel);
     if (state.settings !== settings || state.calibration !== calibration) {
       Object.assign(state, { settings, calibration, adjust: compile(settings, calibration) });
     }
+    // The camera fits its own lids, and a voice makes them up.
+    if (settings.fitLids && !calibration && (description.kind ?? "phone") === "phone") {
+      memory.lids ??= learnLids([step]);
+      state.lids ??= new LidFit(memory.lids);
+      step.calibrated = state.lids.apply(step.units, step.t);
+    }
     state.adjust?.(step);
+    step.smoothed = step.calibrated;
+    if (!step.headPosition) return;
     const centre = calibration?.headPosition;
-    step.headPosition &&= centre
-      ? step.headPosition.map((value, axis) => value - centre[axis])
-      : state.guessedCentre.recentre(step.headPosition, step.t);
+    if (centre) step.headPosition = step.headPosition.map((value, axis) => value - centre[axis]);
+    else {
+      memory.headCentre ??= [...step.headPosition];
+      state.headCentre ??= new HeadCentre(memory.headCentre);
+      step.headPosition = state.headCentre.recentre(step.headPosition, step.t);
+    }
   });
 }
 
@@ -76,13 +89,14 @@ const REACH = 0.25;
 
 /** Guesses where an uncalibrated head rests, since apps measure from the phone or from wherever tracking began. */
 class HeadCentre {
-  readonly #centre = new Float64Array(3);
   #t: number | null = null;
+
+  /** It moves `centre` in place. */
+  constructor(private readonly centre: number[]) {}
 
   /** Gives the position as measured from the centre. */
   recentre(position: Float32Array, t: number): Float32Array {
-    const centre = this.#centre;
-    if (this.#t === null) centre.set(position);
+    const { centre } = this;
     const distance = Math.hypot(position[0] - centre[0], position[1] - centre[1], position[2] - centre[2]);
     const kept = Math.min(Math.exp(Math.min((this.#t ?? t) - t, 0) / SETTLE_SECONDS), REACH / distance);
     this.#t = t;

@@ -28,8 +28,8 @@ interface Kept {
   block: Block;
   /** All of its events while it may be in a lead-in, and after that those that may outlast it. */
   events: PerformanceEvent[];
-  /** Which source had which parts when it began. */
-  holdings: PerformanceEvent[];
+  /** What a run needs to start where it began. */
+  handover: PerformanceEvent[];
 }
 
 /**
@@ -50,7 +50,7 @@ export class RollingBuffer {
   #offAirAt = -Infinity;
   #keptBytes = 0;
   #start = now();
-  #holdings: PerformanceEvent[] = [];
+  #handover: PerformanceEvent[] = [];
   readonly #events: PerformanceEvent[] = [];
   readonly #frames: PerformedFrame[] = [];
   #voice: VoicePiece[] = [];
@@ -88,10 +88,10 @@ export class RollingBuffer {
     const fault = this.#link.judge(end, events, frames, this.#voice);
     const link = frames.some(({ drivers }) => Object.values(drivers).some(isMadeFromSound)) ? "late" : fault;
     const block = { ...packBlock(end, { events, frames }, this.#voice), markers: this.#markers, link };
-    this.#kept.push({ start: this.#start, block, events, holdings: this.#holdings });
+    this.#kept.push({ start: this.#start, block, events, handover: this.#handover });
     const older = this.#kept.at(-1 - LEAD_IN_BLOCKS);
     if (older) older.events = older.events.filter((event) => event.type !== "tick" && !isCapture(event));
-    this.#holdings = this.show.holdings();
+    this.#handover = this.show.handover();
     this.#keptBytes += sizeOf(block);
     this.#start = end;
     this.#voice = [];
@@ -143,13 +143,13 @@ export class RollingBuffer {
     const state = new ShowState();
     for (const event of this.#stateBeforeKept.events()) state.apply(event);
     for (const older of this.#kept.slice(0, -LEAD_IN_BLOCKS)) for (const event of older.events) state.apply(event);
-    return [...state.events(), ...recent[0].holdings, ...events];
+    return [...state.events(), ...recent[0].handover, ...events];
   }
 
   lastMinute(): { seconds: number; state: PerformanceEvent[]; blocks: Block[] } {
     this.cut();
     const blocks = this.#kept.map(({ block }) => block);
-    return { seconds: this.keptSeconds, state: [...this.#stateBeforeKept.events(), ...this.#kept[0].holdings], blocks };
+    return { seconds: this.keptSeconds, state: [...this.#stateBeforeKept.events(), ...this.#kept[0].handover], blocks };
   }
 
   close(): void {

@@ -14,6 +14,29 @@ const timed = z.object({ at: z.number(), sinceFace: z.number().min(0).optional()
 const stamped = timed.extend({ performer: z.string() });
 const identity = { name: z.string(), owner: z.string().optional() };
 
+const vector = z.array(z.number().min(-1e9).max(1e9)).length(3);
+const fraction = z.number().min(0).max(1);
+const memorySchema = z
+  .object({
+    lids: z.object({
+      level: fraction,
+      height: fraction,
+      seconds: z.number(),
+      blinks: z.array(z.object({ open: fraction, shut: fraction })).max(100),
+    }),
+    headCentre: vector,
+    body: z.object({
+      t: z.number(),
+      origin: vector,
+      heading: z.number(),
+      position: vector,
+      front: z.number().nullable(),
+      drift: vector,
+      ankleTrust: fraction,
+    }),
+  })
+  .partial();
+
 const rareEventSchema = z.discriminatedUnion("type", [
   stamped.extend({ type: z.literal("settings"), settings: performerSettingsSchema.prefault({}) }),
   stamped.extend({
@@ -26,6 +49,7 @@ const rareEventSchema = z.discriminatedUnion("type", [
     parts: partChoicesSchema.optional(),
   }),
   stamped.extend({ type: z.literal("prefer"), source: z.string(), parts: z.array(z.enum(SOURCE_PARTS)).optional() }),
+  stamped.extend({ type: z.literal("memory"), source: z.string(), memory: memorySchema }),
   stamped.extend({ type: z.literal("end"), source: z.string(), successor: z.string().optional() }),
   stamped.extend({ type: z.literal("layer"), layer: storedLayerSchema }),
   stamped.extend({ type: z.literal("release"), ...identity, fade: z.number().min(0).nullable() }),
@@ -43,8 +67,11 @@ const MAX_REPAIRS = 8;
 export function readRareEvent(type: string, at: number, performer: unknown, json: unknown): PerformanceEvent | null {
   if (!RARE_TYPES.has(type)) return null;
   const stored = { ...JSON.parse(json as string), type, at, performer };
-  // What was recorded before there was life had none.
-  if (type === "settings") stored.settings = { ...stored.settings, body: { life: 0, ...stored.settings?.body } };
+  if (type === "settings") {
+    // What was recorded before these existed had them off.
+    const { face, body } = stored.settings ?? {};
+    stored.settings = { ...stored.settings, face: { fitLids: false, ...face }, body: { life: 0, ...body } };
+  }
   for (let repair = 0; repair < MAX_REPAIRS; repair++) {
     const result = rareEventSchema.safeParse(stored);
     if (result.success) return result.data;

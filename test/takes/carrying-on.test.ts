@@ -1,0 +1,50 @@
+import { setTimeout } from "node:timers/promises";
+import { UNIT } from "@mien/core";
+import { openStoredTake, openTake, retunedFrames } from "@mien/takes";
+import { expect, onTestFinished, test } from "vitest";
+import { bodyMessage } from "../support/body-clips.ts";
+import { asArkit, bodyWith } from "../support/body-motion.ts";
+import { connectSender, every60Hz } from "../support/phones.ts";
+import { startTestServer } from "../support/server.ts";
+import { collect } from "../support/take-samples.ts";
+
+test("a take that is made again after a stall carries on from what the show had learnt before it", async () => {
+  const server = await startTestServer();
+  onTestFinished(() => server.close());
+  await server.call("PATCH", "/settings", { performers: { main: { body: { footLock: false } } } });
+  const { send } = await connectSender(server.ingest, { device: "phone" });
+  const unsent = [];
+  let isStalled = false;
+  let captured = 0;
+  // In its first second the performer blinks, leans and walks aside, and then keeps still.
+  every60Hz((frame) => {
+    const t = frame / 60;
+    const way = Math.min(t, 1);
+    const lid = t > 0.5 && t < 0.6 ? 0.8 : 0.2;
+    const blendShapes = { eyeBlinkLeft: lid, eyeBlinkRight: lid };
+    unsent.push(bodyMessage(asArkit(bodyWith(), t, [way, -1.2, -3])));
+    unsent.push({ type: "face", t, blendShapes, headPosition: [0.1 * way, 0, 0] });
+    if (!isStalled) for (const message of unsent.splice(0)) send(message);
+    captured = t;
+  });
+  const untilCaptured = (t) => expect.poll(() => captured).toBeGreaterThan(t);
+
+  // A take keeps two seconds of its past.
+  await untilCaptured(3.4);
+  const { path } = await server.call("POST", "/record/start");
+  await untilCaptured(captured + 0.3);
+  isStalled = true;
+  await setTimeout(100);
+  isStalled = false;
+  await expect.poll(async () => (await openStoredTake(path)).link).toBe("late");
+  const [seen] = await collect((await openStoredTake(path)).frames());
+  await server.call("POST", "/record/stop");
+
+  const take = await openTake(path);
+  const learnt = ({ body, face, headPosition }) => [body.position[0], face[UNIT.eyeBlinkLeft], headPosition[0]];
+  expect(learnt(seen)).toEqual([expect.closeTo(0.9, 0), expect.closeTo(0, 2), expect.closeTo(0.08, 1)]);
+  for (const frames of [take.frames(), retunedFrames(take, {})]) {
+    const [first] = await collect(frames);
+    expect(learnt(first)).toEqual(learnt(seen).map((value) => expect.closeTo(value, 2)));
+  }
+});
