@@ -1,6 +1,7 @@
 import { UNIT, UserError } from "@mien/core";
 import { isCapture } from "@mien/events";
 import { diagnose, PacketReader } from "@mien/ingest";
+import { readIngestMessage } from "@mien/protocol";
 import { UDP_DIALECTS } from "@mien/settings";
 import { describe, expect, test } from "vitest";
 import {
@@ -256,6 +257,36 @@ describe("figures and diagnoses", () => {
     const bunched = network();
     bunched.run(4, (frame) => frame % 2 === 0 && [frame - 1, frame, frame].map((n) => sendFrame(bunched, n)));
     expect(bunched.status(id)).toMatchObject({ loss: 0, jitterMs: 16.7, counters: { late: 120 } });
+  });
+
+  test("a camera that skips pictures has no fault, and a starved one stays live and is called slow", () => {
+    const net = network();
+    const camera = Object.assign(net.registry.open("websocket:camera", "websocket", "127.0.0.1"), {
+      kind: "camera",
+      link: "open",
+    });
+    const states = new Set();
+    const picturesAt = (isDue) => (frame) => {
+      if (isDue(frame)) {
+        net.registry.admit(camera);
+        net.registry.deliver(camera, readIngestMessage({ type: "face", t: frame / 60, blendShapes: { jawOpen: 1 } }));
+      }
+      states.add([net.status(camera.id).state, ...net.codes()].join());
+    };
+    net.run(
+      5,
+      picturesAt((frame) => [1, 3, 7].includes(frame % 10)),
+    );
+    expect([...states]).toEqual(["live"]);
+
+    const starved = picturesAt((frame) => frame % 150 === 0);
+    net.run(3, starved);
+    states.clear();
+    net.run(10, starved);
+    expect([...states]).toEqual(["live,POOR_CONNECTION"]);
+    expect(net.diagnoses()[0].message).toContain("fewer than 10 times a second");
+    net.run(5);
+    expect(net.codes()).toEqual(["SOURCE_SILENT"]);
   });
 
   test("a burst after a two-minute stall comes through whole, and a flood does not", () => {

@@ -46,7 +46,7 @@ export interface SourceStatus {
   tracking: { face: Tracking; body: Tracking };
   /** Frames a second, over the last two seconds. */
   rate: number;
-  /** How far the gaps between arrivals stray from the gaps between captures, on average, in milliseconds. */
+  /** How far the gaps between arrivals stray from the gaps between captures, on average, in milliseconds. 0 for a camera. */
   jitterMs: number;
   /** The share of the last two seconds' frames that never came, 0..1; null where the dialect has no clock. */
   loss: number | null;

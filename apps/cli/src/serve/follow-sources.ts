@@ -10,14 +10,14 @@ const PATIENCE_SECONDS = 20;
 const REPEAT_SECONDS = 30;
 
 /** What is worth a line now, by a key that stays the same while it lasts. */
-function newsIn({ sources, diagnoses, performers }: Status, seconds: number): Map<string, string> {
+function newsIn({ sources, diagnoses, performers }: Status, awaitsPhone: boolean): Map<string, string> {
   const news = new Map<string, string>();
   for (const { id, name, address, performer, state } of sources) {
     if (state === "live") news.set(`live ${id}`, `${name} at ${address} is driving ${performer}.`);
   }
   for (const { code, source, message, hint } of diagnoses) {
     // A busy port was announced at the start.
-    if (code === "PORT_UNAVAILABLE" || (code === "NO_PACKETS" && seconds < PATIENCE_SECONDS)) continue;
+    if (code === "PORT_UNAVAILABLE" || (code === "NO_PACKETS" && !awaitsPhone)) continue;
     if (code !== "SENDER_WAITING") news.set(`${code} ${source}`, `${message} ${hint}`);
     // A terminal is asked instead.
     else if (!process.stdin.isTTY)
@@ -33,13 +33,16 @@ function newsIn({ sources, diagnoses, performers }: Status, seconds: number): Ma
 export function followSources(server: MienServer): void {
   const lastSeen = new Map<string, number>();
   let seconds = 0;
+  // Whoever has stopped their camera has no phone to look for.
+  let hasBeenLive = false;
   let asking: { id: string; stop(): void } | null = null;
 
   setInterval(() => {
     seconds += LOOK_MS / 1000;
     const status = server.status();
     for (const [key, seen] of lastSeen) if (seconds - seen > REPEAT_SECONDS) lastSeen.delete(key);
-    for (const [key, line] of newsIn(status, seconds)) {
+    hasBeenLive ||= status.sources.some(({ state }) => state === "live");
+    for (const [key, line] of newsIn(status, seconds >= PATIENCE_SECONDS && !hasBeenLive)) {
       if (!lastSeen.has(key)) console.error(oneLine(line));
       lastSeen.set(key, seconds);
     }

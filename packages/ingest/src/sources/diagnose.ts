@@ -11,6 +11,7 @@ const GRACE_SECONDS = 1;
 const MEMORY_SECONDS = 30;
 const POOR_LOSS = 0.15;
 const POOR_JITTER_MS = 30;
+const POOR_CAMERA_RATE = 10;
 /** The meter's figures mean little before its window is full. */
 const SETTLING_SECONDS = 3;
 
@@ -24,7 +25,6 @@ const CAMERA_HINTS: Partial<Record<DiagnosisCode, string>> = {
   SOURCE_SILENT:
     "Keep the studio's page open, and start the camera in Connect if it is off. If it is on, close programs that keep the computer busy.",
   UNUSABLE_TIMESTAMPS: "It works. If it moves unevenly, close programs that keep the computer busy.",
-  POOR_CONNECTION: "Close programs that keep the computer busy, or turn on the browser's graphics acceleration.",
 };
 
 type Finding = Problem & { code: DiagnosisCode };
@@ -157,8 +157,14 @@ function examineFrames(source: Source, sending: Channel[], now: number): Finding
         : "Turn on head rotation in the app.";
     return finding("NO_HEAD_ROTATION", `${label(source)} sends a face, but no head rotation.`, hint);
   }
-  const { loss, jitterMs } = sending[0].meter.read(now);
-  if (now - startedAt > SETTLING_SECONDS && ((loss ?? 0) > POOR_LOSS || jitterMs > POOR_JITTER_MS)) {
+  const { rate, loss, jitterMs } = source.reading(now);
+  const isSettled = now - startedAt > SETTLING_SECONDS;
+  if (isSettled && source.kind === "camera" && rate < POOR_CAMERA_RATE) {
+    const message = `${quote(source.name)} is tracked fewer than ${POOR_CAMERA_RATE} times a second, so it moves jerkily.`;
+    const hint = "Close programs that keep the computer busy, or turn on the browser's graphics acceleration.";
+    return finding("POOR_CONNECTION", message, hint);
+  }
+  if (isSettled && ((loss ?? 0) > POOR_LOSS || jitterMs > POOR_JITTER_MS)) {
     const hint = "Move nearer the router, use 5 GHz Wi-Fi, or let the phone cool down.";
     return finding("POOR_CONNECTION", `Frames from ${label(source)} arrive unevenly, or not at all.`, hint);
   }

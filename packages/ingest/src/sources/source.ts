@@ -11,10 +11,12 @@ import {
   type SourceKind,
   type SourcePart,
 } from "@mien/settings";
-import { Meter } from "./meter.ts";
+import { Meter, type Reading } from "./meter.ts";
 import { StampCheck } from "./stamp-check.ts";
 
 export const SILENT_SECONDS = 1;
+/** A camera's page disconnects when it goes, so a pause while it is connected means a busy computer. */
+const CAMERA_SILENT_SECONDS = 5;
 const NEVER = Number.NEGATIVE_INFINITY;
 
 export type Admission = "accepted" | "waiting" | "ignored";
@@ -122,6 +124,11 @@ export class Source {
     );
   }
 
+  /** The pause after which it counts as stopped. */
+  get #longestPause(): number {
+    return this.kind === "camera" ? CAMERA_SILENT_SECONDS : SILENT_SECONDS;
+  }
+
   mayDrive(part: SourcePart): boolean {
     return !this.parts || expandParts(this.parts).includes(part);
   }
@@ -132,7 +139,7 @@ export class Source {
   }
 
   hear(now: number): void {
-    if (now - this.heardAt >= SILENT_SECONDS) this.startedAt = now;
+    if (now - this.heardAt >= this.#longestPause) this.startedAt = now;
     if (this.firstHeardAt === NEVER) this.firstHeardAt = now;
     this.heardAt = now;
   }
@@ -161,8 +168,16 @@ export class Source {
 
   /** The channels that are sending now. */
   sending(now: number): Channel[] {
-    if (this.link === "closed" || this.link === "dropped") return [];
-    return this.channels.filter(({ heardAt }) => now - heardAt < SILENT_SECONDS);
+    const { link, framedAt } = this;
+    if (link === "closed" || link === "dropped" || now - framedAt >= this.#longestPause) return [];
+    return this.channels.filter(({ heardAt }) => framedAt - heardAt < SILENT_SECONDS);
+  }
+
+  /** A camera that cannot keep up skips pictures, and its body's most often. Those are no loss, and its rate says all. */
+  reading(now: number): Reading {
+    const readings = this.sending(now).map(({ meter }) => meter.read(now));
+    if (this.kind !== "camera" && readings.length > 0) return readings[0];
+    return { rate: Math.max(0, ...readings.map(({ rate }) => rate)), jitterMs: 0, loss: null };
   }
 
   status(now: number): Omit<SourceStatus, "state" | "drives"> {
@@ -180,7 +195,7 @@ export class Source {
       performerRemoved: this.isOrphaned,
       remembered: this.known !== undefined,
       tracking: { face: this.#tracking(this.face, now), body: this.#tracking(this.body, now) },
-      ...(this.sending(now)[0]?.meter.read(now) ?? { rate: 0, jitterMs: 0, loss: null }),
+      ...this.reading(now),
       timing: this.channels.some(({ timedByArrival }) => timedByArrival) ? "arrival" : "timestamps",
       silentFor: this.heardAt === NEVER ? null : roundTo(now - this.heardAt, 2),
       counters: { ...this.counters },
