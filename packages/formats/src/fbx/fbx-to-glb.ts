@@ -3,7 +3,7 @@ import { UserError } from "@mien/core";
 import { type BufferGeometry, Matrix4, type Mesh, type Object3D, Quaternion, type SkinnedMesh, Vector3 } from "three";
 import type { Warn } from "../input.ts";
 import { convertMaterials, type MaterialConverter, type ReadSideFile } from "./fbx-materials.ts";
-import { accessorOf, buildPrimitive } from "./fbx-primitive.ts";
+import { accessorOf, buildPrimitive, findTurnedNormals } from "./fbx-primitive.ts";
 import { loadFbx } from "./load-fbx.ts";
 
 const UNSCALED = new Vector3(1, 1, 1);
@@ -108,13 +108,15 @@ async function addMesh(
   const morphNames = (geometry.morphAttributes.position ?? []).map(({ name }) => name);
   const result = document.createMesh(node.getName());
   if (morphNames.length > 0) result.setExtras({ targetNames: morphNames });
+  const turnedNormals = findTurnedNormals(geometry);
   const own = [mesh.material].flat();
   for (const [place, corners] of cornersByMaterial(geometry, own.length).entries()) {
     if (corners.length === 0) continue;
     const { material, uvTransform } = await convertMaterial(own[place], "uv" in geometry.attributes);
     // A mirrored mesh is wound the other way once the mirroring is in its vertices.
     if (bake.determinant() < 0) corners.reverse();
-    const primitive = buildPrimitive(document, geometry, corners, { bake, uvTransform, isSkinned });
+    const conversion = { bake, uvTransform, isSkinned, turnedNormals, keepsColours: !material.getBaseColorTexture() };
+    const primitive = buildPrimitive(document, geometry, corners, conversion);
     result.addPrimitive(primitive.setMaterial(material));
   }
   if (!isSkinned) return void node.setMesh(result);
