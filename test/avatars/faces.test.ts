@@ -7,6 +7,13 @@ import { canonicalModel, meshWith, puppet } from "./models.ts";
 const withMorphs = (names, mapping) => puppet(canonicalModel({ meshes: [meshWith(names)] }), mapping);
 const codesOf = ({ report }) => report.warnings.map(({ code }) => code);
 
+test("missing units are a fault among ARKit's shapes, and none in an avatar that talks and blinks without them", () => {
+  expect(codesOf(withMorphs(["jawOpen", "eyeBlinkLeft"]))).toContain("AVATAR_MISSING_UNITS");
+  expect(codesOf(withMorphs(["viseme_aa"]))).toContain("AVATAR_MISSING_UNITS");
+  const ordinary = withMorphs(["viseme_aa", "blink", "lookLeft"]);
+  expect([codesOf(ordinary), ordinary.report.usesStandIns]).toEqual([[], true]);
+});
+
 describe("morph names", () => {
   // biome-ignore format: one list
   const spellings = [

@@ -72,6 +72,15 @@ describeWith(["data"], "avatars on stage", () => {
     expect((await show.request("PUT", "/avatars/other.gltf", json)).body.code).toBe("AVATAR_SIDE_FILE");
   });
 
+  test("an ordinary VRM has no warning, whichever units the performer moves", async () => {
+    const show = await startShow({ avatar: dataPath("avatars", "vrm0-godette.vrm") });
+    await holdFace(show, { jawOpen: 1, noseSneerLeft: 1 });
+    await show.expectFace({ jawOpen: 1, noseSneerLeft: 1 });
+    const { report } = await show.call("GET", "/performers/main/avatar");
+    expect(report).toMatchObject({ missingUnits: expect.arrayContaining(["noseSneerLeft"]), warnings: [] });
+    expect(show.main().diagnosis).toBeNull();
+  });
+
   test("the status says when the performer moves a unit that the avatar lacks", async () => {
     const show = await startShow({ avatar: dataPath("avatars", "facecap.glb") });
     const phone = await holdFace(show, { jawOpen: 1 });

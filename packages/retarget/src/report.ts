@@ -34,6 +34,8 @@ export interface AvatarReport {
   talks: FaceMethod | null;
   blinks: FaceMethod | null;
   looks: FaceMethod | null;
+  /** True where it talks and blinks without ARKit's shapes, as an ordinary VRM does. Missing units are then no fault. */
+  usesStandIns: boolean;
   /** True for a head without bones, which turns as a whole. */
   isLoneHead: boolean;
   facing: Facing;

@@ -34,6 +34,8 @@ export function writeReport(
   const facing = new Quaternion(...rig.facing);
   const distinct = (names: string[]): string[] => [...new Set(names)].filter(Boolean);
 
+  const [talks, blinks] = [methodOf("jawOpen"), methodOf("eyeBlinkLeft")];
+
   const report: AvatarReport = {
     faceUnits: shown.length,
     // The root is the model's own node, and counts where the model can travel.
@@ -46,9 +48,10 @@ export function writeReport(
     missingUnits: FACE_UNITS.filter((unit) => !shown.includes(unit)),
     bones: Object.fromEntries(driven.map(([id, node]) => [id, nodes[node].name])),
     missingJoints,
-    talks: methodOf("jawOpen"),
-    blinks: methodOf("eyeBlinkLeft"),
+    talks,
+    blinks,
     looks: methodOf("eyeLookOutLeft"),
+    usesStandIns: [talks, blinks].every((method) => method && method !== "arkit"),
     isLoneHead: rig.bones.head === undefined && rig.nodes.some(({ joint }) => joint === "head"),
     facing: nameFacing(facing),
     armDroop: measureDroop(rest, rig, facing),
@@ -109,7 +112,7 @@ function* adviseOnUnits(model: ModelData, report: AvatarReport, mapping: AvatarM
     };
   }
   const absent = missing.filter((unit) => !named.has(unit));
-  if (absent.length > 0) {
+  if (absent.length > 0 && !report.usesStandIns) {
     yield {
       code: "AVATAR_MISSING_UNITS",
       message: `Nothing shows ${absent.length} of the ${FACE_UNITS.length} face units: ${list(absent)}.`,

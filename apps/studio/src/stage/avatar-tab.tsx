@@ -84,6 +84,11 @@ const METHODS: Record<FaceMethod, string> = {
   bones: "Bones",
 };
 
+const STAND_INS = {
+  message: "It follows your face with its own expressions, as most VRMs do.",
+  hint: "Only an avatar with ARKit's shapes, called “perfect sync”, shows every face unit.",
+};
+
 const by = (method: FaceMethod | null): string => (method ? METHODS[method] : "No");
 
 export function AvatarReportSection(): VNode | null {
@@ -120,11 +125,12 @@ export function AvatarReportSection(): VNode | null {
           }}
         />
       </div>
+      {report.usesStandIns && report.missingUnits.length > 0 && <Note tone="info" problem={STAND_INS} />}
       {report.warnings.map((warning) => (
         <Note key={warning.message} tone="warning" problem={warning} />
       ))}
       {missing.length > 0 && (
-        <Fold title={count(missing.length, "missing part")}>
+        <Fold title={`${count(missing.length, "part")} not shown`}>
           <p class="muted">{missing.join(", ")}</p>
         </Fold>
       )}

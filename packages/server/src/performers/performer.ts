@@ -228,8 +228,9 @@ export class Performer {
   }
 
   #diagnose(): Problem | null {
-    const lacking = this.avatar.report.missingUnits.filter((unit) => this.#usedUnits.has(unit));
-    if (lacking.length === 0) return null;
+    const { missingUnits, usesStandIns } = this.avatar.report;
+    const lacking = missingUnits.filter((unit) => this.#usedUnits.has(unit));
+    if (lacking.length === 0 || usesStandIns) return null;
     return {
       code: "AVATAR_LACKS_UNIT",
       message: `${this.name} moves ${listFirst(lacking, UNITS_NAMED)}, which ${this.avatar.name} cannot show.`,
