@@ -1,2 +1,3 @@
 export type { AvatarMapping, AvatarReport, BoneId } from "@mien/retarget";
 export * from "./avatar.ts";
+export { editShaders } from "./edit-shaders.ts";

@@ -1,6 +1,7 @@
 import type { AvatarMapping } from "@mien/avatar";
 import { type Connection, type ConnectOptions, connect, type Player, type TakeStage } from "@mien/client";
 import { DEFAULT_PERFORMER, type Problem, UserError } from "@mien/core";
+import { FRAMINGS } from "@mien/settings";
 import { STREAM_TIERS } from "@mien/stream";
 import { ElementAttributes } from "./element-attributes.ts";
 import { ElementTake } from "./element-take.ts";
@@ -213,7 +214,7 @@ export function defineMienAvatar(): void {
       const recorded = this.player?.stage ?? null;
       const described = recorded ?? live;
       take?.configure({ controls: this.#attributes.flag("controls"), loop: this.loop, muted: this.muted });
-      stage.framing = this.#attributes.choice("framing", ["face", "bust", "full"]) ?? null;
+      stage.framing = this.#attributes.choice("framing", FRAMINGS) ?? null;
       stage.shot = this.#attributes.shot("shot", described) ?? null;
       stage.skeleton = this.#attributes.flag("skeleton");
       stage.floor = this.#attributes.flag("floor");
@@ -225,20 +226,27 @@ export function defineMienAvatar(): void {
       const names = this.#attributes.performers("performer", described);
       const cast = recorded ? castOf(recorded, names) : live && avatarsOf(live, stream, names);
       const latest = ++this.#looks;
-      void Promise.all([recorded && stage.setState(recorded), this.#dress(stage, cast, names, latest)]).then(() => {
-        if (latest !== this.#looks) return;
-        this.#settled = recorded && take;
-        this.#beginTake();
-      });
+      void Promise.all([recorded && stage.setState(recorded), this.#setPerformers(stage, cast, names, latest)]).then(
+        () => {
+          if (latest !== this.#looks) return;
+          this.#settled = recorded && take;
+          this.#beginTake();
+        },
+      );
     }
 
     /** Puts the cast on stage, all in the element's own avatar if it has one. */
-    async #dress(stage: Stage, cast: Wearer[] | null, names: string[] | undefined, look: number): Promise<void> {
+    async #setPerformers(
+      stage: Stage,
+      cast: Wearer[] | null,
+      names: string[] | undefined,
+      look: number,
+    ): Promise<void> {
       const avatar = this.getAttribute("avatar");
       if (!avatar) {
-        const dressed = cast?.filter((wearer): wearer is PerformerAvatar => Boolean(wearer.url)) ?? [];
-        if (dressed.length < (cast?.length ?? 0)) this.#attributes.reportOnce("avatar", NO_AVATAR);
-        return stage.setPerformers(dressed);
+        const withAvatars = cast?.filter((wearer): wearer is PerformerAvatar => Boolean(wearer.url)) ?? [];
+        if (withAvatars.length < (cast?.length ?? 0)) this.#attributes.reportOnce("avatar", NO_AVATAR);
+        return stage.setPerformers(withAvatars);
       }
       const url = new URL(avatar, document.baseURI).href;
       const mapping = this.hasAttribute("mapping") ? await this.#fetchMapping() : null;

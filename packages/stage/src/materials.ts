@@ -1,10 +1,5 @@
-import {
-  BufferAttribute,
-  type Material,
-  type Mesh,
-  type Object3D,
-  type WebGLProgramParametersWithUniforms,
-} from "three";
+import { editShaders } from "@mien/avatar";
+import { BufferAttribute, type Material, type Mesh, type Object3D } from "three";
 
 /** For each vertex: how deep in the mouth it lies (w), and how much a move along each axis brings it out (xyz). */
 export const MOUTH_ATTRIBUTE = "mouthDepth";
@@ -16,28 +11,6 @@ export function meshesIn(model: Object3D): Mesh[] {
 }
 
 export const materialsOf = (meshes: Mesh[]): Set<Material> => new Set(meshes.flatMap(({ material }) => material));
-
-/** Edits a material's shaders after whatever edits them already. `key` tells this edit's programs apart. Gives the way back. */
-export function editShaders(
-  material: Material,
-  key: string,
-  edit: (shader: WebGLProgramParametersWithUniforms) => void,
-): () => void {
-  const { onBeforeCompile, customProgramCacheKey } = material;
-  const use = (hooks: Pick<Material, "onBeforeCompile" | "customProgramCacheKey">): void => {
-    // `needsUpdate` alone would bring back a cached program along with its old uniforms.
-    material.dispose();
-    Object.assign(material, hooks, { needsUpdate: true });
-  };
-  use({
-    onBeforeCompile(shader, renderer) {
-      onBeforeCompile.call(material, shader, renderer);
-      edit(shader);
-    },
-    customProgramCacheKey: () => `${customProgramCacheKey.call(material)},${key}`,
-  });
-  return () => use({ onBeforeCompile, customProgramCacheKey });
-}
 
 /**
  * Lets a model's mouth be darkened, since without shadows every lamp shines straight into it. The depths start at

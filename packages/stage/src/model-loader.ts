@@ -84,7 +84,7 @@ export class ModelLoader {
   }
 }
 
-/** Frees what a model holds on the GPU. */
+/** Frees what a model holds on the GPU. three-vrm's `deepDispose` would put all of that library in every page. */
 export function disposeModel(model: Object3D): void {
   model.traverse((object) => {
     (object as Mesh).geometry?.dispose();
@@ -99,7 +99,7 @@ function disposeMaterial(material: Material): void {
   material.dispose();
 }
 
-/** The JSON of a glTF, or the first chunk of a GLB, as text. */
+/** The JSON of a glTF, or the first chunk of a GLB, as text. It only picks decoders: the loader checks the file. */
 function descriptionOf(bytes: ArrayBuffer): string {
   const text = (from: number, until?: number): string =>
     new TextDecoder().decode(new Uint8Array(bytes).subarray(from, until));

@@ -12,7 +12,7 @@ import { SkeletonOverlay } from "./skeleton-overlay.ts";
 
 /** In metres. A model outside this range was built in other units, and is brought to a person's size. */
 const BELIEVABLE_HEIGHT = { from: 0.4, to: 4 };
-const PERSON_HEIGHT = 1.7;
+export const PERSON_HEIGHT = 1.7;
 const LONE_HEAD_HEIGHT = 0.3;
 
 const FOLLOW_SECONDS = 0.35;

@@ -63,7 +63,7 @@ export class Stage {
   #performers = new Map<string, Performer>();
   readonly #onError: (error: UserError) => void;
   #scenery: Scenery | null = null;
-  #dressing = Promise.resolve();
+  #sceneryLoading = Promise.resolve();
   #isDisposed = false;
   #state = DEFAULT_STAGE;
   #waiting: { state: StageState; seconds: number }[] = [];
@@ -97,7 +97,7 @@ export class Stage {
         if (before.length === now.size && [...now.values()].every((performer, i) => performer === before[i])) return;
         this.#performers = now;
         for (const { spot, overlay } of now.values()) this.#scene.add(spot, overlay);
-        if (this.#scenery) this.#dressing = this.#dress();
+        if (this.#scenery) this.#sceneryLoading = this.#updateScenery();
         onPerformers?.();
       },
       onError,
@@ -233,13 +233,13 @@ export class Stage {
   }
 
   #adopt(state: StageState): Promise<void> {
-    if (state === this.#state) return this.#dressing;
+    if (state === this.#state) return this.#sceneryLoading;
     this.#state = state;
-    if (this.#scenery || needsScenery(state)) this.#dressing = this.#dress();
-    return this.#dressing;
+    if (this.#scenery || needsScenery(state)) this.#sceneryLoading = this.#updateScenery();
+    return this.#sceneryLoading;
   }
 
-  async #dress(): Promise<void> {
+  async #updateScenery(): Promise<void> {
     if (!this.#scenery) {
       const loaded = await import("./scenery/scenery.ts").catch((cause) => {
         const hint = "Reload the page once the server is running.";

@@ -1,4 +1,5 @@
 import type { Material, ShaderMaterial } from "three";
+import { editShaders } from "../edit-shaders.ts";
 import { type PackedMorphs, WIDTH_BITS } from "./pack-morphs.ts";
 
 /** `GLTFExporter` leaves out an attribute whose name starts so. */
@@ -24,11 +25,12 @@ export function canPatch(material: Material): boolean {
 /** Makes a material add each vertex's listed morphs wherever three.js adds none. Gives the way back. */
 export function patchMaterial(material: Material, packed: PackedMorphs, readWeights: () => Float32Array): () => void {
   const target = material as Material & Partial<Pick<ShaderMaterial, "defaultAttributeValues" | "uniforms">>;
-  const { onBeforeCompile, customProgramCacheKey, defaultAttributeValues } = target;
+  const { defaultAttributeValues } = target;
   const vectors = readWeights().length / 4;
 
-  target.onBeforeCompile = (shader, renderer) => {
-    onBeforeCompile.call(material, shader, renderer);
+  // By default a material's key is the text of its own edit, whose place this one takes.
+  const key = [material.onBeforeCompile, vectors, packed.hasNormals].join();
+  const undoEdit = editShaders(material, key, (shader) => {
     if (isPatched(material)) patched.set(material, true);
     shader.vertexShader = addSparseMorphs(shader.vertexShader, vectors, packed.hasNormals);
     shader.uniforms.sparseMorphs = { value: packed.texture };
@@ -39,26 +41,17 @@ export function patchMaterial(material: Material, packed: PackedMorphs, readWeig
         return readWeights();
       },
     };
-  };
-  target.customProgramCacheKey = () =>
-    [customProgramCacheKey.call(material), onBeforeCompile, vectors, packed.hasNormals].join();
+  });
   // A mesh without morphs that shares the material gets an empty list.
   Object.assign(target, { defaultAttributeValues: { ...defaultAttributeValues, [RANGE_ATTRIBUTE]: [0, 0] } });
   patched.set(material, false);
-  recompile(material);
 
   return () => {
-    Object.assign(target, { onBeforeCompile, customProgramCacheKey, defaultAttributeValues });
+    Object.assign(target, { defaultAttributeValues });
     for (const name of ["sparseMorphs", "sparseMorphSteps", "sparseMorphWeights"]) delete target.uniforms?.[name];
     patched.delete(material);
-    recompile(material);
+    undoEdit();
   };
-}
-
-/** `needsUpdate` alone would bring back a cached program along with its old uniforms. Textures are not touched. */
-function recompile(material: Material): void {
-  material.dispose();
-  material.needsUpdate = true;
 }
 
 function addSparseMorphs(shader: string, vectors: number, hasNormals: boolean): string {

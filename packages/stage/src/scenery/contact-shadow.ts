@@ -1,5 +1,5 @@
 import { Mesh, type Object3D, PlaneGeometry, ShaderMaterial, Vector3, Vector4 } from "three";
-import type { Performer } from "../performer.ts";
+import { PERSON_HEIGHT, type Performer } from "../performer.ts";
 
 /** The joints that darken the floor: each one's thickness in metres on a person, and how dark it is where it touches. */
 const JOINTS = [
@@ -14,7 +14,6 @@ const JOINTS = [
   ["wrist_left", 0.06, 0.6],
   ["wrist_right", 0.06, 0.6],
 ] as const;
-const PERSON_HEIGHT = 1.7;
 /** Metres that a blot widens for each metre that its joint is off the floor. */
 const SPREAD = 0.22;
 

@@ -1,6 +1,7 @@
+import { editShaders } from "@mien/avatar";
 import { LOOK_LIGHTS, type StageState } from "@mien/settings";
 import { Box3, Color, type Mesh, PCFShadowMap, Sphere, Vector3, type WebGLRenderer } from "three";
-import { editShaders, materialsOf } from "../materials.ts";
+import { materialsOf } from "../materials.ts";
 import type { Performer } from "../performer.ts";
 import type { Lamps } from "../scene.ts";
 import { LOOK_LAMPS } from "./looks.ts";

@@ -1,5 +1,6 @@
+import { editShaders } from "@mien/avatar";
 import { BackSide, Color, type Material, type Mesh, Vector3 } from "three";
-import { editShaders, materialsOf } from "../materials.ts";
+import { materialsOf } from "../materials.ts";
 
 /** MToon draws its own shade and outlines, and is left as its author made it. */
 const isPlain = (material: Material): boolean =>
