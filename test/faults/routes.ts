@@ -36,6 +36,7 @@ export const ROUTES = [
   "DELETE /avatars/*.glb",
   "GET /preview/avatars/*",
   "PUT /stage/shot",
+  "GET /prop-sizes/*.glb",
   ...["PUT", "GET", "DELETE"].flatMap((method) => [`${method} /props/*.glb`, `${method} /backgrounds/*.png`]),
   "POST /sources/*/accept",
   "POST /sources/*/ignore",

@@ -1,9 +1,9 @@
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { UserError } from "@mien/core";
 import { checkStageFile } from "@mien/formats";
-import { shotNameOf, stageAt } from "@mien/settings";
+import { filesOf, shotNameOf, stageAt } from "@mien/settings";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { boxProp, pictureOf } from "../support/stage-files.ts";
@@ -163,6 +163,34 @@ test("a take remembers its shots and props, and shows them on air under the pres
   await show.call("DELETE", "/performers/guest/playback");
   await show.expectShot("face");
   expect(show.seen().props).toEqual([]);
+});
+
+test("a take keeps the prop and the picture that it showed, though they are replaced or deleted", async () => {
+  const show = await startPicture();
+  await holdFace(show, { jawOpen: 0.5 });
+  const [hat, room] = [await boxProp(0.2), pictureOf(8, 4)];
+  await show.call("PUT", "/props/hat.glb", hat);
+  await show.call("PUT", "/backgrounds/room.png", room);
+  await show.set({ picture: "room.png", props: { hat: { file: "hat.glb", shown: true } } });
+  await show.expectProps(["hat"]);
+  await show.call("POST", "/record/start", { name: "scene" });
+  await expect.poll(() => show.status().recording.elapsed).toBeGreaterThan(0.1);
+  await show.call("POST", "/record/stop");
+
+  await show.set({ picture: null, props: null });
+  await show.expectProps([]);
+  await show.call("PUT", "/props/hat.glb?overwrite=true", await boxProp(25));
+  expect(await show.call("GET", "/prop-sizes/hat.glb")).toEqual({ size: 25 });
+  await show.call("DELETE", "/backgrounds/room.png");
+  expect((await show.call("GET", "/trash")).entries.map(({ name }) => name).sort()).toEqual(["hat.glb", "room.png"]);
+  expect((await show.call("GET", "/props")).files).toMatchObject([{ name: "hat.glb" }]);
+  expect((await show.call("GET", "/backgrounds")).files).toEqual([]);
+
+  const [{ state }] = (await show.call("GET", "/takes/scene/stage")).changes;
+  expect(filesOf(state).map((file) => readFileSync(join(show.dir, file)))).toEqual([room, hat]);
+  await show.call("PUT", "/performers/main/playback", { take: "scene", paused: true });
+  await show.expectProps(["hat"]);
+  expect(Buffer.from(await (await show.fetchAsViewer(show.seen().props[0].file)).arrayBuffer())).toEqual(hat);
 });
 
 test("a damaged picture or prop is accepted or refused in words, and never crashes the check", async () => {

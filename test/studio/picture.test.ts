@@ -61,7 +61,10 @@ describeWith(["chromium"], "the studio's picture", () => {
     await expectStage(server, ({ props }) => props["top hat"]).toMatchObject({
       joint: "palm_left",
       position: [0, 0.1, 0],
+      scale: 1,
     });
+    await upload("Add a prop", fileOf("centimetres.glb", await boxProp(25)));
+    await expectStage(server, ({ props }) => props.centimetres).toMatchObject({ scale: 0.012, shown: true });
     await photograph("props");
 
     await choose("View", "Picture");

@@ -14,6 +14,6 @@ export * from "./motion/open-motion.ts";
 export { howToConvert } from "./motion/other-formats.ts";
 export { resample } from "./motion/resample.ts";
 export { Contents, describeMotion, summarizeMotion } from "./motion/summary.ts";
-export { checkStageFile } from "./stage-file.ts";
+export { checkStageFile, measureProp } from "./stage-file.ts";
 export * from "./video/convert-to-video.ts";
 export * from "./web/write-page.ts";

@@ -1,21 +1,26 @@
 import { MAX_PICTURE_PIXELS, MAX_PICTURE_SIDE, STAGE_FILES, type StageFolder } from "@mien/api";
 import { UserError } from "@mien/core";
+import { RestPose } from "@mien/retarget";
 import { imageSize } from "image-size";
+import { Vector3 } from "three";
 import { imageKindOf, isWhole } from "./avatar/check-images.ts";
 import { readAvatar } from "./avatar/read-avatar.ts";
 
 /** Refuses a background or a prop that a viewer could not show. `subject` names it in errors. */
 export async function checkStageFile(bytes: Buffer, folder: StageFolder, subject: string): Promise<void> {
-  return folder === "props" ? checkProp(bytes, subject) : checkPicture(bytes, subject);
+  if (folder === "props") await measureProp(bytes, subject);
+  else checkPicture(bytes, subject);
 }
 
-async function checkProp(bytes: Buffer, subject: string): Promise<void> {
+/** Checks a prop, and gives the longest side of the box around it, in metres. */
+export async function measureProp(bytes: Buffer, subject: string): Promise<number> {
   const hint = "Export it as a GLB, with its textures inside.";
   if (bytes.toString("latin1", 0, 4) !== "glTF")
     throw new UserError("PROP_INVALID", `${subject} is not a GLB.`, { hint });
-  await readAvatar(bytes, { subject }).catch((cause) => {
+  const { model } = await readAvatar(bytes, { subject }).catch((cause) => {
     throw cause instanceof UserError ? new UserError("PROP_INVALID", cause.message, { hint, cause }) : cause;
   });
+  return Math.max(...new RestPose(model.nodes).boxOf(model.meshes).getSize(new Vector3()));
 }
 
 function checkPicture(bytes: Buffer, subject: string): void {

@@ -1,6 +1,6 @@
 import { type FaceUnit, type HandSide, type JointId, storeRotation } from "@mien/core";
-import { Matrix4, Quaternion, Vector3 } from "three";
-import type { ModelNode } from "./model.ts";
+import { Box3, Matrix4, Quaternion, Vector3 } from "three";
+import type { ModelMesh, ModelNode } from "./model.ts";
 import { lineage } from "./tree.ts";
 
 /** Where a model's nodes are before anything drives them, in the model's own space. Node -1 is that space. */
@@ -34,6 +34,15 @@ export class RestPose {
     const matrix = this.matrix(node);
     if (matrix.determinant() < 0) matrix.scale(new Vector3(-1, -1, -1));
     return new Quaternion().setFromRotationMatrix(matrix.extractRotation(matrix.clone())).normalize();
+  }
+
+  /** The box around these meshes. */
+  boxOf(meshes: ModelMesh[]): Box3 {
+    const box = new Box3();
+    for (const { node, bounds } of meshes) {
+      box.union(new Box3(new Vector3(...bounds.min), new Vector3(...bounds.max)).applyMatrix4(this.matrix(node)));
+    }
+    return box;
   }
 
   /** From one node to another. */

@@ -62,6 +62,8 @@ export type Light = z.infer<typeof lightSchema>;
 /** What a prop can be attached to: the three places that most props go, and then the canonical joints. */
 export const PROP_JOINTS = ["crown", "palm_left", "palm_right", ...JOINTS.map(({ id }) => id)] as const;
 
+export const PROP_SCALE = { least: 0.001, most: 1000 };
+
 const propSchema = z.strictObject({
   /** A GLB under `props/`. */
   file,
@@ -70,7 +72,7 @@ const propSchema = z.strictObject({
   /** Metres and degrees from the joint, along the canonical axes as they are in the T-pose. */
   position: vector(10),
   rotation: vector(180),
-  scale: z.number().min(0.001).max(1000).default(1),
+  scale: z.number().min(PROP_SCALE.least).max(PROP_SCALE.most).default(1),
   shown: z.boolean().default(false),
 });
 export type Prop = z.infer<typeof propSchema>;

@@ -1,5 +1,6 @@
 import { STAGE_FILES, type StageFolder } from "@mien/api";
 import { toFileName } from "@mien/core";
+import { PROP_SCALE } from "@mien/settings";
 import type { Importer } from "../files/add-files.ts";
 import { api, call } from "../server/api.ts";
 import { amendSettings, offerRestore, patchSettings } from "../server/changes.ts";
@@ -33,15 +34,26 @@ function showBackgrounds(): void {
   goTo("Stage");
 }
 
+/** In metres. A prop outside this range was built in other units or to no scale, and starts at a hat's size. */
+const BELIEVABLE_SIZE = { from: 0.015, to: 1.5 };
+const HAT_SIZE = 0.3;
+
+async function startingScale(file: string): Promise<number> {
+  const { size } = await call(api["prop-sizes"][":name{.+}"].$get, { param: { name: file } });
+  if (size >= BELIEVABLE_SIZE.from && size <= BELIEVABLE_SIZE.to) return 1;
+  return Math.min(Math.max(Number((HAT_SIZE / size).toPrecision(2)), PROP_SCALE.least), PROP_SCALE.most);
+}
+
 /** Puts a file from `props/` on the performer's head, from where the user moves it. Gives the prop's name. */
 export async function addProp(file: string): Promise<string> {
   const plain = splitExtension(file)[0]
     .replace(/[^\p{L}\p{M}\p{N} _.-]/gu, " ")
     .replace(/^[^\p{L}\p{N}]+/u, "");
+  const scale = await startingScale(file);
   let name = "";
   await amendSettings(({ stage }) => {
     name = freeName([...plain].slice(0, MAX_NAME_LENGTH).join("").trim() || "prop", Object.keys(stage.props));
-    return { stage: { props: { [name]: { file, performer: performerName.value, shown: true } } } };
+    return { stage: { props: { [name]: { file, performer: performerName.value, scale, shown: true } } } };
   });
   return name;
 }

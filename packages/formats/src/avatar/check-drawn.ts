@@ -1,6 +1,6 @@
 import { listFirst, quote } from "@mien/core";
-import type { AvatarWarning, ModelNode, PrimitiveData } from "@mien/retarget";
-import { Matrix4, Quaternion, Triangle, Vector3 } from "three";
+import { type AvatarWarning, type ModelNode, type PrimitiveData, RestPose } from "@mien/retarget";
+import { Matrix4, Triangle, Vector3 } from "three";
 import { brokenAvatar } from "./errors.ts";
 
 /** A primitive with all that decides where its triangles are drawn. */
@@ -25,7 +25,7 @@ const LARGEST_COORDINATE = 1e12;
 
 /** Refuses a model whose vertices or skin are not finite, or that has collapsed. A small collapsed part is a warning. */
 export function checkDrawn(nodes: ModelNode[], primitives: DrawnPrimitive[], subject: string): AvatarWarning[] {
-  const worldOf = worldMatrices(nodes);
+  const rest = new RestPose(nodes);
   const collapsedNames = new Set<string>();
   let [total, collapsed] = [0, 0];
   for (const primitive of primitives) {
@@ -34,11 +34,11 @@ export function checkDrawn(nodes: ModelNode[], primitives: DrawnPrimitive[], sub
     };
     checkNumbers(primitive, refuse);
     const count = (primitive.corners?.length ?? primitive.positions.length / 3) / 3;
-    const share = collapsedShare(primitive, worldOf, refuse);
+    const share = collapsedShare(primitive, rest, refuse);
     total += count;
     if (share <= 0.5) continue;
     // A node that is scaled to nothing is hidden on purpose.
-    if (!primitive.skin && worldOf(primitive.node).determinant() === 0) total -= count;
+    if (!primitive.skin && rest.matrix(primitive.node).determinant() === 0) total -= count;
     else {
       collapsed += share * count;
       collapsedNames.add(quote(primitive.name));
@@ -58,17 +58,6 @@ export function checkDrawn(nodes: ModelNode[], primitives: DrawnPrimitive[], sub
 }
 
 type Refuse = (fault: string) => never;
-
-function worldMatrices(nodes: ModelNode[]): (node: number) => Matrix4 {
-  const known: Matrix4[] = [];
-  const worldOf = (node: number): Matrix4 => {
-    if (known[node]) return known[node];
-    const { parent, position, rotation, scale } = nodes[node];
-    known[node] = new Matrix4().compose(new Vector3(...position), new Quaternion(...rotation), new Vector3(...scale));
-    return parent < 0 ? known[node] : known[node].premultiply(worldOf(parent));
-  };
-  return worldOf;
-}
 
 /** False for NaN too. */
 function allBelow(numbers: ArrayLike<number>, limit: number): boolean {
@@ -90,15 +79,16 @@ function checkNumbers({ positions, corners, floatMorphs, skin }: DrawnPrimitive,
 }
 
 /** The share of a primitive's triangles that have no area where the skin puts them, or that no bone carries. */
-function collapsedShare(primitive: DrawnPrimitive, worldOf: (node: number) => Matrix4, refuse: Refuse): number {
+function collapsedShare(primitive: DrawnPrimitive, rest: RestPose, refuse: Refuse): number {
   const { node, positions, corners, skin, inverseBinds } = primitive;
   const joints = skin?.joints.map((joint, place) => {
     const bind = inverseBinds ? new Matrix4().fromArray(inverseBinds, 16 * place) : new Matrix4();
     // The last number divides every vertex.
     if (!allBelow(bind.elements, LARGEST_COORDINATE) || bind.elements[15] === 0)
       refuse("a skin whose bind matrices are zero or not finite");
-    return bind.premultiply(worldOf(joint));
+    return bind.premultiply(rest.matrix(joint));
   });
+  const world = rest.matrix(node);
   const part = new Vector3();
   const place = (out: Vector3, corner: number): void => {
     const vertex = corners?.[corner] ?? corner;
@@ -109,7 +99,7 @@ function collapsedShare(primitive: DrawnPrimitive, worldOf: (node: number) => Ma
         part.fromArray(positions, 3 * vertex).applyMatrix4(joints[skin.indices[i]]);
         out.addScaledVector(part, skin.weights[i]);
       }
-    } else out.fromArray(positions, 3 * vertex).applyMatrix4(worldOf(node));
+    } else out.fromArray(positions, 3 * vertex).applyMatrix4(world);
     if (!(out.length() < LARGEST_COORDINATE)) refuse("a place or size that is not finite");
   };
 

@@ -1,5 +1,5 @@
 import { JOINT } from "@mien/core";
-import { Box3, type Quaternion, Vector3 } from "three";
+import { type Quaternion, Vector3 } from "three";
 import type { ModelData } from "../model.ts";
 import { conversionFor, type RestPose } from "../rest-pose.ts";
 import { lineage } from "../tree.ts";
@@ -16,10 +16,7 @@ const PIVOT_HEIGHT = 0.3;
 export function createHeadRig(model: ModelData, rest: RestPose, facing: Quaternion): BodyRig | null {
   const meshes = model.meshes.filter(({ node }) => node >= 0);
   if (meshes.length === 0) return null;
-  const box = new Box3();
-  for (const { node, bounds } of meshes) {
-    box.union(new Box3(new Vector3(...bounds.min), new Vector3(...bounds.max)).applyMatrix4(rest.matrix(node)));
-  }
+  const box = rest.boxOf(meshes);
   const size = box.getSize(new Vector3());
   if (Math.max(...size) > FIGURE_SLENDERNESS * Math.min(...size)) return null;
   const pivot = box.getCenter(new Vector3()).setY(box.min.y + PIVOT_HEIGHT * size.y);

@@ -7,7 +7,7 @@ import { listFiles, moveWithoutReplacing, readBytes, throwExplained, writeAtomic
 import { MAX_AVATAR_BYTES, MAX_MAPPING_BYTES, mappingPathOf, mappingPathsOf } from "@mien/formats";
 import { readMapping } from "@mien/retarget";
 import pLimit from "p-limit";
-import { requireVersion, versionOfFile, versionOfText } from "../workspace/versions.ts";
+import { readVersioned, requireVersion, versionOfText } from "../workspace/versions.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /**
@@ -32,8 +32,9 @@ export class Mappings {
       const subject = `The mapping of ${quote(basename(avatar))}`;
       if (version !== undefined) await requireVersion(mappingPathOf(avatar), MAX_MAPPING_BYTES, version, subject);
       const path = (await namesakesOf(avatar)).length > 1 ? mappingPathsOf(avatar).own : mappingPathOf(avatar);
-      const found = await versionOfFile(path, MAX_MAPPING_BYTES).catch(() => "unreadable");
-      if (existsSync(path) && found !== this.#written.get(path)) await this.#workspace.keepCopy(path, "avatars");
+      const found = await readVersioned(path, MAX_MAPPING_BYTES).catch(() => null);
+      const isOurs = found && found.version === this.#written.get(path);
+      if (existsSync(path) && !isOurs) await this.#workspace.keepCopy(path, "avatars");
       await writeAtomically(path, text, { overwrite: true });
       this.#written.set(path, versionOfText(text));
       return versionOfText(text);

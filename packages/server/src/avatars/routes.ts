@@ -1,17 +1,9 @@
 import { existsSync } from "node:fs";
 import { rm, stat, writeFile } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { AVATAR_FILE, howToConvertModel, MAX_AVATAR_FILES } from "@mien/api";
 import { quote, UserError } from "@mien/core";
-import {
-  listFiles,
-  readText,
-  resolveInside,
-  temporaryPathIn,
-  throwExplained,
-  unlessMissing,
-  writeAtomically,
-} from "@mien/files";
+import { resolveInside, temporaryPathIn, throwExplained, writeAtomically } from "@mien/files";
 import { MAX_AVATAR_BYTES, MAX_MAPPING_BYTES, mappingPathOf, mappingPathsOf } from "@mien/formats";
 import { type AvatarMapping, type AvatarReport, parseMapping } from "@mien/retarget";
 import { type Context, Hono } from "hono";
@@ -21,7 +13,8 @@ import type { ServerContext } from "../context.ts";
 import { receiveFiles } from "../http/receive-files.ts";
 import { attachment, overwriteQuerySchema, streamBody, validated } from "../http/requests.ts";
 import type { Performer } from "../performers/performer.ts";
-import { NO_FILE, versionOfText } from "../workspace/versions.ts";
+import { listWithSizes } from "../workspace/file-sizes.ts";
+import { readVersioned } from "../workspace/versions.ts";
 import { watchFile, watchFolder } from "../workspace/watch.ts";
 import { describeAvatar, type LoadedAvatar } from "./load-avatar.ts";
 import { Mappings } from "./mappings.ts";
@@ -69,10 +62,6 @@ function storeRoutes(
       hint: howToConvertModel(name) ?? "Use a .glb, .gltf or .vrm file.",
     });
   };
-  const entryOf = async (name: string): Promise<{ name: string; bytes: number }[]> => {
-    const stats = await unlessMissing(stat(join(folder, name)));
-    return stats ? [{ name, bytes: stats.size }] : [];
-  };
   const importForm = async (request: Context, output: string): Promise<AvatarReport> => {
     const received = temporaryPathIn(workspace.dir);
     try {
@@ -90,10 +79,7 @@ function storeRoutes(
         ...attachment("mien-character.glb"),
       }),
     )
-    .get("/avatars", async (request) => {
-      const entries = await Promise.all((await listFiles(folder, AVATAR_FILE)).map(entryOf));
-      return request.json({ avatars: entries.flat() });
-    })
+    .get("/avatars", async (request) => request.json({ avatars: await listWithSizes(folder, AVATAR_FILE) }))
     .put("/avatars/:name{.+}", validated("query", overwriteQuerySchema), async (request) => {
       const name = request.req.param("name");
       const path = pathOf(name, "new");
@@ -143,8 +129,8 @@ function storeRoutes(
 async function storedMapping({ path, mapping }: LoadedAvatar) {
   const stored: { mapping: AvatarMapping | null; mappingVersion?: string } = { mapping };
   try {
-    const text = await unlessMissing(readText(mappingPathOf(path), MAX_MAPPING_BYTES));
-    stored.mappingVersion = text === null ? NO_FILE : versionOfText(text);
+    const { text, version } = await readVersioned(mappingPathOf(path), MAX_MAPPING_BYTES);
+    stored.mappingVersion = version;
     if (text !== null) stored.mapping = parseMapping(text, basename(path));
   } catch {
     // A mapping that cannot be read is in the report.

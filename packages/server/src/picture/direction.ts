@@ -208,8 +208,10 @@ export class Direction {
     await this.files.show(filesOf(state));
     this.#state = state;
     this.#shown.next({ ...withFiles(state, (file) => this.files.addressOf(file)), delay });
-    if (!sameJson(state, this.#logged)) this.#services.show.log({ type: "stage", state });
-    this.#logged = state;
+    const logged = withFiles(state, (file) => this.files.copyOf(file));
+    if (!sameJson(logged, this.#logged)) this.#services.show.log({ type: "stage", state: logged });
+    this.#logged = logged;
+    await this.files.keepCopies();
     const named = [
       ...(picture ? [picturePath(picture)] : []),
       ...Object.values(props).map(({ file }) => propPath(file)),

@@ -1,7 +1,9 @@
+import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
+import { posix } from "node:path";
 import { STAGE_FILES, type StageFolder } from "@mien/api";
 import { type Problem, quote, UserError } from "@mien/core";
-import { readBytes, resolveInside, throwExplained } from "@mien/files";
+import { readBytes, resolveInside, throwExplained, writeAtomically } from "@mien/files";
 import { hashOf } from "../avatars/load-avatar.ts";
 import { type Notifier, toProblem } from "../notifier.ts";
 import type { JobWorker } from "../worker/job-worker.ts";
@@ -12,6 +14,11 @@ interface Loaded {
   bytes: Uint8Array;
   hash: string;
 }
+
+/** In `backgrounds/` and `props/`, this holds a copy of each file as it was shown, and takes name those copies. */
+const COPIES = "in-takes";
+
+export const isTakesCopy = (file: string): boolean => file.split("/")[1] === COPIES;
 
 /** The pictures and props that are on stage, in memory. Each is named by its path in the workspace. */
 export class StageFiles {
@@ -42,6 +49,22 @@ export class StageFiles {
   addressOf(file: string): string | null {
     const loaded = this.#shown.get(file);
     return loaded ? `avatars/${loaded.hash}` : null;
+  }
+
+  /** What a take calls a file that is shown, so that it keeps this version whatever becomes of the file. */
+  copyOf(file: string): string {
+    const hash = this.#shown.get(file)?.hash;
+    if (!hash || isTakesCopy(file)) return file;
+    const { name, ext } = posix.parse(file);
+    return `${file.split("/")[0]}/${COPIES}/${[...name].slice(0, 32).join("")}-${hash.slice(0, 16)}${ext}`;
+  }
+
+  /** Writes those copies even while nothing is recorded, since a take can be made of the last minute afterwards. */
+  async keepCopies(): Promise<void> {
+    for (const [file, { bytes }] of this.#shown) {
+      const { path } = this.locate(this.copyOf(file));
+      if (!existsSync(path)) await writeAtomically(path, bytes).catch((error) => this.#note(file, error));
+    }
   }
 
   bytesOf(hash: string): Uint8Array | undefined {

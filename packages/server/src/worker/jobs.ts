@@ -11,6 +11,7 @@ import {
   convertToVideo,
   importAvatar,
   MAX_AVATAR_BYTES,
+  measureProp,
   motionFrames,
   openMotion,
   type PageOptions,
@@ -66,6 +67,10 @@ export const JOBS = {
 
   async checkStageFile(path: string, { folder, subject }: { folder: StageFolder; subject: string }): Promise<void> {
     await checkStageFile(await readBytes(path, STAGE_FILES[folder].maxBytes), folder, subject);
+  },
+
+  async measureProp(path: string, subject: string): Promise<number> {
+    return measureProp(await readBytes(path, STAGE_FILES.props.maxBytes), subject);
   },
 
   async stage(path: string): Promise<StageChange[]> {
