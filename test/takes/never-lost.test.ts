@@ -100,7 +100,7 @@ test("what a stalled phone captured before Stop is waited for, and what it captu
   sendUntil(clock());
   const saved = await stopping;
   const frames = await collect((await openTake(saved.path)).frames());
-  expect(saved.warnings.join()).not.toMatch(/had arrived/);
+  expect(saved.warnings).toEqual([]);
   expect(Math.abs(30 * frames.at(-1).face[UNIT.jawOpen] - stoppedAt)).toBeLessThan(0.3);
 });
 
@@ -116,12 +116,15 @@ test("a cue that a late face triggered is in the take where that face was made",
   await phone.play(messages.slice(0, 30));
   await setTimeout(1800);
   for (const message of messages.slice(30, 138)) phone.send(message);
+  await server.call("PUT", "/performers/main/layers/by-hand", { face_units: { cheekPuff: 1 }, fade: 0 });
   await phone.play(messages.slice(138));
 
   const frames = await collect((await openTake((await server.call("POST", "/record/stop")).path)).frames());
   const firstWith = (unit) => frames.find(({ face }) => face[UNIT[unit]] > 0.5).t;
   // A trigger waits a moment for the face to hold, whereas the stall made it 1.6 s late.
   expect(firstWith("tongueOut") - firstWith("browDownLeft")).toSatisfy((wait) => wait > 0 && wait < 1.2);
+  // What was set by hand in the same moment stays where it was.
+  expect(firstWith("cheekPuff") - firstWith("browDownLeft")).toBeGreaterThan(1.4);
 });
 
 test("an avatar or a take's audio that is replaced goes to the trash", async () => {

@@ -6,8 +6,6 @@ import { defer, type Observable, retry, Subject, startWith, tap } from "rxjs";
 type Unstamped<Event> = Event extends unknown ? Omit<Event, "at"> & { at?: number } : never;
 export type NewEvent = Unstamped<PerformanceEvent>;
 
-const CUE_EVENTS = new Set<PerformanceEvent["type"]>(["layer", "release", "stage"]);
-
 export interface ShowOptions {
   raw: boolean;
   onError(error: unknown): void;
@@ -27,7 +25,6 @@ export class Show {
   readonly #memories = new Memories();
   readonly #latest = new Map<string, PerformedFrame>();
   readonly #queue: PerformanceEvent[] = [];
-  #faceArrivedAt: number | undefined;
 
   /** Each event comes after the frames that it caused, so that recording it delays no viewer. */
   readonly events: Observable<PerformanceEvent> = this.#events;
@@ -43,11 +40,13 @@ export class Show {
       });
   }
 
-  /** Stamps the event in place, unless it has a time, and runs it. One logged from a subscriber waits its turn. */
-  log(event: NewEvent): void {
+  /**
+   * Stamps the event in place, unless it has a time, and runs it. One logged from a subscriber waits its turn. For what
+   * a trigger fired, `faceAt` is when its face arrived, so that a take can keep the two together.
+   */
+  log(event: NewEvent, faceAt?: number): void {
     event.at ??= now();
-    if (this.#faceArrivedAt !== undefined && CUE_EVENTS.has(event.type))
-      event.sinceFace = event.at - this.#faceArrivedAt;
+    if (faceAt !== undefined) event.sinceFace = event.at - faceAt;
     if (this.#queue.push(event as PerformanceEvent) > 1) return;
     for (const next of this.#queue) {
       this.#input.next(next);
@@ -56,16 +55,6 @@ export class Show {
       this.#events.next(next);
     }
     this.#queue.length = 0;
-  }
-
-  /** Marks what `fire` logs as set off by the face that arrived then, so that a take can keep the two together. */
-  async triggeredBy(arrivedAt: number | undefined, fire: () => Promise<void>): Promise<void> {
-    this.#faceArrivedAt = arrivedAt;
-    try {
-      await fire();
-    } finally {
-      this.#faceArrivedAt = undefined;
-    }
   }
 
   /** The events from which a take can start. */

@@ -66,11 +66,9 @@ export class CueRunner {
     return this.#inTurn(async () => {
       const cue = this.get(name);
       const wanted = wantedState(cue, action, this.state(name).on);
-      await this.#context.show.triggeredBy(faceAt, async () => {
-        if (wanted === true)
-          await this.#turnOn(name, cue, seconds ?? (cue.behaviour === "timed" ? cue.duration : undefined), faceAt);
-        if (wanted === false) await this.#turnOff(name, cue);
-      });
+      if (wanted === true)
+        await this.#turnOn(name, cue, seconds ?? (cue.behaviour === "timed" ? cue.duration : undefined), faceAt);
+      if (wanted === false) await this.#turnOff(name, cue, faceAt);
       return this.state(name);
     });
   }
@@ -122,39 +120,40 @@ export class CueRunner {
     });
   }
 
-  async #turnOff(name: string, cue: Cue): Promise<void> {
-    if (isStageCue(cue)) await this.#context.stage.direction.turnOff(name, cue);
-    await this.#release(name);
+  async #turnOff(name: string, cue: Cue, faceAt?: number): Promise<void> {
+    const { direction } = this.#context.stage;
+    if (isStageCue(cue)) await direction.triggeredBy(faceAt, () => direction.turnOff(name, cue));
+    await this.#release(name, faceAt);
   }
 
   /** Ends what the cue itself holds. A shot or a prop that it left in the settings stays. */
-  async #release(name: string): Promise<void> {
-    await this.#context.stage.direction.release(name);
+  async #release(name: string, faceAt?: number): Promise<void> {
+    const { direction } = this.#context.stage;
+    await direction.triggeredBy(faceAt, () => direction.release(name));
     clearTimeout(this.#timers.get(name));
     this.#timers.delete(name);
     await Promise.all(
-      this.#context.performers.list().map(({ layers }) => layers.release(({ cue }) => cue === name, null)),
+      this.#context.performers.list().map(({ layers }) => layers.release(({ cue }) => cue === name, null, faceAt)),
     );
   }
 
   async #turnOn(name: string, cue: Cue, seconds: number | undefined, faceAt?: number): Promise<void> {
+    const { direction } = this.#context.stage;
     const lasting = cue.behaviour === "toggle" && seconds === undefined;
     const requests = (await this.#layersOf(cue)).map((layer) => ({ ...layer, cue: name, lasting }));
     // Pages renew a held cue all the time, and two that hold one expression must not take turns on top.
-    if (isStageCue(cue)) await this.#context.stage.direction.turnOn(name, cue, lasting);
-    else await this.#context.performers.get(cue.performer).layers.apply(requests, { raise: false });
+    if (isStageCue(cue)) await direction.triggeredBy(faceAt, () => direction.turnOn(name, cue, lasting));
+    else await this.#context.performers.get(cue.performer).layers.apply(requests, { raise: false, faceAt });
 
     clearTimeout(this.#timers.get(name));
     if (seconds !== undefined) {
       const expire = (): void =>
-        void this.#inTurn(() => this.#context.show.triggeredBy(faceAt, () => this.#release(name))).catch(
-          this.#context.notifier.fail,
-        );
+        void this.#inTurn(() => this.#release(name, faceAt)).catch(this.#context.notifier.fail);
       this.#timers.set(name, setTimeout(expire, 1000 * seconds));
     }
     for (const rival of this.list()) {
       if (rival.on && rival.name !== name && cue.group && rival.group === cue.group)
-        await this.#turnOff(rival.name, this.get(rival.name));
+        await this.#turnOff(rival.name, this.get(rival.name), faceAt);
     }
   }
 }

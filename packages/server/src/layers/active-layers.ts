@@ -20,10 +20,18 @@ interface Applied {
   missing?: true;
 }
 
+/** How a change is logged. */
+interface Timing {
+  /** In place of each layer's own. */
+  fade?: number | null;
+  /** When the face arrived, if a trigger asked for the change. */
+  faceAt?: number;
+}
+
 interface LayerServices {
   libraries: Assets;
   notifier: Notifier;
-  log(event: NewEvent): void;
+  log(event: NewEvent, faceAt?: number): void;
   save(lasting: SavedLayer[]): void;
 }
 
@@ -75,15 +83,18 @@ export class ActiveLayers {
    * are on keep their places, unless one is covered and `raise` is set. Requests that must first be read from a file come
    * as a function, to keep their turn.
    */
-  apply(requests: LayerRequest[] | (() => Promise<LayerRequest[]>), { raise = true } = {}): Promise<void> {
+  apply(
+    requests: LayerRequest[] | (() => Promise<LayerRequest[]>),
+    { raise = true, faceAt }: { raise?: boolean; faceAt?: number } = {},
+  ): Promise<void> {
     return this.#inTurn(async () => {
       const loaded = await this.#loadSome(Array.isArray(requests) ? requests : await requests());
       const replaced = this.#replacedBy(loaded);
       const present = loaded.flatMap(({ layer }) => this.#applied.get(layerKey(layer)) ?? []);
       requireRoom([...this.#all().filter((applied) => !replaced.includes(applied)), ...loaded]);
       const onTop = raise && present.some((applied) => this.#isCovered(applied));
-      for (const applied of replaced) this.#remove(applied, null);
-      this.#putInOrder(loaded, onTop);
+      for (const applied of replaced) this.#remove(applied, { faceAt });
+      this.#putInOrder(loaded, onTop, { faceAt });
       this.#saveIfLasting([...replaced, ...present, ...loaded]);
     });
   }
@@ -117,17 +128,17 @@ export class ActiveLayers {
         const request = { ...applied.request, ...namesFor(this.#describe(applied)) };
         return { ...applied, request, layer: { ...applied.layer, ...identityOf(request) } };
       });
-      for (const applied of renamed) this.#remove(applied, 0);
-      this.#putInOrder(wanted, false, 0);
+      for (const applied of renamed) this.#remove(applied, { fade: 0 });
+      this.#putInOrder(wanted, false, { fade: 0 });
       this.#saveIfLasting(renamed);
     });
   }
 
   /** A null fade is each layer's own. */
-  release(isMeant: (layer: ActiveLayer) => boolean, fade: number | null): Promise<void> {
+  release(isMeant: (layer: ActiveLayer) => boolean, fade: number | null, faceAt?: number): Promise<void> {
     return this.#inTurn(async () => {
       const released = this.#all().filter((applied) => isMeant(this.#describe(applied)));
-      for (const applied of released) this.#remove(applied, fade);
+      for (const applied of released) this.#remove(applied, { fade, faceAt });
       this.#saveIfLasting(released);
     });
   }
@@ -156,8 +167,7 @@ export class ActiveLayers {
       }
     }
     const keys = new Set(wanted.map(({ layer }) => layerKey(layer)));
-    for (const [key, applied] of this.#applied)
-      if (isSaved(applied.request) && !keys.has(key)) this.#remove(applied, null);
+    for (const [key, applied] of this.#applied) if (isSaved(applied.request) && !keys.has(key)) this.#remove(applied);
     this.#putInOrder(wanted, false);
   }
 
@@ -198,41 +208,44 @@ export class ActiveLayers {
   }
 
   /** The show can only add a layer on top, so from the first that is new or out of order, each is added anew. */
-  #putInOrder(wanted: Applied[], onTop: boolean, fade?: number): void {
+  #putInOrder(wanted: Applied[], onTop: boolean, { fade, faceAt }: Timing = {}): void {
     const keys = [...this.#applied.keys()];
     let lastPlace = onTop ? Infinity : -1;
     for (const [key, applied] of new Map(wanted.map((each) => [layerKey(each.layer), each]))) {
       const present = this.#applied.get(key);
       const place = keys.indexOf(key);
       lastPlace = place > lastPlace ? place : Infinity;
-      if (present && lastPlace === Infinity) this.#remove(present, fade ?? applied.layer.fade);
-      if (this.#applied.get(key) !== applied) this.#put(applied, fade);
+      if (present && lastPlace === Infinity) this.#remove(present, { fade: fade ?? applied.layer.fade, faceAt });
+      if (this.#applied.get(key) !== applied) this.#put(applied, { fade, faceAt });
     }
   }
 
-  #put(applied: Applied, fade = applied.layer.fade): void {
+  #put(applied: Applied, { fade, faceAt }: Timing = {}): void {
+    const seconds = fade ?? applied.layer.fade;
     const shown = this.#shown(applied.layer.name);
     const isNew = !this.#applied.has(layerKey(applied.layer));
     this.#applied.set(layerKey(applied.layer), applied);
-    if (isNew && shown) this.#log(shown, fade);
-    this.#log(applied, fade);
+    if (isNew && shown) this.#log(shown, seconds, faceAt);
+    this.#log(applied, seconds, faceAt);
   }
 
-  #remove(applied: Applied, fade: number | null): void {
+  #remove(applied: Applied, { fade, faceAt }: Timing = {}): void {
     const seconds = fade ?? applied.request.fade;
     const wasShown = !this.#isCovered(applied);
     this.#applied.delete(layerKey(applied.layer));
     this.services.log(
       this.#clips.follow({ type: "release", performer: this.performer, ...identityOf(applied.request), fade: seconds }),
+      faceAt,
     );
     const shown = this.#shown(applied.layer.name);
-    if (wasShown && shown) this.#log(shown, seconds);
+    if (wasShown && shown) this.#log(shown, seconds, faceAt);
   }
 
-  #log(applied: Applied, fade: number): void {
+  #log(applied: Applied, fade: number, faceAt?: number): void {
     const weight = this.#isCovered(applied) ? 0 : applied.layer.weight;
     this.services.log(
       this.#clips.follow({ type: "layer", performer: this.performer, layer: { ...applied.layer, weight, fade } }),
+      faceAt,
     );
   }
 

@@ -115,8 +115,8 @@ export class Performer {
   }
 
   /** Work that was under way when the performer ended must not bring it back into the show. */
-  readonly log = (event: NewEvent): void => {
-    if (!this.#hasEnded) this.#services.show.log(event);
+  readonly log = (event: NewEvent, faceAt?: number): void => {
+    if (!this.#hasEnded) this.#services.show.log(event, faceAt);
   };
 
   /** Changes the performer's settings, and saves them. */

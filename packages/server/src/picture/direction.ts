@@ -51,6 +51,7 @@ export class Direction {
   #takeHasCamera = false;
   /** What a cue or a request gave in place of the setting, for the move to the present shot. */
   #glide: number | undefined;
+  #faceAt: number | undefined;
   #published: Promise<void> = Promise.resolve();
 
   /** What viewers get, with its files as addresses. Emits now, and on every change. */
@@ -138,6 +139,16 @@ export class Direction {
     return cue ? this.#changeHeld(cue, () => this.#held.delete(name)) : this.#published;
   }
 
+  /** Logs what `change` does before it returns as set off by the face that arrived at `faceAt`. */
+  triggeredBy(faceAt: number | undefined, change: () => Promise<void>): Promise<void> {
+    this.#faceAt = faceAt;
+    try {
+      return change();
+    } finally {
+      this.#faceAt = undefined;
+    }
+  }
+
   /** Says what a take that `player` has on air shows now, or with null that it has ended. */
   follow(player: object, take: TakeOnAir | null): void {
     const before = this.#takes.get(player)?.state;
@@ -187,12 +198,13 @@ export class Direction {
 
   /** Changes that come together go out as one, since this waits its turn before it looks. */
   #update(): Promise<void> {
+    const faceAt = this.#faceAt;
     if (this.#inTurn.pendingCount === 0)
-      this.#published = this.#inTurn(() => this.#publish()).catch(this.#services.notifier.fail);
+      this.#published = this.#inTurn(() => this.#publish(faceAt)).catch(this.#services.notifier.fail);
     return this.#published;
   }
 
-  async #publish(): Promise<void> {
+  async #publish(faceAt: number | undefined): Promise<void> {
     const own = this.#ownState();
     if (shotNameOf(own) !== this.#ownShot) {
       this.#ownShot = shotNameOf(own);
@@ -209,7 +221,7 @@ export class Direction {
     this.#state = state;
     this.#shown.next({ ...withFiles(state, (file) => this.files.addressOf(file)), delay });
     const logged = withFiles(state, (file) => this.files.copyOf(file));
-    if (!sameJson(logged, this.#logged)) this.#services.show.log({ type: "stage", state: logged });
+    if (!sameJson(logged, this.#logged)) this.#services.show.log({ type: "stage", state: logged }, faceAt);
     this.#logged = logged;
     await this.files.keepCopies();
     const named = [

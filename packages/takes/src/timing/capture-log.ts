@@ -1,13 +1,13 @@
 import type { Marker } from "@mien/api";
 import { quote } from "@mien/core";
-import { isCapture, layerKey, type PerformanceEvent } from "@mien/events";
+import { isCapture, type PerformanceEvent } from "@mien/events";
 import { secondsOf, type VoicePiece } from "../format/block.ts";
 import type { Take, TakeBlock } from "../take.ts";
 import { type Doubt, type Fit, fitClock, ON_TIME, type Packets, spreadBursts } from "./fit-clock.ts";
 import { channelOf, SILENT } from "./link-watch.ts";
+import { TriggeredCues } from "./triggered-cues.ts";
 
 const OPENING_STEP = 0.001;
-const SAME_ARRIVAL = 1e-7;
 const MAX_WARNINGS = 20;
 const MAX_BLOCK_EVENTS = 4000;
 
@@ -121,18 +121,13 @@ class Survey {
   readonly #sources = new Map<string, { name: string; places: number[]; channels: Channel[] }>();
   readonly #voice: Packets & { seconds: number[] } = { sent: [], arrived: [], restarts: new Set(), seconds: [] };
 
-  /** Each with the layer or stage that it changes, and the place of the face that set it off, if a trigger fired it. */
-  readonly #cues: { place: number; subject: string; face?: number }[] = [];
+  readonly #cues = new TriggeredCues();
 
   /** Gives how many there are so far. */
   addEvents(events: readonly PerformanceEvent[]): number {
     for (const event of events) {
       const place = this.#times.push(event.at) - 1;
-      if (event.type === "layer" || event.type === "release" || event.type === "stage") {
-        const subject =
-          event.type === "stage" ? "" : `${event.performer}\n${layerKey(event.type === "layer" ? event.layer : event)}`;
-        this.#cues.push({ place, subject, face: this.#faceOf(event) });
-      }
+      this.#cues.add(event, this.#times);
       if (!("source" in event)) continue;
       const source = this.#sources.get(event.source) ?? { name: event.source, places: [], channels: [] };
       this.#sources.set(event.source, source);
@@ -216,15 +211,8 @@ class Survey {
         `Nothing that ${this.#nameOf(channel)} captured after ${secondsText(t)} had arrived when the take ended.`,
       );
     }
-    // What a trigger fired moves back with its face, but never past the change before it.
-    const changedAt = new Map<string, number>();
-    for (const { place, subject, face } of this.#cues) {
-      if (face !== undefined) {
-        const moved = times[place] - (arrivals[face] - times[face]);
-        times[place] = Math.max(moved, changedAt.get(subject) ?? moved);
-      }
-      changedAt.set(subject, Math.max(times[place], changedAt.get(subject) ?? -Infinity));
-    }
+    this.#cues.move(times, arrivals);
+
     // What is said of a source holds for the packets that arrived after it, whenever those were captured.
     for (const { places, channels } of this.#sources.values()) {
       const captured = new Set(channels.flatMap((channel) => channel.places));
@@ -242,12 +230,6 @@ class Survey {
     if (shown.length > MAX_WARNINGS)
       shown.splice(MAX_WARNINGS, Infinity, `Its timing is in doubt in ${shown.length - MAX_WARNINGS} more places.`);
     return { times, voiceTimes, warnings: shown, longestStall };
-  }
-
-  #faceOf({ at, sinceFace }: PerformanceEvent): number | undefined {
-    if (sinceFace === undefined) return undefined;
-    const place = this.#times.findLastIndex((arrival) => Math.abs(arrival - (at - sinceFace)) < SAME_ARRIVAL);
-    return place < 0 ? undefined : place;
   }
 
   /** Lays pieces end to end until a drift adds up, since each cut is a click. */
