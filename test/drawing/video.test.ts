@@ -11,6 +11,7 @@ import { smallVrm } from "../avatars/small-vrm.ts";
 import { launchBrowser } from "../support/browser.ts";
 import { describeWith } from "../support/needs.ts";
 import { CLI, outputPath } from "../support/paths.ts";
+import { startSendingPhone } from "../support/phones.ts";
 import { runMien, startTestServer, temporaryFolder } from "../support/server.ts";
 import { boxProp, pictureOf } from "../support/stage-files.ts";
 import { takeOf, timesOf, wavOf } from "../support/take-samples.ts";
@@ -131,8 +132,8 @@ describeWith(["chromium", "ffprobe", "ffmpeg"], "mien convert draws", () => {
     await server.call("PATCH", "/settings", {
       stage: { shots, framing: "side", look: "evening", picture: "room.png", props },
     });
-    // A layer and not a phone, whose packets a busy machine would hold up.
-    await server.call("PUT", "/performers/main/layers/surprised", { fade: 0 });
+    await startSendingPhone(server, "livelink");
+    await expect.poll(() => server.status().performers[0].tracking.face).toBe("live");
 
     const page = await browser.newPage({ viewport: { width: 192, height: 108 } });
     await page.goto(`${server.viewer}&fps=1`);

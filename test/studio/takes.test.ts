@@ -121,8 +121,7 @@ describeWith(["chromium"], "takes in the studio", () => {
     await click("Brow", find("group", "Live parts"));
     await click("Perform over it");
     await expect.poll(async () => (await soundOf(page)).t).toBeGreaterThan(0.3);
-    // If this machine held the phone up, the take comes with a warning of that.
-    await see(/(Recorded|Check the take) old-over/);
+    await see("Recorded old-over");
     await click("Open");
     await expectOnAir().toEqual([]);
     const { face } = await server.call("GET", "/takes/old-over/frame?at=1.5");

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { handShape } from "@mien/character";
 import { FACE_UNITS, UNIT } from "@mien/core";
 import { writeIngestMessage } from "@mien/protocol";
-import { openTake, retunedFrames, summarizeTake } from "@mien/takes";
+import { openStoredTake, openTake, retunedFrames, summarizeTake } from "@mien/takes";
 import { afterEach, describe, expect, test } from "vitest";
 import { WebSocket } from "ws";
 import { loadFaceCapture } from "../support/face-captures.ts";
@@ -45,32 +45,33 @@ describeWith(["data"], "a recorded real capture", () => {
     const phone = own(await connectPhone(server));
     const live = await watchFrames(server);
 
-    await server.call("POST", "/record/start", { name: "scene-1" });
+    const { path } = await server.call("POST", "/record/start", { name: "scene-1" });
     await phone.play(messages.slice(0, 30));
     await Promise.all([phone.play(messages.slice(30, 80)), server.call("PUT", "/performers/main/layers/smile", {})]);
     await Promise.all([phone.play(messages.slice(80)), server.call("DELETE", "/performers/main/layers/smile")]);
     await expect.poll(() => live().at(-1).tracking.face).toBe("lost");
-    const { path } = await server.call("POST", "/record/stop");
     expect(path).toBe(join(server.dir, "takes", "scene-1.mcap"));
 
-    const take = await openTake(path);
+    // Read before Stop, which makes the frames again if this machine held a packet up. Those are then not what viewers saw.
     const isLive = ({ tracking }) => tracking.face === "live";
-    const replay = (await collect(take.frames())).filter(isLive);
-    // If this machine held a packet up, the take was made again, and a fade may lie up to 35 ms from where it was seen.
-    const events = [];
-    for await (const block of take.blocks(0, ["events"])) events.push(...block.events);
-    const slack = events.some(({ at, frame }) => Math.abs(frame?.t - at) < 1e-5) ? (1.5 * 0.035) / 0.2 : 0;
+    const written = async () => collect((await openStoredTake(path)).frames());
+    await expect.poll(async () => (await written()).some(({ tracking }) => tracking.face === "lost")).toBe(true);
+    const recorded = (await written()).filter(isLive);
     // The viewer's JSON has four decimals for units and six for the head.
     const shows = (seen, { face, head }) =>
-      FACE_UNITS.every(
-        (name, unit) => Math.abs((seen.face[name] ?? 0) - face[unit]) <= slack + 5e-5 + TAKE_ERROR.value,
-      ) && head.every((part, i) => Math.abs(seen.head?.[i] - part) <= slack + 5e-7 + TAKE_ERROR.rotation);
+      FACE_UNITS.every((name, unit) => Math.abs((seen.face[name] ?? 0) - face[unit]) <= 5e-5 + TAKE_ERROR.value) &&
+      head.every((part, i) => Math.abs(seen.head?.[i] - part) <= 5e-7 + TAKE_ERROR.rotation);
     const seen = live();
     let place = -1;
-    for (const frame of replay) {
+    for (const frame of recorded) {
       place = seen.findIndex((shown, index) => index > place && shows(shown, frame));
       expect(place).toBeGreaterThanOrEqual(0);
     }
+    expect(recorded.length).toBeGreaterThanOrEqual(capture.length);
+
+    expect((await server.call("POST", "/record/stop")).path).toBe(path);
+    const take = await openTake(path);
+    const replay = (await collect(take.frames())).filter(isLive);
     expect(replay).toHaveLength(capture.length);
     const { cues, sources } = await summarizeTake(take);
     expect([cues, sources]).toMatchObject([[{ name: "smile" }], [{ name: "Test phone", faceFrames: 120 }]]);

@@ -97,6 +97,24 @@ describe("retuning", () => {
   });
 });
 
+test("a face that came after Record eases in from rest in a retune, as it did in the show", async () => {
+  const around = ticks(2).map((tick) => ({ ...tick, at: tick.at - 1 }));
+  const state = [settingsEvent(-2, defaultPerformerSettings()), ...around.filter(({ at }) => at < 0)];
+  const faces = timesOf(1).map((t) => faceEvent(t + 0.02, { jawOpen: 1 }));
+  const events = [...around.filter(({ at }) => at >= 0), ...faces].sort((a, b) => a.at - b.at);
+  const frames = performed([...state, ...events], {}).frames.filter(({ t }) => t >= 0);
+  const take = await openTake(await takeOf({ events, frames }, { state }));
+  const jawAtFirst = (all) => all.find(({ t }) => t > 0.1).face[UNIT.jawOpen];
+  expect(jawAtFirst(frames)).toBeLessThan(0.6);
+  expect(jawAtFirst(await collect(retunedFrames(take, {})))).toBeCloseTo(jawAtFirst(frames), 3);
+});
+
+test("a summary has no gap for a body whose source had stopped before the take", async () => {
+  const content = performed(timesOf(1).map((t) => faceEvent(t, {})));
+  for (const { tracking } of content.frames) tracking.body = "lost";
+  expect((await summarizeTake(await openTake(await takeOf(content)))).gaps).toEqual([]);
+});
+
 test("a summary does not name a microphone that was switched off before the take", async () => {
   const microphone = {
     type: "source",

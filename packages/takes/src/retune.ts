@@ -16,6 +16,8 @@ import { inCaptureTime, type TakeLog } from "./timing/capture-log.ts";
 const SAME_TIME = 0.006;
 /** A run that began with a tick would ease in from rest, where the show was already under way. */
 const FIRST_PACKET = 0.05;
+/** With this many seconds of ticks before it and no packet, the show was not under way. */
+const LEAST_PAST = 0.5;
 
 type CueToRemove = Pick<TakeCue, "performer" | "name" | "owner" | "from"> & { id?: string };
 
@@ -65,7 +67,7 @@ export async function* performLog(
       failure = { error };
     },
   });
-  const startsCold = !leadIn.some(isCapture);
+  const startsCold = !leadIn.some((event) => isCapture(event) || (event.type === "tick" && event.at < -LEAST_PAST));
   const run = (events: readonly PerformanceEvent[]): void => {
     for (const event of events) if (!(startsCold && event.type === "tick" && event.at < FIRST_PACKET)) log.next(event);
     if (failure) throw failure.error;

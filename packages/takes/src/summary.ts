@@ -68,6 +68,12 @@ export async function summarizeTake(take: Take): Promise<TakeSummary> {
 
   const isExplained = (gap: TakeGap): boolean =>
     gap.kind === "frames" && damage.some(({ from, until }) => from <= gap.until && until >= gap.from);
+  // A face or body counts as lost from when its source stops, however long before the take that was.
+  const wasNeverThere = ({ kind, performer }: TakeGap): boolean => {
+    const own = [...sources.values()].filter((source) => source.performer === performer);
+    if ((kind !== "face" && kind !== "body") || playback.some((span) => span.performer === performer)) return false;
+    return tracked.has(performer ?? "") && own.every((source) => source[`${kind}Frames`] === 0);
+  };
   const warnings = [...take.warnings];
   if (damage.length > 0) {
     const places = countOf(damage.length, "place");
@@ -84,7 +90,9 @@ export async function summarizeTake(take: Take): Promise<TakeSummary> {
   return {
     ...take.info,
     frameCount: gaps.frameCount,
-    gaps: [...damage, ...gaps.gaps.filter((gap) => !isExplained(gap))].sort((a, b) => a.from - b.from),
+    gaps: [...damage, ...gaps.gaps.filter((gap) => !isExplained(gap) && !wasNeverThere(gap))].sort(
+      (a, b) => a.from - b.from,
+    ),
     // A microphone that was recorded but drove nothing has no frames, and a retune can still give it parts.
     sources: [...sources.values()].filter(
       (source) =>

@@ -89,16 +89,8 @@ export function Markers({ take, shown }: LaneProps): VNode | null {
   );
 }
 
-/** A body counts as lost from when its source stops, however long before the take that was. */
-function isOfEarlierBody({ sources }: TakeDetails, { kind, performer }: TakeGap): boolean {
-  const own = sources.filter((source) => source.performer === performer);
-  return kind === "body" && own.length > 0 && own.every(({ bodyFrames }) => bodyFrames === 0);
-}
-
 export function Gaps({ take, shown }: LaneProps): ComponentChildren {
-  const gaps = take.gaps.filter(
-    (gap) => overlaps(gap, shown) && [null, trackOf(take)].includes(gap.performer) && !isOfEarlierBody(take, gap),
-  );
+  const gaps = take.gaps.filter((gap) => overlaps(gap, shown) && [null, trackOf(take)].includes(gap.performer));
   return gaps.map((gap) => (
     <span
       key={`${gap.kind} ${gap.from}`}
