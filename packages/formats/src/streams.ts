@@ -24,6 +24,39 @@ export async function firstOf<T>(source: AsyncIterable<T>, count: number): Promi
   return first;
 }
 
+interface Link<T> {
+  result: IteratorResult<T>;
+  next?: Promise<Link<T>>;
+}
+
+/**
+ * Lets readers that go through a costly stream side by side share one pass of it. One that comes after the first
+ * `limit` items gets a pass of its own. Only what lies between the slowest reader and the quickest is held.
+ */
+export function sharePass<T>(read: () => AsyncGenerator<T>, limit: number): () => AsyncGenerator<T> {
+  let joinable: { source: AsyncGenerator<T>; readers: number; start: Pick<Link<T>, "next"> } | null = null;
+  return async function* () {
+    joinable ??= { source: read(), readers: 0, start: {} };
+    const pass = joinable;
+    pass.readers++;
+    try {
+      for (let link = pass.start, count = 0; ; count++) {
+        if (count === limit && joinable === pass) [joinable, pass.start] = [null, {}];
+        link.next ??= pass.source.next().then((result) => ({ result }));
+        const next = await link.next;
+        if (next.result.done) return;
+        link = next;
+        yield next.result.value;
+      }
+    } finally {
+      if (--pass.readers === 0) {
+        if (joinable === pass) joinable = null;
+        await pass.source.return(undefined);
+      }
+    }
+  };
+}
+
 const CHUNK_LENGTH = 1 << 16;
 const MAX_UNWRITTEN_BYTES = 1 << 23;
 

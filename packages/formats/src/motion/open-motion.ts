@@ -16,7 +16,7 @@ import { readFbx } from "../fbx/read-fbx.ts";
 import { fileInput, type Input, readLines, type Warn, withProgress } from "../input.ts";
 import { holdsFrames, readJsonlFrames, readJsonlMessages } from "../jsonl/read-jsonl.ts";
 import { type Moment, performedHands } from "../skeleton/file-hands.ts";
-import { firstOf } from "../streams.ts";
+import { firstOf, sharePass } from "../streams.ts";
 import { openTakeMotion } from "../take/open-take.ts";
 import { readVrma } from "../vrma/read-vrma.ts";
 import { readMien, webTakeFrames } from "../web/read-mien.ts";
@@ -133,6 +133,8 @@ async function openFaces(
 /** Under this, a sound has lost the bands that tell one vowel from another. */
 const LEAST_SAMPLE_RATE = 8000;
 const LEAST_SPOKEN_JAW = 0.1;
+/** More than a conversion looks at before it starts to write. */
+const SHARED_FACES = 4000;
 
 async function openWav({ name }: Input, warn: Warn): Promise<Capture> {
   const sound = await wavTrack(name);
@@ -143,11 +145,13 @@ async function openWav({ name }: Input, warn: Warn): Promise<Capture> {
     });
   }
   if (format.rate < LEAST_SAMPLE_RATE) warn(`Its sample rate of ${format.rate} Hz is too low for good lip-sync.`);
+  // A take is written from the frames and the log at once.
+  const faces = sharePass(() => facesOf(sound, { from: 0, until }), SHARED_FACES);
   const capture = captureOf(async function* ({ onProgress } = {}) {
     const stamp = { performer, source: MICROPHONE };
     yield { type: "source", at: 0, ...stamp, name: basename(name), kind: "voice", swapSides: false, skeleton: null };
     let widest = 0;
-    for await (const frame of facesOf(sound, { from: 0, until })) {
+    for await (const frame of faces()) {
       onProgress?.(Math.min(1, frame.t / until));
       widest = Math.max(widest, frame.units[UNIT.jawOpen]);
       yield { type: "face", at: frame.t, ...stamp, frame };
