@@ -190,7 +190,7 @@ describe("cue edits", () => {
     );
   });
 
-  test("say so where a take that was played back hides them", async () => {
+  test("say so where a take that was played back hides one that was moved there", async () => {
     const played = timesOf(4).map((t) => ({
       type: "playback",
       at: t + 0.001,
@@ -198,14 +198,15 @@ describe("cue edits", () => {
       frame: clockFrame(t),
       live: ["brow"],
     }));
-    const path = await takeOf(performed([...talk, ...played, { ...played[0], at: 4, frame: null }]), { raw: true });
-    const warningsAt = async (from) =>
-      (
-        await summarizeTake(
-          await edited(path, { cues: [{ id: "new", performer: "main", from, until: from + 1, layer: smile() }] }),
-        )
-      ).warnings;
-    expect([await warningsAt(1), await warningsAt(6)]).toEqual([[expect.stringMatching(/"smile".*only.*brow/)], []]);
+    const cue = [layerEvent(8, smile()), release(9, "smile")];
+    const path = await takeOf(performed([...talk, ...cue, ...played, { ...played[0], at: 4, frame: null }]), {
+      raw: true,
+    });
+    const [{ id }] = await (await openTake(path)).cues();
+    const warningsOf = async (edit) => (await summarizeTake(await edited(path, { cues: [edit] }))).warnings;
+    expect(await warningsOf({ id, from: 1, until: 2 })).toEqual([expect.stringMatching(/"smile".*only.*brow/)]);
+    expect(await warningsOf({ id, from: 6, until: 7 })).toEqual([]);
+    expect(await warningsOf({ id: "new", performer: "main", from: 1, until: 2, layer: smile() })).toEqual([]);
   });
 
   test("are set over HTTP by the library's names, are undone by the list before, and outlive a retune", async () => {

@@ -81,6 +81,8 @@ export function isCapture(event: PerformanceEvent): event is CaptureEvent {
 export interface LayerEvent extends ForPerformer {
   type: "layer";
   layer: Layer;
+  /** A cue that was added to a take afterwards also lies over a playback, which hides any other. */
+  isAdded?: boolean;
 }
 
 export interface ReleaseEvent extends ForPerformer, LayerIdentity {

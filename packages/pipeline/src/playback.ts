@@ -10,20 +10,18 @@ function fillBody(live: Body, played: Body, isLive: Float32Array): void {
 
 /** A take's frames, in the place of all of a performer but the parts that stay live. */
 export class Playback {
-  #played: Frame | null = null;
+  played: Frame | null = null;
   #parts = "";
   #live: Mask = compileMask([]);
 
   set({ frame, live }: PlaybackEvent): void {
-    this.#played = frame;
+    this.played = frame;
     const parts = live.join();
     if (parts !== this.#parts) this.#live = compileMask(live);
     this.#parts = parts;
   }
 
-  apply(frame: Frame, correcting: boolean): void {
-    const played = this.#played;
-    if (!played) return;
+  apply(frame: Frame, played: Frame, correcting: boolean): void {
     const { face, body, hands, extras } = this.#live;
     for (let unit = 0; unit < FACE_UNIT_COUNT; unit++) if (!face[unit]) frame.face[unit] = played.face[unit];
     if (correcting && face[UNIT.jawOpen] !== face[UNIT.mouthClose]) correctLips(frame.face);

@@ -82,9 +82,9 @@ export async function summarizeTake(take: Take): Promise<TakeSummary> {
   const cues = (await take.cues()).filter(({ until }) => until >= 0);
   for (const { id, performer, name, from, until } of cues) {
     const over = playback.find((span) => span.performer === performer && span.from < until && span.until > from);
-    if (!over || !take.edits.cues.some((edit) => edit.id === id)) continue;
+    if (!over || !take.edits.cues.some((edit) => edit.id === id && !("layer" in edit))) continue;
     warnings.push(
-      `The cue ${quote(name)} at ${from.toFixed(2)} s lies where an earlier take was played, so there it shows only on what stayed live (${over.live.join(", ") || "nothing"}). Edit the earlier take instead.`,
+      `The cue ${quote(name)} at ${from.toFixed(2)} s lies where an earlier take was played, so there it shows only on what stayed live (${over.live.join(", ") || "nothing"}). Remove it and add it anew to show it on everything.`,
     );
   }
   return {

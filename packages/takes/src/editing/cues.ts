@@ -79,7 +79,13 @@ export function editCues(recorded: readonly Cue[], edits: readonly CueEdit[]): E
   for (const edit of edits) {
     const subject =
       "layer" in edit
-        ? startCue(edit.id, { type: "layer", at: edit.from, performer: edit.performer, layer: edit.layer })
+        ? startCue(edit.id, {
+            type: "layer",
+            at: edit.from,
+            performer: edit.performer,
+            layer: edit.layer,
+            isAdded: true,
+          })
         : cues.get(edit.id);
     if (!subject) continue;
     if (!subjects.has(subjectOf(subject.performer, subject))) {

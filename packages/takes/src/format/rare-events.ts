@@ -51,7 +51,7 @@ const rareEventSchema = z.discriminatedUnion("type", [
   stamped.extend({ type: z.literal("prefer"), source: z.string(), parts: z.array(z.enum(SOURCE_PARTS)).optional() }),
   stamped.extend({ type: z.literal("memory"), source: z.string(), memory: memorySchema }),
   stamped.extend({ type: z.literal("end"), source: z.string(), successor: z.string().optional() }),
-  stamped.extend({ type: z.literal("layer"), layer: storedLayerSchema }),
+  stamped.extend({ type: z.literal("layer"), layer: storedLayerSchema, isAdded: z.boolean().optional() }),
   stamped.extend({ type: z.literal("release"), ...identity, fade: z.number().min(0).nullable() }),
   stamped.extend({ type: z.literal("leave") }),
   timed.extend({ type: z.literal("stage"), state: stageStateSchema }),
