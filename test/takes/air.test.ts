@@ -2,13 +2,22 @@ import { once } from "node:events";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { UNIT } from "@mien/core";
+import { median, UNIT } from "@mien/core";
 import { unpackFrames } from "@mien/stream";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
+import { every60Hz } from "../support/phones.ts";
 import { startTestServer } from "../support/server.ts";
 import { watchMessages } from "../support/stream-client.ts";
-import { countingSamples, faceEvent, performed, samplesOfWav, takeOf, timesOf } from "../support/take-samples.ts";
+import {
+  countingSamples,
+  faceEvent,
+  performed,
+  samplesOfWav,
+  takeOf,
+  timesOf,
+  wavOf,
+} from "../support/take-samples.ts";
 import { connectPhone, faceMessages } from "./phone.ts";
 
 const PLAYBACK = "/performers/main/playback";
@@ -190,6 +199,36 @@ describe("performing over a take", () => {
     await setTimeout(200);
     await server.call("POST", "/record/stop");
     expect((await exported(fresh.name)).filter((frame) => !isLive(frame))).toEqual([]);
+  });
+
+  test.each([
+    ["keeps the old sound under a quiet microphone", "jaw", 100, 3000],
+    ["mixes in a voice that speaks this time", "brow", 8000, 11_000],
+    ["has that voice alone if the mouth was live too", "jaw", 8000, 8000],
+  ])("%s", async (_, part, level, heard) => {
+    const take = await newTake({ from: 2, until: 3.5 });
+    await server.call("PUT", `/takes/${take}/audio`, wavOf(Buffer.from(new Int16Array(80_000).fill(3000).buffer)));
+    const microphone = new WebSocket(`${server.api.replace("http", "ws")}/voice?token=${server.token}`);
+    onTestFinished(() => microphone.terminate());
+    await once(microphone, "open");
+    every60Hz(() => microphone.send(new Int16Array(800).fill(level)));
+    const { name } = await over(take, { live: [part], countIn: 0 });
+    await finished();
+    const sound = samplesOfWav(await server.call("GET", `/takes/${name}/audio`));
+    expect(Math.abs(median(sound) - heard)).toBeLessThan(30);
+  });
+
+  test("shows a cue that is added afterwards on the old parts too, also in a retune", async () => {
+    const { name } = await over(await newTake({ from: 2, until: 3 }), { countIn: 0 });
+    await finished();
+    await server.call("PATCH", `/takes/${name}`, { cues: [{ asset: "smile", from: 0.2, until: 0.7, fade: 0 }] });
+    const retuned = await server.call("POST", `/takes/${name}/retune`, {});
+    for (const take of [name, retuned.name]) {
+      const faceAt = async (t) => (await server.call("GET", `/takes/${take}/frame?at=${t}`)).face;
+      expect((await faceAt(0.45)).mouthSmileLeft).toBeGreaterThan(0.3);
+      expect((await faceAt(0.45)).jawOpen).toBeGreaterThan(0.2);
+      expect((await faceAt(0.95)).mouthSmileLeft).toBeUndefined();
+    }
   });
 
   test("leaves nothing when it is cancelled or cannot start", async () => {

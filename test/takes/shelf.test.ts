@@ -99,8 +99,10 @@ describe("a kept take", () => {
     const copies = await zipOf("format=mcap&reduce=true");
     expect(samplesOfWav(copies[`${one.name}.audio.wav`])[0]).toBe(8001);
     expect(String(copies["warnings.txt"])).toContain("act 2/Zoë: --reduce has no effect");
-    const alone = await fetch(`${server.api}${one.url}/export?format=mcap&token=${server.token}`, { method: "HEAD" });
-    expect(decodeURIComponent(alone.headers.get("Mien-Warnings"))).toContain("attached audio");
+    // By itself, it has that audio as its voice, which has six samples for each of those.
+    writeFileSync(join(server.dir, "takes", "alone.mcap"), await server.call("GET", `${one.url}/export?format=mcap`));
+    const voice = samplesOfWav(await server.call("GET", "/takes/alone/audio"));
+    expect(Math.abs(voice[6 * 4000] - 12_001)).toBeLessThan(30);
 
     const statusOf = async (takes, query = "format=csv") =>
       (await server.request("POST", `/takes/export?${query}`, { takes })).status;

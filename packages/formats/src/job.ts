@@ -19,6 +19,8 @@ export interface ConvertOptions extends MotionOptions {
   animationOnly?: boolean;
   /** False leaves the sound out of a `.mien`. */
   voice?: boolean;
+  /** Makes attached audio the voice of a new take, for one that goes without its companions. */
+  standAlone?: boolean;
   /** Replaces an existing output. */
   force?: boolean;
   signal?: AbortSignal;

@@ -1,5 +1,6 @@
 export { cutWav, readSamples, type WavCut } from "./audio/cut.ts";
 export { facesOf } from "./audio/lips.ts";
+export * from "./audio/mix.ts";
 export { type AudioTrack, openAudio, VOICE_FORMAT, wavTrack } from "./audio/tracks.ts";
 export { VoiceClock } from "./audio/voice-clock.ts";
 export { inspectWav, MAX_WAV_BYTES, toMono } from "./audio/wav.ts";

@@ -3,7 +3,15 @@ import { type Repair, type Span, VOICE_RATE } from "@mien/api";
 import { type Frame, UserError } from "@mien/core";
 import { hasPerformer, type PerformanceEvent } from "@mien/events";
 import { performerSettingsSchema } from "@mien/settings";
-import { type Take, type TakeContent, type VoicePiece, withoutLife, writeTake } from "@mien/takes";
+import {
+  type AudioTrack,
+  mixAsVoice,
+  type Take,
+  type TakeContent,
+  type VoicePiece,
+  withoutLife,
+  writeTake,
+} from "@mien/takes";
 import type { ConvertOptions, Job } from "../job.ts";
 import { framesToEvents } from "../motion/frames-to-events.ts";
 import { type Motion, spanOf } from "../motion/motion.ts";
@@ -14,6 +22,8 @@ import { soundOf, stageOf, takesOf } from "./open-take.ts";
 const PART_SECONDS = 1;
 const MAX_PART_EVENTS = 2000;
 const MAX_BATCH_FRAMES = 2000;
+/** A reader looks only a second back for the piece of voice that holds a moment. */
+const PIECE_SAMPLES = VOICE_RATE / 5;
 /** These set up state, which a take needs from before its start too. */
 const LASTING = ["settings", "source", "prefer", "memory", "end", "layer", "release", "leave", "stage"];
 
@@ -46,10 +56,13 @@ export async function writeAsTake(path: string, job: Job): Promise<void> {
     madeFrom: take,
   };
   const captured = isCombined ? framesToEvents(atInputTimes(job), basename(input)) : motion.events();
+  const sound = soundOf(motion);
+  const attached = options.standAlone && sound?.take?.edits.audio ? await sound.open() : null;
   const parts = [
     logged ? eventsOfTake(logged) : eventsOfCapture(captured),
     ...(isCombined ? [eventsOfStage(motion)] : []),
-    ...takesOf(motion).map(({ take, shift }) => voiceAndMarkers(take, shift, take === soundOf(motion)?.take)),
+    ...takesOf(motion).map(({ take, shift }) => voiceAndMarkers(take, shift, !attached && take === sound?.take)),
+    ...(attached && sound?.take ? [voiceOfAudio(attached, sound.take, sound.shift)] : []),
   ];
   await writeTake(path, header, interleave(inOrder(parts), span, job)).catch((error) => {
     // Its own words name the temporary file.
@@ -126,6 +139,15 @@ async function* voiceAndMarkers(take: Take, shift: number, withVoice: boolean): 
       voice: withVoice ? shifted(voice) : [],
       markers: edited ? [] : shifted(markers),
     };
+  }
+}
+
+async function* voiceOfAudio(track: AudioTrack, { info }: Take, shift: number): AsyncGenerator<LogPart> {
+  for await (const { at, bytes } of mixAsVoice([{ track }]).runs(0, Math.round(info.duration * VOICE_RATE))) {
+    for (let first = 0; first < bytes.length; first += 2 * PIECE_SAMPLES) {
+      const t = (at + first / 2) / VOICE_RATE + shift;
+      yield { ...NOTHING, end: t, voice: [{ t, samples: bytes.subarray(first, first + 2 * PIECE_SAMPLES) }] };
+    }
   }
 }
 

@@ -4,7 +4,7 @@ import { ReadableStream as WebStream } from "node:stream/web";
 import { FRAME_PARTS, MAX_EXPORTED_TAKES, pictureOptionsSchema, VIDEO_FORMATS, WARNINGS_HEADER } from "@mien/api";
 import { oneLine, quote, UserError } from "@mien/core";
 import { describeSize, temporaryPathIn } from "@mien/files";
-import { OUTPUT_FORMATS, parseFrameRate } from "@mien/formats";
+import { type ConvertOptions, OUTPUT_FORMATS, parseFrameRate } from "@mien/formats";
 import { stageStateOf } from "@mien/settings";
 import type { Take } from "@mien/takes";
 import { type Context, Hono } from "hono";
@@ -42,7 +42,7 @@ const exportQuerySchema = z.object({
   playback: z.stringbool().optional(),
   voice: z.stringbool().optional(),
 });
-type ExportQuery = z.infer<typeof exportQuerySchema>;
+type ExportQuery = z.infer<typeof exportQuerySchema> & Pick<ConvertOptions, "standAlone">;
 
 const pageQuerySchema = exportQuerySchema.omit({ format: true, reduce: true, animationOnly: true });
 const videoQuerySchema = pageQuerySchema.extend({ ...pictureOptionsSchema.shape, format: z.enum(VIDEO_FORMATS) });
@@ -155,11 +155,8 @@ export function exportRoute(context: ServerContext, store: TakeStore, worker: Jo
       const name = withoutExtension(request.req.param("name"));
       const take = await store.open(name);
       const query = request.req.valid("query");
-      const write = async (folder: string, signal: AbortSignal): Promise<Exported> => {
-        const { path, warnings } = await exportTake(take, query, folder, signal);
-        if (query.format === "mcap" && take.edits.audio) warnings.push(AUDIO_LEFT_OUT);
-        return { path, warnings };
-      };
+      const write = (folder: string, signal: AbortSignal): Promise<Exported> =>
+        exportTake(take, { ...query, standAlone: true }, folder, signal);
       return download(request, `${posix.basename(name)}.${query.format}`, write, "mien convert prints");
     })
     .get("/takes/:name/page", validated("query", pageQuerySchema), async (request) => {
@@ -207,8 +204,6 @@ export function exportRoute(context: ServerContext, store: TakeStore, worker: Jo
       return download(request, "takes.zip", write, `${WARNINGS_FILE} in the zip lists`);
     });
 }
-
-const AUDIO_LEFT_OUT = "The attached audio is not in the take's own file. Export it as a WAV and attach that.";
 
 function tooLarge(name: string): UserError {
   const limit = describeSize(MAX_ZIPPED_BYTES);

@@ -1,5 +1,6 @@
 import { MAX_MARKERS, type Marker } from "@mien/api";
-import { companionsOf, openStoredTake } from "@mien/takes";
+import { compileMask, UNIT } from "@mien/core";
+import { openStoredTake } from "@mien/takes";
 import type { JobWorker } from "../worker/job-worker.ts";
 import type { Player } from "./player.ts";
 import type { TakeStore } from "./take-store.ts";
@@ -16,7 +17,8 @@ export async function carryOver(
   const carried = (await store.summarize(take)).markers
     .filter(({ t }) => t >= from && t <= until)
     .map(({ t, label }) => ({ t: t - from, label }));
-  const hasAudio = await worker.run("cutAudio", take.path, { from, until, output: companionsOf(made.path).audio });
+  const isMouthLive = compileMask(player.status.live).face[UNIT.jawOpen] > 0;
+  const hasAudio = await worker.run("carrySound", take.path, { from, made: made.path, isMouthLive });
   if (!hasAudio && carried.length === 0) return;
   await store.edit(made.path, ({ markers }) => ({
     markers: [...(markers ?? made.own), ...carried].slice(0, MAX_MARKERS).sort((a, b) => a.t - b.t),

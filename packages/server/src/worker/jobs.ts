@@ -23,9 +23,7 @@ import type { AvatarReport } from "@mien/retarget";
 import type { StageChange } from "@mien/settings";
 import { packFrames } from "@mien/stream";
 import {
-  cutWav,
   type Moments,
-  openAudio,
   openTake,
   pickSnapshots,
   putInOrder,
@@ -42,6 +40,7 @@ import { ZipFile } from "yazl";
 import { inspectAvatar } from "../avatars/inspect-avatar.ts";
 import { blenderCurves, blenderPose } from "../blender/curves.ts";
 import { readClip } from "../clips/read-clip.ts";
+import { carrySound } from "../takes/carry-sound.ts";
 
 /** Frames this far outside a span come with it, so that its ends can be interpolated. */
 const FRAMES_MARGIN = 0.25;
@@ -50,6 +49,7 @@ const FRAMES_MARGIN = 0.25;
 export const JOBS = {
   blenderCurves,
   blenderPose,
+  carrySound,
   inspectAvatar,
   readClip,
 
@@ -102,13 +102,6 @@ export const JOBS = {
 
   async doubts(path: string): Promise<string[]> {
     return (await openTake(path)).doubts;
-  },
-
-  /** Writes a span of a take's sound as a WAV file. False if it has none. */
-  async cutAudio(path: string, asked: Span & { output: string }): Promise<boolean> {
-    const track = await openAudio(await openTake(path));
-    if (track) await writeAtomically(asked.output, cutWav(track, asked).read());
-    return track !== null;
   },
 
   async snapshots(
