@@ -36,6 +36,7 @@ export function startPreview(context: ServerContext) {
 }
 
 const SOURCE = { source: "demo", performer: DEFAULT_PERFORMER };
+const DESCRIPTION = { name: "Demo", swapSides: false, skeleton: CANONICAL_SKELETON };
 
 /**
  * The synthetic performance. It runs in a show of its own, which has the real one's layers and which only the studio
@@ -54,7 +55,7 @@ export class Demo {
     const { show, notifier, performers } = context;
     this.#context = context;
     this.#studioShow = new Show({ raw: true, onError: notifier.fail });
-    this.#studioShow.log({ type: "source", ...SOURCE, name: "Demo", swapSides: false, skeleton: CANONICAL_SKELETON });
+    this.#studioShow.log({ type: "source", ...SOURCE, ...DESCRIPTION });
     for (const event of show.state())
       if (event.type === "layer" && event.performer === DEFAULT_PERFORMER) this.#studioShow.log(event);
 
@@ -86,8 +87,7 @@ export class Demo {
   setMode(mode: DemoMode): void {
     const { settings, show } = this.#context;
     this.#onAir = mode === "on-air";
-    if (this.#onAir)
-      show.log({ type: "source", ...SOURCE, name: "Demo", swapSides: false, skeleton: CANONICAL_SKELETON });
+    if (this.#onAir) show.log({ type: "source", ...SOURCE, ...DESCRIPTION });
     settings.update((draft) => {
       draft.demo = mode !== "off";
     });

@@ -9,7 +9,7 @@ import { Stage } from "./avatars/stage.ts";
 import { leaveAddress } from "./blender/routes.ts";
 import { readBuiltIns } from "./built-ins.ts";
 import type { Feature, ServerContext } from "./context.ts";
-import { DEFAULT_PORT, type HttpServer, startHttpServer } from "./http/http-server.ts";
+import { DEFAULT_HOST, DEFAULT_PORT, type HttpServer, startHttpServer } from "./http/http-server.ts";
 import { openLibraries } from "./library/library.ts";
 import { Notifier } from "./notifier.ts";
 import { BUNDLED_ASSETS, type ResolvedOptions, type ServerOptions } from "./options.ts";
@@ -66,7 +66,7 @@ export async function startServer(options: ServerOptions = {}): Promise<MienServ
 function withDefaults(options: ServerOptions): ResolvedOptions {
   const {
     dir = defaultWorkspace(),
-    host = "0.0.0.0",
+    host = DEFAULT_HOST,
     port = DEFAULT_PORT,
     raw = false,
     assets = BUNDLED_ASSETS,

@@ -79,9 +79,9 @@ export class PacketReader {
       else if (sender?.origin === origin) return source;
       else (sender && now - source.heardAt < REUSE_SECONDS ? sending : stopped).push(source);
     }
-    const heir = likeliestToReturn(stopped);
-    if (heir && this.#mayBeAnother(heir, sending, now)) return null;
-    const free = heir?.id ?? unused;
+    const resumed = likeliestToReturn(stopped);
+    if (resumed && this.#mayBeAnother(resumed, sending, now)) return null;
+    const free = resumed?.id ?? unused;
     if (free) return this.#registry.open(free, this.#dialect, address);
     this.#registry.throttle(null);
     return null;
@@ -91,12 +91,12 @@ export class PacketReader {
    * A new sender may be another performer's, on a new port. So it takes a stopped source's place only once those others
    * have been heard again, which takes a frame. If one of them stops instead, it carries on as that one.
    */
-  #mayBeAnother(heir: Source, sending: Source[], now: number): boolean {
-    const others = sending.filter(({ performer }) => performer !== heir.performer);
-    if (others.length === 0 || !this.#senders.has(heir)) return false;
-    const asked = this.#askedForAt.get(heir) ?? Number.NEGATIVE_INFINITY;
+  #mayBeAnother(resumed: Source, sending: Source[], now: number): boolean {
+    const others = sending.filter(({ performer }) => performer !== resumed.performer);
+    if (others.length === 0 || !this.#senders.has(resumed)) return false;
+    const asked = this.#askedForAt.get(resumed) ?? Number.NEGATIVE_INFINITY;
     const since = now - asked < 2 * REUSE_SECONDS ? asked : now;
-    this.#askedForAt.set(heir, since);
+    this.#askedForAt.set(resumed, since);
     return others.some(({ heardAt }) => heardAt <= since);
   }
 

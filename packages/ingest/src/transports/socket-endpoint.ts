@@ -5,7 +5,7 @@ import { type WebSocket, WebSocketServer } from "ws";
 import type { TurnedAway } from "../sources/diagnose.ts";
 import type { SourceRegistry } from "../sources/registry.ts";
 import { plainAddress } from "./addresses.ts";
-import { SocketSender, type Speakers } from "./socket-sender.ts";
+import { type ConnectedSenders, SocketSender } from "./socket-sender.ts";
 
 /** A hello with the largest skeleton fits. A frame takes a few kilobytes. */
 const MAX_MESSAGE_BYTES = 2 ** 20;
@@ -14,7 +14,7 @@ const PING_SECONDS = 5;
 /** Longer than a Wi-Fi stall that a connection can still recover from. */
 const DEAD_SECONDS = 30;
 
-interface Vitals {
+interface Heartbeat {
   heardAt: number;
   pingedAt: number;
 }
@@ -24,8 +24,8 @@ export class SocketEndpoint {
   /** The last sender that came with a wrong token. */
   turnedAway: TurnedAway | null = null;
   readonly #registry: SourceRegistry;
-  readonly #speakers: Speakers = new Map();
-  readonly #connections = new Map<WebSocket, Vitals>();
+  readonly #connected: ConnectedSenders = new Map();
+  readonly #connections = new Map<WebSocket, Heartbeat>();
   // Text that is not UTF-8 then fails as JSON, and is answered like any bad message.
   readonly #server = new WebSocketServer({
     noServer: true,
@@ -62,10 +62,10 @@ export class SocketEndpoint {
   /** Pings the quiet connections and ends the dead ones. Call it about once a second. */
   checkHeartbeats(): void {
     const now = this.#registry.now();
-    for (const [connection, vitals] of this.#connections) {
-      if (now - vitals.heardAt > DEAD_SECONDS) connection.terminate();
-      else if (now - vitals.pingedAt >= PING_SECONDS) {
-        vitals.pingedAt = now;
+    for (const [connection, heartbeat] of this.#connections) {
+      if (now - heartbeat.heardAt > DEAD_SECONDS) connection.terminate();
+      else if (now - heartbeat.pingedAt >= PING_SECONDS) {
+        heartbeat.pingedAt = now;
         connection.ping();
       }
     }
@@ -77,15 +77,15 @@ export class SocketEndpoint {
 
   #serve(connection: WebSocket, address: string): void {
     const { now } = this.#registry;
-    const vitals: Vitals = { heardAt: now(), pingedAt: now() };
-    const sender = new SocketSender(connection, address, this.#registry, this.#speakers);
-    this.#connections.set(connection, vitals);
+    const heartbeat: Heartbeat = { heardAt: now(), pingedAt: now() };
+    const sender = new SocketSender(connection, address, this.#registry, this.#connected);
+    this.#connections.set(connection, heartbeat);
     connection.on("message", (data: Buffer, isBinary) => {
       sender.receive(data, isBinary);
-      vitals.heardAt = now();
+      heartbeat.heardAt = now();
     });
     connection.on("pong", () => {
-      vitals.heardAt = now();
+      heartbeat.heardAt = now();
     });
     connection.on("error", (error) => sender.fail(explain(error)));
     connection.on("close", (code) => {

@@ -31,15 +31,15 @@ const performerRemoved = ({ performer }: Source): Problem => ({
   hint: "Add or restore that performer in the studio, or give this source another.",
 });
 
-/** Which sender speaks for each source that is connected. */
-export type Speakers = Map<Source, SocketSender>;
+/** The sender of each source that is connected. */
+export type ConnectedSenders = Map<Source, SocketSender>;
 
 /** One WebSocket connection: its hello, its source and its answers. */
 export class SocketSender {
   readonly #socket: WebSocket;
   readonly #address: string;
   readonly #registry: SourceRegistry;
-  readonly #speakers: Speakers;
+  readonly #connected: ConnectedSenders;
   readonly #messages = new Allowance(FRAMES_PER_SECOND_LIMIT);
   readonly #hellos = new Allowance(HELLOS_PER_SECOND_LIMIT);
   readonly #rateWarnings = new Allowance(1);
@@ -49,11 +49,11 @@ export class SocketSender {
   #toldOfRival = false;
   #toldOfRemoval = false;
 
-  constructor(socket: WebSocket, address: string, registry: SourceRegistry, speakers: Speakers) {
+  constructor(socket: WebSocket, address: string, registry: SourceRegistry, connected: ConnectedSenders) {
     this.#socket = socket;
     this.#address = address;
     this.#registry = registry;
-    this.#speakers = speakers;
+    this.#connected = connected;
   }
 
   /** Never throws. */
@@ -142,7 +142,7 @@ export class SocketSender {
     source.link = "open";
     source.isFinished = false;
     source.announced = false;
-    this.#speakers.set(source, this);
+    this.#connected.set(source, this);
     this.#source = source;
     return source;
   }
@@ -154,17 +154,17 @@ export class SocketSender {
     const base = `websocket:${device ? printable(device) : this.#address + role}`;
     const stopped = this.#registry
       .list()
-      .filter((source) => (source.id === base || source.id.startsWith(`${base}~`)) && !this.#speakers.has(source));
-    const heir = device ? undefined : likeliestToReturn(stopped.sort((a, b) => a.id.localeCompare(b.id)));
-    if (heir && this.#registry.get(base)) return heir.id;
+      .filter((source) => (source.id === base || source.id.startsWith(`${base}~`)) && !this.#connected.has(source));
+    const resumed = device ? undefined : likeliestToReturn(stopped.sort((a, b) => a.id.localeCompare(b.id)));
+    if (resumed && this.#registry.get(base)) return resumed.id;
     const ids = idsFrom(base);
     while (true) {
       const id = ids.next().value;
       const source = this.#registry.get(id);
-      const speaker = source && this.#speakers.get(source);
-      if (!speaker) return id;
+      const other = source && this.#connected.get(source);
+      if (!other) return id;
       if (!device || source.asksFor !== performer) continue;
-      speaker.#dismiss(REPLACED, {
+      other.#dismiss(REPLACED, {
         code: "DEVICE_REPLACED",
         message: `A newer connection has the device id ${quote(device)}, and takes the place of this one.`,
         hint: "Give each sender a device id of its own.",
@@ -177,7 +177,7 @@ export class SocketSender {
     const source = this.#source;
     if (!source) return;
     this.#source = null;
-    this.#speakers.delete(source);
+    this.#connected.delete(source);
     source.link = link;
     if (link === "closed") this.#registry.restart(source);
   }

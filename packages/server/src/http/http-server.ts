@@ -11,6 +11,7 @@ import type { TokenChecker } from "../access.ts";
 import { answerRequests, type Pages } from "./pages.ts";
 import { routeUpgrades, type SocketRoute } from "./sockets.ts";
 
+export const DEFAULT_HOST = "0.0.0.0";
 export const DEFAULT_PORT = 7420;
 
 export interface ListenOptions {
@@ -49,7 +50,7 @@ function parsePublicUrl(text: string): URL {
 
 /** Puts pages, routes and sockets on one port. */
 export async function startHttpServer(content: HttpContent, options: ListenOptions): Promise<HttpServer> {
-  const { host = "0.0.0.0", port = DEFAULT_PORT, attach } = options;
+  const { host = DEFAULT_HOST, port = DEFAULT_PORT, attach } = options;
   const publicUrl = options.publicUrl ? parsePublicUrl(options.publicUrl) : null;
   const ownPath = attach ? `/${attach.path}/`.replace(/\/+/g, "/") : "/";
   const prefix = attach ? ownPath : (publicUrl?.pathname ?? "/");
