@@ -118,7 +118,7 @@ test("a take has the frames of a sender with shuffled timestamps, in the order i
   for await (const { frames } of take.blocks())
     jaws.push(...frames.filter(isLive).map(({ face }) => Math.round(100 * face[UNIT.jawOpen])));
   // The first few come before the stamps have shown what they are.
-  expect([...new Set(jaws)].filter((jaw) => jaw > 10)).toEqual(Array.from({ length: 90 }, (_, n) => n + 11));
+  expect([...new Set(jaws.slice(jaws.indexOf(11)))]).toEqual(Array.from({ length: 90 }, (_, n) => n + 11));
 });
 
 test("a viewer is left with nothing to show when the view token is rotated", async () => {

@@ -29,6 +29,8 @@ export interface CaptureLog extends TakeLog {
 interface Channel extends Packets {
   /** Each packet's place in the whole log. */
   places: number[];
+  /** For each stamped packet, when the next one without a usable stamp came, if one did. It was captured before that. */
+  before: number[];
   source: string;
   /** Channels with the same role stand in for each other. Null for a hand, which comes and goes all the time. */
   role: string | null;
@@ -152,6 +154,7 @@ class Survey {
           arrived: [],
           restarts: new Set(),
           places: [],
+          before: [],
           source: event.source,
           role,
           isStamped,
@@ -164,6 +167,8 @@ class Survey {
       channel.arrived.push(event.at);
       channel.places.push(place);
       channel.isOpen = tracked;
+      const stamped = isStamped ? undefined : this.#channels.get(`true${channelOf(event)}`);
+      while (stamped && stamped.before.length < stamped.sent.length) stamped.before.push(event.at);
     }
     return this.#times.length;
   }
@@ -194,7 +199,7 @@ class Survey {
       const fit = isStamped ? fitClock(channel) : spreadBursts(arrived);
       if (arrived[0] >= 0) keepOpening(fit.times);
       for (const [k, place] of places.entries()) {
-        times[place] = fit.times[k];
+        times[place] = Math.min(fit.times[k], channel.before[k] ?? Infinity);
         if (k > 0)
           longestStall = Math.max(
             longestStall,
