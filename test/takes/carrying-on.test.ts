@@ -1,12 +1,13 @@
+import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { UNIT } from "@mien/core";
+import { median, UNIT } from "@mien/core";
 import { openStoredTake, openTake, retunedFrames } from "@mien/takes";
 import { expect, onTestFinished, test } from "vitest";
 import { bodyMessage } from "../support/body-clips.ts";
 import { asArkit, bodyWith } from "../support/body-motion.ts";
 import { connectSender, every60Hz } from "../support/phones.ts";
 import { startTestServer } from "../support/server.ts";
-import { collect } from "../support/take-samples.ts";
+import { collect, faceEvent, performed, takeOf, timesOf } from "../support/take-samples.ts";
 
 test("a take that is made again after a stall carries on from what the show had learnt before it", async () => {
   const server = await startTestServer();
@@ -47,4 +48,18 @@ test("a take that is made again after a stall carries on from what the show had 
     const [first] = await collect(frames);
     expect(learnt(first)).toEqual(learnt(seen).map((value) => expect.closeTo(value, 2)));
   }
+});
+
+test("performing over a take starts in step with it, though the phone's first packet came late", async () => {
+  const server = await startTestServer({ raw: true });
+  onTestFinished(() => server.close());
+  const old = performed(timesOf(1).map((t) => faceEvent(t, { jawOpen: t })));
+  await takeOf(old, { path: join(server.dir, "takes", "old.mcap"), raw: true });
+  const { send } = await connectSender(server.ingest, { device: "phone" });
+  // The show takes that packet for one on time, so it dates those that follow ahead of its own clock.
+  every60Hz((frame) => send({ type: "face", t: frame === 0 ? -0.2 : frame / 60, blendShapes: {} }));
+  const { path } = await server.call("POST", "/record/over", { take: "old", live: ["brow"], countIn: 0.2 });
+  await expect.poll(() => server.status().recording.state).toBe("idle");
+  const frames = await collect((await openTake(path)).frames());
+  expect(Math.abs(median(frames.map(({ t, face }) => face[UNIT.jawOpen] - t)))).toBeLessThan(0.035);
 });

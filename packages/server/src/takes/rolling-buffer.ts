@@ -88,6 +88,8 @@ export class RollingBuffer {
     const fault = this.#link.judge(end, events, frames, this.#voice);
     const link = frames.some(({ drivers }) => Object.values(drivers).some(isMadeFromSound)) ? "late" : fault;
     const block = { ...packBlock(end, { events, frames }, this.#voice), markers: this.#markers, link };
+    // The show may have dated its frames ahead of its clock, and a take that starts here must not begin that much late.
+    if (link === "late" && frames.length > 0) block.firstFrame = Math.min(block.firstFrame, frames[0].cause.at);
     this.#kept.push({ start: this.#start, block, events, handover: this.#handover });
     const older = this.#kept.at(-1 - LEAD_IN_BLOCKS);
     if (older) older.events = older.events.filter((event) => event.type !== "tick" && !isCapture(event));
