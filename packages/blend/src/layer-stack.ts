@@ -46,7 +46,7 @@ export class LayerStack {
     this.#start(entry, new Float32Array(entry.fade.values.length), at, seconds ?? entry.seconds);
   }
 
-  /** Brings `vectors` up to `now`, and says whether they changed, so that steady layers need summing only once. */
+  /** Brings `layers` up to `now`, and says whether they changed, so that steady layers need summing only once. */
   advance(now: number): boolean {
     if (!this.#moving) return false;
     this.#moving = false;

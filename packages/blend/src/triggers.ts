@@ -4,7 +4,7 @@ import {
   faceFromWeights,
   faceMask,
   faceToWeights,
-  quantile,
+  median,
   UNIT,
   UserError,
 } from "@mien/core";
@@ -59,12 +59,7 @@ function dot(a: Float32Array, b: Float32Array): number {
 /** The face that someone held over these frames, for a trigger. */
 export function teachTrigger(faces: readonly Float32Array[]): FaceWeights {
   const described = faces.map((face) => describe(new Float32Array(FACE_UNIT_COUNT), face));
-  const held = GAZE.map((_, unit) =>
-    quantile(
-      described.map((face) => face[unit]),
-      0.5,
-    ),
-  );
+  const held = GAZE.map((_, unit) => median(described.map((face) => face[unit])));
   const isUncalibratedRest =
     Math.max(...held) < STRONG && held.filter((weight) => weight >= STIRRING).length >= MANY_UNITS;
   if (Math.hypot(...held) >= FAINTEST && !isUncalibratedRest) return faceToWeights(held);

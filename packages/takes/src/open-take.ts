@@ -11,8 +11,8 @@ import { writeTake } from "./write-take.ts";
 const LATENESS = 0.5;
 
 /**
- * Opens a take as it was performed and then edited. That takes a few small reads, unless it is a recording in which something came late
- * and that has not been put in order yet: then its frames are made from its log whenever they are read.
+ * Opens a take as it was performed and then edited. That takes a few small reads, unless it is a recording in which
+ * something came late and that has not been put in order yet: then its frames are made from its log at each reading.
  */
 export async function openTake(path: string): Promise<Take> {
   const stored = await openStoredTake(path);
@@ -35,7 +35,7 @@ export async function putInOrder(path: string): Promise<void> {
 }
 
 async function inOrder(stored: Take): Promise<Take> {
-  const { path, version, info, edits, doubts, faults } = stored;
+  const { info } = stored;
   const timed = await inCaptureTime(stored);
   const log = info.voice ? await withLips(timed, recordedTrack(timed.blocks)) : timed;
   const blocks: Take["blocks"] = async function* (from = 0, tables = ["frames"]) {
@@ -44,8 +44,6 @@ async function inOrder(stored: Take): Promise<Take> {
       : (tables.includes("events") ? log : timed).blocks();
     for await (const block of all) if (block.end >= from) yield block;
   };
-  const warnings = [...doubts, ...timed.warnings];
-  return stored.link === "late"
-    ? new Take(path, version, info, log.leadIn, edits, warnings, faults, LATENESS, null, blocks)
-    : new Take(path, version, info, stored.leadIn, edits, warnings, faults, stored.lateness, null, stored.blocks);
+  const remade = stored.link === "late" && { leadIn: log.leadIn, lateness: LATENESS, blocks };
+  return new Take({ ...stored, ...remade, doubts: [...stored.doubts, ...timed.warnings], link: null });
 }

@@ -43,32 +43,36 @@ export interface TakeBlock {
   markers: Marker[];
 }
 
-/** With `rareEvents`, the captures, ticks and playback may be left out. */
-type Table = "events" | "rareEvents" | "frames";
+/** With `rareEvents`, the captures, ticks and playback may be left out. With `bareEvents`, their arrays may be empty. */
+type Table = "events" | "bareEvents" | "rareEvents" | "frames";
+
+type TakeFields = Omit<Take, "repairs" | "warnings" | "state" | "frames" | "cues" | "stage" | "performer">;
 
 /** A take on disk. It holds no file open between reads, and never writes to it. */
 export class Take {
-  constructor(
-    readonly path: string,
-    /** Of the format that it was written in. */
-    readonly version: number,
-    readonly info: TakeInfo,
-    /** The events before its 0, from which a new run of its log starts. */
-    readonly leadIn: PerformanceEvent[],
-    readonly edits: TakeEdits,
-    /** What is in doubt about its timing, which holds for every take that is made from it too. */
-    readonly doubts: string[],
-    /** What is wrong with this file. */
-    readonly faults: string[],
-    /** How far ahead a reader must look for frames that arrived late. In most takes that is next to nothing. */
-    readonly lateness: number,
-    /** In a recording that has not been put in order: what went wrong on a link. */
-    readonly link: LinkFault | null,
-    /** Every readable block that ends at or after `from`. Tables that are not named stay empty, which saves time. */
-    readonly blocks: (from?: number, tables?: Table[]) => AsyncGenerator<TakeBlock>,
-    /** The repairs of the take that this one was made from, which its stored frames have had. */
-    readonly inherited: Repair[] = [],
-  ) {}
+  declare readonly path: string;
+  /** Of the format that it was written in. */
+  declare readonly version: number;
+  declare readonly info: TakeInfo;
+  /** The events before its 0, from which a new run of its log starts. */
+  declare readonly leadIn: PerformanceEvent[];
+  declare readonly edits: TakeEdits;
+  /** What is in doubt about its timing, which holds for every take that is made from it too. */
+  declare readonly doubts: string[];
+  /** What is wrong with this file. */
+  declare readonly faults: string[];
+  /** How far ahead a reader must look for frames that arrived late. In most takes that is next to nothing. */
+  declare readonly lateness: number;
+  /** In a recording that has not been put in order: what went wrong on a link. */
+  declare readonly link: LinkFault | null;
+  /** Every readable block that ends at or after `from`. Tables that are not named stay empty, which saves time. */
+  declare readonly blocks: (from?: number, tables?: Table[]) => AsyncGenerator<TakeBlock>;
+  /** The repairs of the take that this one was made from, which its stored frames have had. */
+  declare readonly inherited: Repair[];
+
+  constructor(fields: TakeFields) {
+    Object.assign(this, fields);
+  }
 
   /** All that a new run of its log needs, to give its frames. */
   get repairs(): Repair[] {
@@ -79,11 +83,11 @@ export class Take {
     return [...this.doubts, ...this.faults];
   }
 
-  /** The settings, sources and layers that held at its start. */
+  /** The settings, sources and layers that held at its start, and what was known of those sources. */
   get state(): PerformanceEvent[] {
     const state = new ShowState();
     for (const event of this.leadIn) state.apply(event);
-    return state.events();
+    return [...state.events(), ...this.leadIn.filter(({ type }) => type === "memory")];
   }
 
   /** The output frames in batches, in the order of their times. The trim is the caller's to apply. */
@@ -154,20 +158,19 @@ export async function openStoredTake(path: string): Promise<Take> {
       warnings.push(`Its edits are left out: ${error.message}`);
       return NO_EDITS;
     });
-    const lateness = (last?.lateness ?? 0) + ROUNDING;
-    return new Take(
+    return new Take({
       path,
       version,
       info,
-      state ?? [],
+      leadIn: state ?? [],
       edits,
-      start?.warnings ?? [],
-      warnings,
-      lateness,
-      last?.link ?? null,
-      (from, tables) => readBlocks({ path, bytes: info.bytes, reader }, from, tables),
-      start?.repairs,
-    );
+      doubts: start?.warnings ?? [],
+      faults: warnings,
+      lateness: (last?.lateness ?? 0) + ROUNDING,
+      link: last?.link ?? null,
+      blocks: (from, tables) => readBlocks({ path, bytes: info.bytes, reader }, from, tables),
+      inherited: start?.repairs ?? [],
+    });
   } finally {
     await scanner.close();
   }
@@ -237,11 +240,12 @@ function unpackBlock(stored: StoredBlock, reader: RowReader, tables: string[], a
   return orNull(() => ({
     end: stored.end - origin,
     afterDamage,
-    events: tables.includes("events")
-      ? reader.events(stored.events, origin)
-      : tables.includes("rareEvents")
-        ? reader.rareEvents(stored.events, origin)
-        : [],
+    events:
+      tables.includes("events") || tables.includes("bareEvents")
+        ? reader.events(stored.events, origin, tables.includes("events"))
+        : tables.includes("rareEvents")
+          ? reader.rareEvents(stored.events, origin)
+          : [],
     frames: tables.includes("frames") ? reader.frames(stored.frames, origin) : [],
     voice: stored.voice.map(({ t, at, ...piece }) => ({
       ...piece,

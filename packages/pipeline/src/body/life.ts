@@ -1,4 +1,4 @@
-import { compileMask, ease, JOINT, LIFE_CHANNELS, UNIT } from "@mien/core";
+import { approach, compileMask, ease, JOINT, LIFE_CHANNELS, UNIT } from "@mien/core";
 import { type LayerEvent, layerKey, type ReleaseEvent, type SettingsEvent } from "@mien/events";
 import { Euler, Quaternion } from "three";
 import { scatter } from "../scatter.ts";
@@ -69,7 +69,7 @@ export class Life {
 
     const wanted = this.#wanted(frame, t - this.#origin, seconds);
     for (let i = 0; i < channels.length; i++) {
-      const share = 1 - Math.exp(-seconds / LAGS[i]);
+      const share = approach(seconds, LAGS[i]);
       this.#halfway[i] += (amount * wanted[i] - this.#halfway[i]) * share;
       channels[i] += (this.#halfway[i] - channels[i]) * share;
     }
@@ -78,8 +78,8 @@ export class Life {
 
   #wanted({ face, head: turned }: PerformedFrame, time: number, seconds: number): number[] {
     const jaw = face[UNIT.jawOpen];
-    this.#meanJaw += (jaw - this.#meanJaw) * (1 - Math.exp(-seconds / JAW_LAG));
-    this.#speech += (Math.abs(jaw - this.#meanJaw) / LIVELY_JAW - this.#speech) * (1 - Math.exp(-seconds / SPEECH_LAG));
+    this.#meanJaw += (jaw - this.#meanJaw) * approach(seconds, JAW_LAG);
+    this.#speech += (Math.abs(jaw - this.#meanJaw) / LIVELY_JAW - this.#speech) * approach(seconds, SPEECH_LAG);
     const brows = (2 * face[UNIT.browInnerUp] + face[UNIT.browOuterUpLeft] + face[UNIT.browOuterUpRight]) / 4;
     const energy = Math.tanh(this.#speech + brows);
     // People favour one hand for a while, and then the other.

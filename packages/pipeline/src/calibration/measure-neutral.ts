@@ -1,4 +1,4 @@
-import { FACE_UNITS, type FaceUnit, faceToWeights, partHolds, quantile, UNIT } from "@mien/core";
+import { FACE_UNITS, type FaceUnit, faceToWeights, median, partHolds, quantile, UNIT } from "@mien/core";
 import type { SourceFace } from "@mien/events";
 import type { FaceCalibration } from "@mien/settings";
 import { Quaternion } from "three";
@@ -14,12 +14,7 @@ const BLINKING = 0.1;
 const USUAL_BLINK = 0.82;
 
 function medianOfEach(vectors: Float32Array[], size: number): number[] {
-  return Array.from({ length: size }, (_, i) =>
-    quantile(
-      vectors.map((vector) => vector[i]),
-      0.5,
-    ),
-  );
+  return Array.from({ length: size }, (_, i) => median(vectors.map((vector) => vector[i])));
 }
 
 function restingHead(heads: Float32Array[]): FaceCalibration["head"] {
@@ -44,7 +39,7 @@ export function measureNeutral(
   earlier: FaceCalibration | null = null,
 ): FaceCalibration {
   const lidsOf = ({ units }: MeasuredFace): number => (units[UNIT.eyeBlinkLeft] + units[UNIT.eyeBlinkRight]) / 2;
-  const usualLids = quantile(faces.map(lidsOf), 0.5);
+  const usualLids = median(faces.map(lidsOf));
   const open = faces.filter((face) => lidsOf(face) < usualLids + BLINKING);
   const neutral = FACE_UNITS.map((name, unit) => {
     const values = open.map(({ units }) => units[unit]);

@@ -1,4 +1,4 @@
-import { FACE_UNITS, type FaceUnit, faceToWeights, OPPOSITE_UNIT, partHolds, quantile, UNIT } from "@mien/core";
+import { FACE_UNITS, type FaceUnit, faceToWeights, median, OPPOSITE_UNIT, partHolds, UNIT } from "@mien/core";
 import type { FaceCalibration } from "@mien/settings";
 
 /** Blinks vary a lot in height, so a lid counts as shut at this share of the median one. */
@@ -32,7 +32,7 @@ function peakOf(faces: readonly Float32Array[], rest: number[], name: FaceUnit):
   if (partHolds("gaze", name) || name === "mouthClose") return 0;
   if (name === "eyeBlinkLeft" || name === "eyeBlinkRight") {
     const heights = blinkHeights(faces, rest, unit);
-    return heights.length > 0 ? BLINK_SATURATION * quantile(heights, 0.5) : 0;
+    return heights.length > 0 ? BLINK_SATURATION * median(heights) : 0;
   }
   const highest =
     Float32Array.from(faces, (face) => face[unit])

@@ -129,7 +129,7 @@ export function exportRoute(context: ServerContext, store: TakeStore, worker: Jo
     request: Context,
     name: string,
     write: (folder: string, signal: AbortSignal) => Promise<Exported>,
-    whereToRead: string,
+    whereToRead = "mien convert prints",
   ): Promise<Response> {
     const { signal } = request.req.raw;
     const folder = temporaryPathIn(context.workspace.dir);
@@ -157,7 +157,7 @@ export function exportRoute(context: ServerContext, store: TakeStore, worker: Jo
       const query = request.req.valid("query");
       const write = (folder: string, signal: AbortSignal): Promise<Exported> =>
         exportTake(take, { ...query, standAlone: true }, folder, signal);
-      return download(request, `${posix.basename(name)}.${query.format}`, write, "mien convert prints");
+      return download(request, `${posix.basename(name)}.${query.format}`, write);
     })
     .get("/takes/:name/page", validated("query", pageQuerySchema), async (request) => {
       const name = withoutExtension(request.req.param("name"));
@@ -182,7 +182,7 @@ export function exportRoute(context: ServerContext, store: TakeStore, worker: Jo
         );
         return { path, warnings: settleUnfinished(warnings, recorder.isWriting(take.path)) };
       };
-      return download(request, `${title}.zip`, write, "mien convert prints");
+      return download(request, `${title}.zip`, write);
     })
     .get("/takes/:name/video-data", validated("query", videoQuerySchema), async (request) => {
       const take = await store.open(request.req.param("name"));
@@ -195,7 +195,7 @@ export function exportRoute(context: ServerContext, store: TakeStore, worker: Jo
         const { warnings } = await worker.run("videoData", take.path, asked, signal);
         return { path: asked.output, warnings: settleUnfinished(warnings, recorder.isWriting(take.path)) };
       };
-      return download(request, "video-data", write, "mien convert prints");
+      return download(request, "video-data", write);
     })
     .post("/takes/export", validated("query", exportQuerySchema), validated("json", selectionSchema), (request) => {
       const names = [...new Set(request.req.valid("json").takes.map(withoutExtension))];

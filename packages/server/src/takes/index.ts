@@ -5,6 +5,7 @@ import { validated } from "../http/requests.ts";
 import { JobWorker } from "../worker/job-worker.ts";
 import { Air } from "./air.ts";
 import { combineRoute } from "./combine-route.ts";
+import { editRoutes } from "./edit-routes.ts";
 import { exportRoute } from "./export-route.ts";
 import { importRoute } from "./import-route.ts";
 import { playbackRoutes } from "./playback-routes.ts";
@@ -13,7 +14,7 @@ import { retuneRoute } from "./retune-route.ts";
 import { RollingBuffer } from "./rolling-buffer.ts";
 import { snapshotRoute } from "./snapshot-route.ts";
 import type { Studios } from "./studios.ts";
-import { audioRoute, browseRoutes, editRoutes } from "./take-routes.ts";
+import { audioRoute, browseRoutes } from "./take-routes.ts";
 import { TakeStore, withoutExtension } from "./take-store.ts";
 import { Microphone } from "./voice.ts";
 

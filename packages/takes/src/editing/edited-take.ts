@@ -17,28 +17,18 @@ class EditedTake extends Take {
     private readonly recorded: Take,
     private readonly edited: EditedCues | null,
   ) {
-    const { path, version, info, edits, doubts, faults, lateness, link, inherited } = recorded;
     const events = edited?.events ?? new Map();
-    const leadIn = replaceCues(events)(recorded.leadIn, 0);
-    super(
-      path,
-      version,
-      info,
-      leadIn,
-      edits,
-      doubts,
-      faults,
-      lateness,
-      link,
-      async function* (from = 0, tables) {
+    super({
+      ...recorded,
+      leadIn: replaceCues(events)(recorded.leadIn, 0),
+      async *blocks(from = 0, tables) {
         const change = replaceCues(events, from);
         const hasEvents = tables?.some((table) => table !== "frames") ?? true;
         for await (const block of recorded.blocks(from, tables)) {
           yield hasEvents ? { ...block, events: change(block.events, block.end) } : block;
         }
       },
-      inherited,
-    );
+    });
   }
 
   override frames(range: FrameRange = {}): AsyncGenerator<Frame[]> {

@@ -1,5 +1,5 @@
 import { type FramePart, MAX_REPAIRS, type Repair } from "@mien/api";
-import { FACE_UNITS, type Frame, JOINTS, regionOf, roundTo } from "@mien/core";
+import { FACE_UNITS, FINGER_JOINT_COUNT, type Frame, JOINTS, regionOf, roundTo } from "@mien/core";
 
 /** From the first wrong frame to the first that is on its way back. Anything longer may be meant. */
 const LONGEST_POP = 0.11;
@@ -19,30 +19,30 @@ const RETURNED = 0.4;
 interface Group {
   read(frame: Frame): Float32Array | null | undefined;
   size: number;
-  /** The least jump of a channel that counts. */
-  least(channel: number): number;
+  /** For each channel, the least jump that counts. */
+  least: number[];
   part(channel: number): FramePart;
 }
 
 /** Between quaternions, the distance is about half the angle. */
-const turnOf = (degrees: number) => () => (degrees * Math.PI) / 360;
+const turnsOf = (degrees: number, count: number): number[] => Array(count).fill((degrees * Math.PI) / 360);
 
 /** Real lids, eyes and tongues move further in one frame than anything else in a face. */
 const LEAST_JUMPS = FACE_UNITS.map((unit) => (["eye", "tongue"].includes(regionOf(unit)) ? 0.5 : 0.25));
 
 const GROUPS: Group[] = [
-  { read: ({ face }) => face, size: 1, least: (unit) => LEAST_JUMPS[unit], part: (unit) => regionOf(FACE_UNITS[unit]) },
-  { read: ({ head }) => head, size: 4, least: turnOf(6), part: () => "head" },
-  { read: ({ headPosition }) => headPosition, size: 3, least: () => 0.04, part: () => "head" },
-  { read: ({ body }) => body?.position, size: 3, least: () => 0.1, part: () => "body" },
+  { read: ({ face }) => face, size: 1, least: LEAST_JUMPS, part: (unit) => regionOf(FACE_UNITS[unit]) },
+  { read: ({ head }) => head, size: 4, least: turnsOf(6, 1), part: () => "head" },
+  { read: ({ headPosition }) => headPosition, size: 3, least: [0.04], part: () => "head" },
+  { read: ({ body }) => body?.position, size: 3, least: [0.1], part: () => "body" },
   {
     read: ({ body }) => body?.rotations,
     size: 4,
-    least: turnOf(15),
+    least: turnsOf(15, JOINTS.length),
     part: (joint) => (JOINTS[joint].labanPart === "WHOLE" ? "body" : JOINTS[joint].labanPart),
   },
-  { read: ({ hands }) => hands?.left, size: 4, least: turnOf(25), part: () => "HAND_LEFT" },
-  { read: ({ hands }) => hands?.right, size: 4, least: turnOf(25), part: () => "HAND_RIGHT" },
+  { read: ({ hands }) => hands?.left, size: 4, least: turnsOf(25, FINGER_JOINT_COUNT), part: () => "HAND_LEFT" },
+  { read: ({ hands }) => hands?.right, size: 4, least: turnsOf(25, FINGER_JOINT_COUNT), part: () => "HAND_RIGHT" },
 ];
 
 /**
@@ -75,7 +75,7 @@ export class GlitchFinder {
       const [from, to] = [group.read(before), group.read(first)];
       for (let channel = 0; from && to && channel * group.size < to.length; channel++) {
         const jump = distance(from, to, channel, group.size);
-        const until = jump >= group.least(channel) && endOfPop(window, group, channel, jump);
+        const until = jump >= group.least[channel] && endOfPop(window, group, channel, jump);
         if (until)
           this.#mark({
             performer: first.performer,
