@@ -166,6 +166,38 @@ describe("hands", () => {
     expect(frames.at(-1).hands).toBeNull();
   });
 
+  test("a hand behind the other keeps its shape and its turn for as long as it is there, and stays behind", () => {
+    const crossed = picture({ body: bodyWith({ left: "chin", right: "chin" }), hands: both("fist") });
+    const hidden = { ...crossed, hands: crossed.hands.filter(({ side }) => side === "left") };
+    const frames = performAll([...held(crossed), ...held(hidden, 90)]);
+    const [before, after] = [frames[14], frames.at(-1)];
+    expect(curlOf(after.hands.right)).toBeGreaterThan(70);
+    const palmOf = ({ body }) => personIn(body).turnOf("wrist_right");
+    expect(radToDeg(palmOf(after).angleTo(palmOf(before)))).toBeLessThan(10);
+    expect(wristOf(after, "left").z - wristOf(after, "right").z).toBeGreaterThan(0.03);
+  });
+
+  test("an edge-on hand whose depth the task understates still has its fingers where the picture does", () => {
+    const body = bodyWith({ right: "edge" });
+    const bent = handShape("open", "right");
+    const knuckle = new Quaternion().setFromAxisAngle(new Vector3(0, 0, 1), degToRad(60));
+    for (const joint of [3, 6, 9, 12]) knuckle.toArray(bent, 4 * joint);
+    const landmarks = picture({ body: turned(body, "wrist_right", 20, 0, 0), hands: { right: bent } });
+    const flattened = (points) => points.map((point) => ({ ...point, z: 0.3 * point.z }));
+    const hands = landmarks.hands.map((hand) => ({
+      ...hand,
+      points: flattened(hand.points),
+      world: flattened(hand.world),
+    }));
+    const frame = settled({ ...landmarks, hands });
+    const tipsOf = (body, hand) => {
+      const points = handPoints(personIn(body), "right", hand);
+      return [8, 12, 16, 20].map((tip) => points[tip].sub(points[0]).setZ(0));
+    };
+    const real = tipsOf(body, bent);
+    expect(largest(tipsOf(frame.body, frame.hands.right).map((tip, i) => tip.distanceTo(real[i])))).toBeLessThan(0.03);
+  });
+
   test("a hand that is found twice, in one frame only, or far from the performer drives nothing", () => {
     const landmarks = picture({ body: bodyWith({ right: "chest" }), view: DESK });
     const [hand] = landmarks.hands;

@@ -25,6 +25,8 @@ const DEPTH_BY_SIZE = [0.05, 0.45] as const;
 /** With the camera this many metres away, a hand's size tells its depth as well as the pose does. */
 const EVEN_DISTANCE = 0.7;
 const HAND_SIZE = { range: [0.75, 1.3], seconds: 3 } as const;
+/** A hand that hides the other is at least this many metres before it. */
+const HAND_THICKNESS = 0.04;
 
 /** Places one arm so that its hand is where the camera sees it. */
 export class Arm {
@@ -63,6 +65,7 @@ export class Arm {
     framing: Framing,
     trunk: Trunk,
     rates: Record<"hands" | "pose", TaskRate>,
+    other: Arm,
     dt: number,
   ): void {
     const { side, sight, isTracked, isFound } = this.hand;
@@ -93,7 +96,9 @@ export class Arm {
     if (seen) this.#straighten(shoulder, seen.elbow);
     if (sight) this.#points = sight.points;
     const points = this.#points.map((point) => point.clone().add(this.#wrist));
-    this.#wrist.add(this.#contact.lerp(contactShift(points, trunk), step(LAG.contact)));
+    const shift = contactShift(points, trunk);
+    if (other.hand.isCovered) shift.z = Math.max(shift.z, other.#handDepth + HAND_THICKNESS - this.#handDepth);
+    this.#wrist.add(this.#contact.lerp(shift, step(LAG.contact)));
   }
 
   /** Moves the arm's joints in `body` from rest to what was located. */
@@ -101,7 +106,7 @@ export class Arm {
     const wasAtRest = this.isAtRest;
     this.#presence = MathUtils.clamp(this.#presence + (this.#isInView ? dt / EASE.in : -dt / EASE.out), 0, 1);
     if (this.isAtRest) return;
-    const { side, sight, isFound } = this.hand;
+    const { side, sight, isFound, isCovered, knownAt } = this.hand;
     const asLeft = (rotation: Quaternion): Quaternion => (side === "left" ? rotation : mirrored(rotation));
     const toChest = trunk.chest.clone().invert();
     const local = (point: Vector3): Vector3 => {
@@ -117,9 +122,9 @@ export class Arm {
         .invert()
         .multiply(asLeft(toChest.clone().multiply(sight.palm)));
       this.#angles.lerp(wristAngles(onForearm, this.#angles.x), wasAtRest ? 1 : approach(dt, LAG.turn));
-    } else {
+    } else if (!isCovered) {
       // A hand that stays where it was last seen is only hidden, and one that has moved on has probably turned.
-      const kept = sight ? ease(t - sight.t, 1.2, 0.6) * ease(this.#unseenTravel, 0.15, 0.05) : 0;
+      const kept = sight ? ease(t - knownAt, 1.2, 0.6) * ease(this.#unseenTravel, 0.15, 0.05) : 0;
       this.#angles.multiplyScalar(1 - (1 - kept) * approach(dt, LAG.relax));
     }
 
@@ -132,6 +137,10 @@ export class Arm {
         new Quaternion().fromArray(body.rotations, start).slerp(asLeft(rotation), share),
       );
     }
+  }
+
+  get #handDepth(): number {
+    return this.#points.reduce((sum, { z }) => sum + z / this.#points.length, this.#wrist.z);
   }
 
   #shoulder({ chest }: Trunk): Vector3 {

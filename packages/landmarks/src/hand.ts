@@ -20,6 +20,8 @@ export interface HandSight {
 
 /** Seconds for which a hand that is not found keeps its shape: while its wrist is in view, and else. */
 const HOLD = { hidden: 1.2, gone: 0.35 };
+/** With their wrists this many metres apart, one hand can hide the other, which keeps its shape for as long as that lasts. */
+const COVERING = 0.2;
 /** A hand must be found again within this many seconds to count, since one sight alone is often a mistake. */
 const CONFIRM_SECONDS = 0.3;
 const SHAPE_SECONDS = 0.03;
@@ -31,6 +33,10 @@ export class Hand {
   isTracked = false;
   /** Whether the hand task found it when it last ran. */
   isFound = false;
+  /** Whether it was not found because the other hand is in the way. */
+  isCovered = false;
+  /** When it was last found or covered. */
+  knownAt = Number.NEGATIVE_INFINITY;
   readonly fingers: Float32Array;
 
   constructor(readonly side: HandSide) {
@@ -55,12 +61,17 @@ export class Hand {
     slerpRotations(this.fingers, this.fingers, isLeft ? fingers : mirrorRotations(fingers), step);
     this.isTracked ||= isFirst || age <= CONFIRM_SECONDS;
     this.isFound = true;
+    this.isCovered = false;
+    this.knownAt = t;
     this.sight = { t, wrist, scale: handScale(found, framing), palm: isLeft ? palm : mirrored(palm), points };
   }
 
-  miss(isWristInView: boolean, t: number): void {
+  /** `wrist` is the pose's, in pixels, if that is in view. `other` is the other hand, if that was found. */
+  miss(wrist: Vector3 | null, other: HandSight | null, framing: Framing, t: number): void {
     this.isFound = false;
-    if (this.sight && t - this.sight.t <= (isWristInView ? HOLD.hidden : HOLD.gone)) return;
+    this.isCovered = this.isTracked && !!wrist && !!other && wrist.distanceTo(other.wrist) < COVERING * framing.scale;
+    if (this.isCovered) this.knownAt = t;
+    if (t - this.knownAt <= (wrist ? HOLD.hidden : HOLD.gone)) return;
     this.sight = null;
     this.isTracked = false;
   }

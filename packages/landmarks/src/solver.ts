@@ -84,12 +84,18 @@ export class Solver {
 
   #followHands(found: readonly HandLandmarks[], t: number, isFirst: boolean): void {
     const matches = matchHands(found, this.#hands, this.#pose, this.#framing, t);
-    for (const side of HAND_SIDES) {
-      const match = matches[side];
-      const wrist = this.#pose?.points[posePoint("wrist", side)];
+    const { left, right } = this.#hands;
+    const missed = [left, right].filter((hand) => {
+      const match = matches[hand.side];
       // A hand that the task took for the other has a wrong shape and turn too.
-      if (match?.side === side) this.#hands[side].see(match, this.#framing, t, isFirst);
-      else this.#hands[side].miss(!!wrist && isInView(wrist), t);
+      if (match?.side !== hand.side) return true;
+      hand.see(match, this.#framing, t, isFirst);
+      return false;
+    });
+    for (const hand of missed) {
+      const wrist = this.#pose?.points[posePoint("wrist", hand.side)];
+      const other = missed.length === 1 ? (hand === left ? right : left).sight : null;
+      hand.miss(wrist && isInView(wrist) ? this.#framing.flat(wrist) : null, other, this.#framing, t);
     }
   }
 
@@ -98,7 +104,8 @@ export class Solver {
     restingBody(body, null, t);
     this.#legs.pose(body);
     this.#trunk.pose(body, this.#legs);
-    for (const arm of this.#arms) arm.locate(this.#pose, this.#framing, this.#trunk, this.#rates, dt);
+    for (const [i, arm] of this.#arms.entries())
+      arm.locate(this.#pose, this.#framing, this.#trunk, this.#rates, this.#arms[1 - i], dt);
     for (const arm of this.#arms) arm.pose(body, this.#trunk, t, dt);
     // With only a face, the pipeline's own resting body has more life than this one.
     if (!this.#pose && this.#arms.every(({ isAtRest }) => isAtRest)) return { type: "body", t, tracked: false };
