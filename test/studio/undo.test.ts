@@ -10,7 +10,7 @@ const face = (jawOpen) => ({ face_units: { jawOpen } });
 describeWith(["chromium"], "Undo, double clicks and drops", () => {
   const open = useBrowser();
 
-  test("every deletion has its way back, which refuses to replace later work", async () => {
+  test("every deletion has its way back, which outlasts a reload and refuses to replace later work", async () => {
     const server = await startServer();
     const names = ["a", "b", "c", "d"];
     for (const name of names) await server.call("PUT", `/cues/${name}`, { asset: "smile" });
@@ -30,6 +30,7 @@ describeWith(["chromium"], "Undo, double clicks and drops", () => {
     await click("New expression");
     await type("Name", "second");
 
+    await page.reload();
     await click("Recent changes");
     await undo("changes to first");
     await see("The expression in the composer has changed since");
@@ -43,6 +44,36 @@ describeWith(["chromium"], "Undo, double clicks and drops", () => {
     expect(await find("button", "Undo", find("list", "Changes")).count()).toBe(2);
     await page.keyboard.press("Escape");
     expect(await find("textbox", "Name").inputValue()).toBe("second");
+  });
+
+  test("what was cleared from the settings comes back after a reload, and only once", async () => {
+    const server = await startServer();
+    const calibration = { source: "livelink:10.0.0.2", neutral: { jawOpen: 0.1 } };
+    const before = await server.call("PATCH", "/settings", {
+      performers: { main: { face: { calibration, tuning: { jawOpen: { gain: 2 } } } } },
+      stage: { shots: { side: { orbit: 40 } } },
+    });
+    const { page, goTo, click, choose, find, see } = await open(server.studio);
+    await goTo("Face");
+    await click("Clear the calibration");
+    await see("Cleared the face calibration");
+    await click("Reset");
+    await see("Reset the tuning");
+    await goTo("Stage");
+    await choose("View", "Picture");
+    await click("Delete the shot side");
+    await see("Deleted the shot");
+    expect(await server.call("GET", "/settings")).not.toEqual(before);
+
+    for (const left of [3, 2, 1]) {
+      await page.reload();
+      await click("Recent changes");
+      const undos = find("button", "Undo", find("list", "Changes"));
+      await expect.poll(() => undos.count()).toBe(left);
+      await undos.last().click();
+      await expect.poll(() => undos.count()).toBe(left - 1);
+    }
+    expect(await server.call("GET", "/settings")).toEqual(before);
   });
 
   test("a double click counts once, except on a cue", async () => {

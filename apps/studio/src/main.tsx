@@ -20,6 +20,7 @@ import { TakesPanel } from "./takes/takes-panel.tsx";
 import { PendingQuestion } from "./ui/ask.tsx";
 import { ConnectionScreen } from "./ui/connection-screen.tsx";
 import { guardDoubleClicks } from "./ui/double-clicks.ts";
+import { keepUndosOverReloads } from "./ui/undo.ts";
 import { Viewport } from "./viewport/viewport.tsx";
 
 const PANELS: Record<PanelName, [LucideIcon, FunctionComponent]> = {
@@ -92,4 +93,5 @@ listenForKeys();
 guardDoubleClicks();
 keepMicrophoneOverReloads();
 keepCameraOverReloads();
+keepUndosOverReloads();
 render(<App />, document.body);

@@ -1,28 +1,30 @@
 import { type Signal, signal } from "@preact/signals";
 
-/** A view preference that this browser keeps. All else lives on the server. */
-export function remembered<T>(name: string, initial: T): Signal<T> {
+/** A view preference that this browser keeps, or with `sessionStorage` this tab. All else lives on the server. */
+export function remembered<T>(
+  name: string,
+  initial: T,
+  storage: "localStorage" | "sessionStorage" = "localStorage",
+): Signal<T> {
   const key = `mien.v1.${name}`;
+  const preference = signal<T>(tryStorage(() => JSON.parse(window[storage].getItem(key) ?? "null")) ?? initial);
+  preference.subscribe((value) => tryStorage(() => window[storage].setItem(key, JSON.stringify(value))));
+  return preference;
+}
+
+/** Storage may be switched off, or full. */
+function tryStorage<T>(use: () => T): T | undefined {
   try {
-    const preference = signal<T>(JSON.parse(localStorage.getItem(key) ?? "null") ?? initial);
-    preference.subscribe((value) => localStorage.setItem(key, JSON.stringify(value)));
-    return preference;
+    return use();
   } catch {
-    // Storage is switched off.
-    return signal(initial);
+    return undefined;
   }
 }
 
 /** Whether a device was on just before this page was reloaded. It is kept for this tab alone, so no other switches one on. */
 export function wasOnBeforeReload(name: string, isOn: () => boolean): boolean {
-  const key = `mien.v1.${name}`;
+  const wasOn = remembered(name, false, "sessionStorage");
+  addEventListener("pagehide", () => (wasOn.value = isOn()));
   const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  try {
-    const wasOn = sessionStorage.getItem(key) === "true" && visit?.type === "reload";
-    addEventListener("pagehide", () => sessionStorage.setItem(key, String(isOn())));
-    return wasOn;
-  } catch {
-    // Storage is switched off.
-    return false;
-  }
+  return wasOn.value && visit?.type === "reload";
 }

@@ -10,7 +10,7 @@ import { CopyField } from "../ui/copy.tsx";
 import { AddForm } from "../ui/inputs.tsx";
 import { RowButton, Section } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
-import { offerUndo } from "../ui/undo.ts";
+import { defineUndo } from "../ui/undo.ts";
 import { LocalOnlyNote, PhoneLink } from "./phone-link.tsx";
 
 const chosenApp = remembered("app", "");
@@ -105,14 +105,11 @@ export function AppGuide(): VNode {
 const phones = view((status) => status.phones);
 const unanswered = view(({ diagnoses }) => diagnoses.find(({ code }) => code === "PHONE_NOT_ANSWERING") ?? null);
 
+const offerAskingUndo = defineUndo("asked phone", { revert: ask });
+
 async function stopAsking(phone: string): Promise<void> {
   await call(api.phones[":phone"].$delete, { param: { phone } });
-  offerUndo(`Stopped asking ${phone}`, {
-    target: phone,
-    // Asking a phone that is asked already replaces nothing.
-    isUnchanged: () => true,
-    revert: () => ask(phone),
-  });
+  offerAskingUndo(`Stopped asking ${phone}`, phone);
 }
 
 /** The phones whose apps send only when asked. */

@@ -1,6 +1,7 @@
 import type { SourceDiagnosis, SourceState, SourceStatus } from "@mien/api";
 import { quote } from "@mien/core";
 import { DIALECT_NAMES } from "@mien/dialects";
+import type { KnownSource } from "@mien/settings";
 import { Ban, Trash2, UserPlus } from "lucide-preact";
 import type { VNode } from "preact";
 import { api, call, type Input } from "../server/api.ts";
@@ -13,7 +14,7 @@ import { Errors } from "../ui/errors.tsx";
 import { Field } from "../ui/inputs.tsx";
 import { Figures, TwoLines } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
-import { offerUndo } from "../ui/undo.ts";
+import { defineUndo } from "../ui/undo.ts";
 import { isWarning } from "./diagnoses.ts";
 
 const TONES: Record<SourceState, string> = {
@@ -31,26 +32,31 @@ const accept = (id: string, performer?: string): Promise<unknown> =>
 
 const ignore = (id: string): Promise<unknown> => call(sourceApi.ignore.$post, { param: { id } });
 
+const offerIgnoreUndo = defineUndo<{ id: string; name: string }>("ignored source", {
+  target: ({ name }) => `the source ${name}`,
+  async isUnchanged({ id }) {
+    const { sources } = await call(api.sources.$get);
+    return sources.some((now) => now.id === id && now.state === "ignored" && !now.performerRemoved);
+  },
+  revert: ({ id }) => accept(id),
+});
+
 async function ignoreAccepted({ id, name }: SourceStatus): Promise<void> {
   await ignore(id);
-  offerUndo(`Ignored ${name}`, {
-    target: `the source ${name}`,
-    isUnchanged: async () => {
-      const { sources } = await call(api.sources.$get);
-      return sources.some((now) => now.id === id && now.state === "ignored" && !now.performerRemoved);
-    },
-    revert: () => accept(id),
-  });
+  offerIgnoreUndo(`Ignored ${name}`, { id, name });
 }
 
+const offerForgetUndo = defineUndo<{ name: string; entry: KnownSource }>("forgotten source", {
+  target: ({ name }) => `the source ${name}`,
+  isUnchanged: async ({ entry }) => !(await fetchSettings()).sources.known.some(({ id }) => id === entry.id),
+  revert: ({ entry }) => amendSettings(({ sources }) => ({ sources: { known: [...sources.known, entry] } })),
+});
+
+/** One that has no settings only leaves the list, so there is nothing to undo. */
 async function forget({ id, name }: SourceStatus): Promise<void> {
-  const entry = settings.value.sources.known.filter((known) => known.id === id);
+  const entry = settings.value.sources.known.find((known) => known.id === id);
   await call(sourceApi.$delete, { param: { id } });
-  offerUndo(`Forgot ${name}`, {
-    target: `the source ${name}`,
-    isUnchanged: async () => !(await fetchSettings()).sources.known.some((known) => known.id === id),
-    revert: () => amendSettings(({ sources }) => ({ sources: { known: [...sources.known, ...entry] } })),
-  });
+  if (entry) offerForgetUndo(`Forgot ${name}`, { name, entry });
 }
 
 export function AdmitButtons({ id }: { id: string }): VNode {

@@ -20,7 +20,7 @@ import { Field, NumberInput, SecondsSlider, Slider, TextField } from "../ui/inpu
 import { Fold, Panel, Section } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
 import { announce } from "../ui/toasts.ts";
-import { offerUndo } from "../ui/undo.ts";
+import { defineUndo } from "../ui/undo.ts";
 import { stageSettings } from "../viewport/direction.ts";
 import { afterCountdown } from "../viewport/prompt.tsx";
 import { changeCue, cueApi, cueStates, deleteCue, editedCue, nameNow, osc, renameCue } from "./cues.ts";
@@ -38,6 +38,15 @@ const uncalibrated = view((status, { performers }) =>
   ),
 );
 
+const offerTriggerUndo = defineUndo<{ name: string; trigger: Cue["trigger"] }>("trigger", {
+  target: ({ name }) => `the cue ${name}`,
+  async isUnchanged({ name }) {
+    const { cues } = await fetchSettings();
+    return cues[nameNow(name, cues) ?? name]?.trigger === null;
+  },
+  revert: ({ name, trigger }) => changeCue(name, { trigger }),
+});
+
 function TriggerSection({ name, cue: { trigger, performer } }: { name: string; cue: Cue }): VNode {
   const teach = async (): Promise<void> => {
     const learn = (): Promise<unknown> => call(cueApi.teach.$post, { param: { name } });
@@ -46,14 +55,7 @@ function TriggerSection({ name, cue: { trigger, performer } }: { name: string; c
   };
   const forget = async (): Promise<void> => {
     await changeCue(name, { trigger: null });
-    offerUndo(`Forgot the trigger of ${name}`, {
-      target: `the cue ${name}`,
-      isUnchanged: async () => {
-        const { cues } = await fetchSettings();
-        return cues[nameNow(name, cues) ?? name]?.trigger === null;
-      },
-      revert: () => changeCue(name, { trigger }),
-    });
+    offerTriggerUndo(`Forgot the trigger of ${name}`, { name, trigger });
   };
   const hint = `Make a face for a second, and that face fires the cue.${hasLiveSource.value ? "" : " It needs a camera or a phone."}`;
 

@@ -7,7 +7,7 @@ import { inOrder } from "../server/ordering.ts";
 import { performerName, settings, view } from "../server/state.ts";
 import { goTo } from "../shell/navigation.ts";
 import { freeName } from "../text.ts";
-import { offerUndo } from "../ui/undo.ts";
+import { defineUndo } from "../ui/undo.ts";
 
 const FIRST_KEYS = [..."1234567890"].map((digit) => `Digit${digit}`);
 const MAX_NAME_LENGTH = 56;
@@ -74,15 +74,17 @@ export function renameCue(asked: string, newName: string): Promise<unknown> {
   });
 }
 
+const offerCueUndo = defineUndo<{ name: string; cue: Cue }>("cue", {
+  target: ({ name }) => `the cue ${name}`,
+  isUnchanged: async ({ name }) => !Object.hasOwn((await fetchSettings()).cues, name),
+  revert: ({ name, cue }) => defineCue(name, cue),
+});
+
 export function deleteCue(asked: string): Promise<unknown> {
   return amendCue(asked, async (name) => {
     const cue = await call(cueApi.$delete, { param: { name } });
     if (editedCue.value === asked || editedCue.value === name) editedCue.value = null;
-    offerUndo(`Deleted the cue ${name}`, {
-      target: `the cue ${name}`,
-      isUnchanged: async () => !Object.hasOwn((await fetchSettings()).cues, name),
-      revert: () => defineCue(name, cue),
-    });
+    offerCueUndo(`Deleted the cue ${name}`, { name, cue });
   });
 }
 

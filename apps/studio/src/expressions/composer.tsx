@@ -21,9 +21,9 @@ import { Button } from "../ui/button.tsx";
 import { Chips, Select } from "../ui/choice.tsx";
 import { Slider, TextField } from "../ui/inputs.tsx";
 import { Fold, Panel, Section } from "../ui/layout.tsx";
-import { Note } from "../ui/note.tsx";
+import { Warnings } from "../ui/note.tsx";
 import { announce } from "../ui/toasts.ts";
-import { offerUndo } from "../ui/undo.ts";
+import { defineUndo } from "../ui/undo.ts";
 import { preview } from "../viewport/scene.ts";
 import { CreditFields } from "./credit-fields.tsx";
 import {
@@ -148,17 +148,19 @@ const AIDS = [
 
 const aids = remembered<(typeof AIDS)[number][0][]>("composer-aids", ["symmetry"]);
 
+const offerDraftUndo = defineUndo<Draft>("draft", {
+  target: () => "the expression in the composer",
+  isUnchanged: () => !openDraft.value?.isChanged,
+  revert(draft) {
+    openDraft.value = draft;
+    goTo("Expressions");
+  },
+});
+
 function leave(draft: Draft): void {
   openDraft.value = null;
-  if (!draft.isChanged) return;
-  offerUndo(`Discarded your changes to ${draft.expression.name || "a new expression"}`, {
-    target: "the expression in the composer",
-    isUnchanged: () => !openDraft.value?.isChanged,
-    revert() {
-      openDraft.value = draft;
-      goTo("Expressions");
-    },
-  });
+  if (draft.isChanged)
+    offerDraftUndo(`Discarded your changes to ${draft.expression.name || "a new expression"}`, draft);
 }
 
 async function write({ expression, file, opened }: Draft): Promise<Entry> {
@@ -233,9 +235,7 @@ export function Composer({ draft }: { draft: Draft }): VNode {
       footer={footer}
     >
       <div class="stack">
-        {entry?.warnings.map((message) => (
-          <Note key={message} tone="warning" problem={{ message }} />
-        ))}
+        {entry && <Warnings messages={entry.warnings} />}
         <TextField eager label="Name" value={expression.name} onChange={(name) => revise({ name })} />
         <TextField
           label="Tags"

@@ -13,7 +13,7 @@ import { Button, FileButton } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { TextField } from "../ui/inputs.tsx";
 import { Panel } from "../ui/layout.tsx";
-import { Note } from "../ui/note.tsx";
+import { Warnings } from "../ui/note.tsx";
 import { announce } from "../ui/toasts.ts";
 import { afterCountdown, WALK_SECONDS } from "../viewport/prompt.tsx";
 import { Browser, Card } from "./browser.tsx";
@@ -106,9 +106,7 @@ function DetailsDialog({ kind, opened, onClose }: { kind: Kind; opened: Entry; o
           />
         )
       )}
-      {entry.warnings.map((message) => (
-        <Note key={message} tone="warning" problem={{ message }} />
-      ))}
+      <Warnings messages={entry.warnings} />
     </Dialog>
   );
 }

@@ -14,7 +14,7 @@ import { AddForm, NumberInput, Slider } from "../ui/inputs.tsx";
 import { Dock, TwoLines } from "../ui/layout.tsx";
 import { labelOfPart } from "../ui/parts.ts";
 import { announce } from "../ui/toasts.ts";
-import { offerUndo } from "../ui/undo.ts";
+import { defineUndo } from "../ui/undo.ts";
 import { clickOptions } from "./clips.tsx";
 import { LoopChoice, MaskChoice, ModeChoice, SpeedSlider } from "./layer-options.tsx";
 import { type Entry, findEntry, type Kind, replaceEntry, saveNew } from "./library.ts";
@@ -110,6 +110,13 @@ async function restore(performer: string, released: ActiveLayer[]): Promise<void
   }
 }
 
+const offerReleaseUndo = defineUndo<{ performer: string; released: ActiveLayer[] }>("layers", {
+  target: ({ performer }) => `the layer stack of ${performer}`,
+  isUnchanged: async ({ performer }) =>
+    (await call(performerApi.layers.$get, { param: { performer } })).layers.length === 0,
+  revert: ({ performer, released }) => restore(performer, released),
+});
+
 async function releaseAll(): Promise<void> {
   const { param } = ownInput();
   // A held or timed cue, or a clip that plays once, was going to end anyway.
@@ -117,11 +124,7 @@ async function releaseAll(): Promise<void> {
     (layer) => hasFile(layer) && layer.loop !== false && (!layer.cue || findCue(layer.cue)?.behaviour === "toggle"),
   );
   await inOrder(() => call(performerApi.layers.$delete, { param }));
-  offerUndo("Released every layer", {
-    target: `the layer stack of ${param.performer}`,
-    isUnchanged: async () => (await call(performerApi.layers.$get, { param })).layers.length === 0,
-    revert: () => restore(param.performer, lasting),
-  });
+  offerReleaseUndo("Released every layer", { ...param, released: lasting });
 }
 
 function ownerOf({ cue, mix }: ActiveLayer): string {

@@ -1,5 +1,5 @@
 import { CALIBRATION_STEPS } from "@mien/api";
-import { storeCalibration } from "@mien/settings";
+import { type PerformerSettings, storeCalibration } from "@mien/settings";
 import { effect, signal } from "@preact/signals";
 import { RotateCcw } from "lucide-preact";
 import type { VNode } from "preact";
@@ -12,9 +12,11 @@ import { Select } from "../ui/choice.tsx";
 import { Section } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
 import { announce, dismiss, toasts } from "../ui/toasts.ts";
-import { isSame, offerUndo } from "../ui/undo.ts";
+import { defineUndo, isSame } from "../ui/undo.ts";
 import { afterCountdown, withPrompts } from "../viewport/prompt.tsx";
 import { type Calibrated, type CalibratedSource, leaderOf, ownSources } from "./sources.ts";
+
+type StoredCalibration = NonNullable<PerformerSettings[Calibrated]["calibration"]>;
 
 const READY_SECONDS = 2;
 
@@ -41,8 +43,8 @@ effect(() => {
 const picked = { face: signal(""), body: signal("") };
 
 /** The source that a calibration is for: the one picked, or else the one that drives the most. */
-function targetOf(subject: Calibrated): CalibratedSource<{ source?: string }> | undefined {
-  const sources: CalibratedSource<{ source?: string }>[] = ownSources[subject].value;
+function targetOf(subject: Calibrated): CalibratedSource<StoredCalibration> | undefined {
+  const sources: CalibratedSource<StoredCalibration>[] = ownSources[subject].value;
   return sources.find(({ id }) => id === picked[subject].value) ?? leaderOf(sources);
 }
 
@@ -81,37 +83,43 @@ function swap({ id, swapSides }: { id: string; swapSides: boolean }): Promise<un
   return call(api.sources[":id"].$patch, { param: { id }, json: { swapSides: !swapSides } });
 }
 
+interface Clearing {
+  performer: string;
+  subject: Calibrated;
+  /** The source's id, and the one under which it was measured. Empty for every source. */
+  ids: string[];
+}
+
+/** Null once the performer has gone. */
+async function fetchCalibrations({ performer, subject, ids }: Clearing): Promise<unknown[] | null> {
+  const now = (await fetchSettings()).performers[performer]?.[subject];
+  if (!now) return null;
+  const all = [now.calibration, ...now.otherCalibrations];
+  return all.filter((one) => one && (ids.length === 0 || ids.includes(one.source ?? "")));
+}
+
+const offerCalibrationUndo = defineUndo<Clearing & { cleared: StoredCalibration[]; left: unknown }>("calibration", {
+  target: ({ performer, subject }) => `the ${subject} calibration of ${performer}`,
+  isUnchanged: async (change) => isSame(await fetchCalibrations(change), change.left),
+  async revert({ performer, subject, cleared }) {
+    const now = (await fetchSettings()).performers[performer][subject];
+    for (const measured of cleared.toReversed()) storeCalibration<StoredCalibration>(now, measured);
+    // A merge patch would blend two sources' calibrations, so the newest is taken out first.
+    await patchPerformer({ [subject]: { calibration: null, otherCalibrations: now.otherCalibrations } }, performer);
+    await patchPerformer({ [subject]: { calibration: now.calibration } }, performer);
+  },
+});
+
 async function clear(subject: Calibrated): Promise<void> {
   const [{ param }, target] = [ownInput(), targetOf(subject)];
   const { calibration, otherCalibrations } = performerSettings.value[subject];
   const cleared = (target ? [target.calibration] : [calibration, ...otherCalibrations]).filter((one) => one !== null);
   // A phone whose address has changed uses the calibration that was measured under its old id.
-  const source = target && (target.calibration?.source ?? target.id);
-  await call(performerApi[subject].calibration.$delete, { param, query: { source } });
-  const fetchOwn = async () => (await fetchSettings()).performers[param.performer]?.[subject];
-  const fetchCalibrations = async (): Promise<unknown[]> => {
-    const now = await fetchOwn();
-    const all = [now?.calibration, ...(now?.otherCalibrations ?? [])];
-    return [
-      Boolean(now),
-      ...all.filter((one) => one && (!source || one.source === source || one.source === target?.id)),
-    ];
-  };
-  const left = await fetchCalibrations();
-  offerUndo(`Cleared the ${subject} calibration`, {
-    target: `the ${subject} calibration of ${param.performer}`,
-    isUnchanged: async () => isSame(await fetchCalibrations(), left),
-    async revert() {
-      const now = await fetchOwn();
-      for (const measured of cleared.toReversed()) storeCalibration(now, measured);
-      // A merge patch would blend two sources' calibrations, so the newest is taken out first.
-      await patchPerformer(
-        { [subject]: { calibration: null, otherCalibrations: now.otherCalibrations } },
-        param.performer,
-      );
-      await patchPerformer({ [subject]: { calibration: now.calibration } }, param.performer);
-    },
-  });
+  const ids = target ? [target.calibration?.source ?? target.id, target.id] : [];
+  await call(performerApi[subject].calibration.$delete, { param, query: { source: ids.at(0) } });
+  const clearing = { ...param, subject, ids };
+  const left = await fetchCalibrations(clearing);
+  offerCalibrationUndo(`Cleared the ${subject} calibration`, { ...clearing, cleared, left });
 }
 
 /** Says whether the source is calibrated, with the way to clear that. */

@@ -5,14 +5,13 @@ import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import { RotateCcw, VolumeX } from "lucide-preact";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { amendSettings, fetchSettings, patchPerformer } from "../server/changes.ts";
+import { amendSettings, offerSettingUndo, patchPerformer } from "../server/changes.ts";
 import { performerName, performerSettings } from "../server/state.ts";
 import { labelOf } from "../text.ts";
 import { Button } from "../ui/button.tsx";
 import { Select } from "../ui/choice.tsx";
 import { Slider } from "../ui/inputs.tsx";
 import { Dock } from "../ui/layout.tsx";
-import { isSame, offerUndo } from "../ui/undo.ts";
 import { ownSources } from "./sources.ts";
 import { faceTuning, isTuned, partTuning, plottedUnit, READINGS, readings, tunedPart } from "./tuning.ts";
 
@@ -126,14 +125,8 @@ export function TuningDock(): VNode {
   const reset = async (): Promise<void> => {
     const before = faceTuning.value[part] ?? null;
     await tune(null);
-    offerUndo(`Reset the tuning of ${part}`, {
-      target: `the tuning of ${part}`,
-      isUnchanged: async () => {
-        const own = (await fetchSettings()).performers[performer];
-        return own !== undefined && isSame(own.face.tuning[part], null);
-      },
-      revert: () => tune(before),
-    });
+    const path = ["performers", performer, "face", "tuning", part];
+    offerSettingUndo(`Reset the tuning of ${part}`, { target: `the tuning of ${part}`, path, before, after: null });
   };
 
   const actions = (

@@ -1,6 +1,6 @@
 import type { DemoMode, Discarded } from "@mien/api";
 import type { PerformerSettings, Settings } from "@mien/settings";
-import { offerUndo } from "../ui/undo.ts";
+import { defineUndo, isSame } from "../ui/undo.ts";
 import { api, call } from "./api.ts";
 import { inOrder } from "./ordering.ts";
 import { performerName } from "./state.ts";
@@ -28,22 +28,37 @@ export function patchPerformer(patch: Patch<PerformerSettings>, name = performer
   return patchSettings({ performers: { [name]: patch } });
 }
 
+interface ReplacedSetting {
+  /** As it is named in a refusal. */
+  target: string;
+  /** The keys that lead to it. */
+  path: string[];
+  before: unknown;
+  /** Null where it was removed. */
+  after: unknown;
+}
+
+const valueAt = (settings: unknown, path: string[]): unknown =>
+  path.reduce((value, key) => (value && Object.hasOwn(value, key) ? value[key as never] : undefined), settings);
+
+/** For an entry of the settings, such as a shot or a prop. */
+export const offerSettingUndo = defineUndo<ReplacedSetting>("setting", {
+  target: ({ target }) => target,
+  async isUnchanged({ path, after }) {
+    const now = await fetchSettings();
+    return valueAt(now, path.slice(0, -1)) !== undefined && isSame(valueAt(now, path), after);
+  },
+  revert: ({ path, before }) => patchSettings(path.reduceRight((value, key) => ({ [key]: value }), before as object)),
+});
+
+export const restoreFromTrash = (id: string): Promise<unknown> =>
+  call(api.trash[":id"].restore.$post, { param: { id } });
+
+const offerTrashUndo = defineUndo("trash", { revert: restoreFromTrash });
+
 /** Offers to bring back what a deletion moves to the workspace's trash. */
-export async function offerRestore(
-  label: string,
-  deletion: Promise<Discarded>,
-  afterUndo?: () => unknown,
-): Promise<void> {
-  const { trash: id } = await deletion;
-  offerUndo(`Deleted ${label}`, {
-    target: label,
-    // The server itself refuses to put a file back over a newer one.
-    isUnchanged: () => true,
-    async revert() {
-      await call(api.trash[":id"].restore.$post, { param: { id } });
-      await afterUndo?.();
-    },
-  });
+export async function offerRestore(label: string, deletion: Promise<Discarded>): Promise<void> {
+  offerTrashUndo(`Deleted ${label}`, (await deletion).trash);
 }
 
 export function setDemo(mode: DemoMode): Promise<unknown> {

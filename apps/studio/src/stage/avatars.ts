@@ -12,7 +12,7 @@ import { wornAvatar } from "../server/state.ts";
 import { goTo, openPanel } from "../shell/navigation.ts";
 import { takeImporter } from "../takes/take-importer.ts";
 import { freeName, splitExtension } from "../text.ts";
-import { offerUndo } from "../ui/undo.ts";
+import { defineUndo } from "../ui/undo.ts";
 
 export type AvatarDetails = Answer<typeof performerApi.avatar.$get>;
 
@@ -102,20 +102,28 @@ export function saveMapping(json: AvatarMapping, wearer = ownInput(), version?: 
 
 const mappingApi = api.mappings[":name{.+}"];
 
+interface ReplacedMapping extends Pick<AvatarDetails, "name" | "origin" | "mapping"> {
+  wearer: ReturnType<typeof ownInput>;
+  /** Of the mapping that replaced it. */
+  version?: string;
+}
+
+const offerMappingUndo = defineUndo<ReplacedMapping>("mapping", {
+  target: ({ wearer }) => `the avatar of ${wearer.param.performer}`,
+  // The server compares the mapping's version. A file outside the workspace can be reached only while it is worn.
+  isUnchanged: async ({ origin, wearer }) =>
+    origin === "workspace" || (await call(performerApi.avatar.$get, wearer)).origin === origin,
+  revert: ({ name, origin, mapping, wearer, version }) =>
+    origin === "workspace"
+      ? call(mappingApi.$put, { param: { name }, query: { version }, json: mapping ?? {} })
+      : saveMapping(mapping ?? {}, wearer, version),
+});
+
 async function mapWorn(file: File, wearer: ReturnType<typeof ownInput>, before: AvatarDetails): Promise<void> {
   const { name, origin, mapping } = before;
   const query = { version: before.mappingVersion };
   const { mappingVersion: version } = await call(performerApi.avatar.mapping.$put, { ...wearer, query }, file);
-  const json = mapping ?? {};
-  offerUndo(`Mapped ${name} by ${file.name}`, {
-    target: `the avatar of ${wearer.param.performer}`,
-    // The server compares the mapping's version. A file outside the workspace can be reached only while it is worn.
-    isUnchanged: async () => origin === "workspace" || (await call(performerApi.avatar.$get, wearer)).origin === origin,
-    revert: () =>
-      origin === "workspace"
-        ? call(mappingApi.$put, { param: { name }, query: { version }, json })
-        : saveMapping(json, wearer, version),
-  });
+  offerMappingUndo(`Mapped ${name} by ${file.name}`, { name, origin, mapping, wearer, version });
 }
 
 /** Gives a mapping to the avatar that it came with, or else to the one that is worn. */

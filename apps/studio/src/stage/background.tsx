@@ -3,13 +3,14 @@ import { Check, Trash2, Upload } from "lucide-preact";
 import type { VNode } from "preact";
 import { addFiles } from "../files/add-files.ts";
 import { remembered } from "../remembered.ts";
-import { amendSettings, patchSettings } from "../server/changes.ts";
+import { amendSettings, patchSettings, restoreFromTrash } from "../server/changes.ts";
 import { inBytes } from "../text.ts";
 import { Button, FileButton } from "../ui/button.tsx";
 import { Segmented } from "../ui/choice.tsx";
 import { Field } from "../ui/inputs.tsx";
 import { RowButton, Section } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
+import { defineUndo } from "../ui/undo.ts";
 import { useDraft } from "../ui/use-draft.ts";
 import { stageSettings } from "../viewport/direction.ts";
 import { deleteFile, fileProblems, pictureList } from "./stage-files.ts";
@@ -42,14 +43,20 @@ function ColourInput(props: { label: string; setting: "background" | "gradient";
   );
 }
 
+const offerPictureUndo = defineUndo<{ trash: string; shown: string | null }>("picture", {
+  async revert({ trash, shown }) {
+    await restoreFromTrash(trash);
+    if (shown) await amendSettings(({ stage }) => ({ stage: { picture: stage.picture ?? shown } }));
+  },
+});
+
 function PictureRow({ name, bytes }: { name: string; bytes: number }): VNode {
   const isShown = stageSettings.value.picture === name;
   const show = (picture: string | null): Promise<unknown> => patchSettings({ stage: { picture } });
   const remove = async (): Promise<void> => {
     if (isShown) await show(null);
-    const showAgain = (): unknown =>
-      isShown && amendSettings(({ stage }) => ({ stage: { picture: stage.picture ?? name } }));
-    await deleteFile("backgrounds", name, showAgain);
+    const { trash } = await deleteFile("backgrounds", name);
+    offerPictureUndo(`Deleted ${name}`, { trash, shown: isShown ? name : null });
   };
   return (
     <li>

@@ -12,7 +12,7 @@ import { CopyField } from "../ui/copy.tsx";
 import { AddForm, Slider } from "../ui/inputs.tsx";
 import { Fold, Section } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
-import { offerUndo } from "../ui/undo.ts";
+import { defineUndo } from "../ui/undo.ts";
 import { stageSettings } from "../viewport/direction.ts";
 
 const natsProblem = view(({ nats }) => nats?.problem ?? null);
@@ -57,6 +57,13 @@ function edit(change: (outputs: VmcOutput[]) => Partial<VmcOutput>[]): Promise<u
   return amendSettings(({ sources }) => ({ sources: { vmcOut: change(sources.vmcOut) } }));
 }
 
+const offerOutputUndo = defineUndo<VmcOutput>("output", {
+  target: ({ to }) => `the output to ${to}`,
+  isUnchanged: async (removed) =>
+    !(await fetchSettings()).sources.vmcOut.some((other) => receiverOf(other) === receiverOf(removed)),
+  revert: (removed) => edit((all) => [...all, removed]),
+});
+
 function Output({ outputs, index }: { outputs: VmcOutput[]; index: number }): VNode {
   const output = outputs[index];
   const replace = (rows: (current: VmcOutput) => VmcOutput[]): Promise<VmcOutput | undefined> =>
@@ -64,13 +71,7 @@ function Output({ outputs, index }: { outputs: VmcOutput[]; index: number }): VN
   const change = (fields: Partial<VmcOutput>): Promise<unknown> => replace((current) => [{ ...current, ...fields }]);
   const remove = async (): Promise<void> => {
     const removed = await replace(() => []);
-    if (!removed) return;
-    offerUndo(`Stopped sending to ${removed.to}`, {
-      target: `the output to ${removed.to}`,
-      isUnchanged: async () =>
-        !(await fetchSettings()).sources.vmcOut.some((other) => receiverOf(other) === receiverOf(removed)),
-      revert: () => edit((all) => [...all, removed]),
-    });
+    if (removed) offerOutputUndo(`Stopped sending to ${removed.to}`, removed);
   };
   const { problem, isSending } = statuses.value[index] ?? {};
   return (

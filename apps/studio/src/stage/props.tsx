@@ -3,7 +3,7 @@ import { Eye, EyeOff, Trash2, Upload, Zap } from "lucide-preact";
 import type { VNode } from "preact";
 import { addCue } from "../cues/cues.ts";
 import { addFiles } from "../files/add-files.ts";
-import { amendSettings, fetchSettings, patchSettings } from "../server/changes.ts";
+import { amendSettings, offerRestore, offerSettingUndo, patchSettings } from "../server/changes.ts";
 import { performerNames, view } from "../server/state.ts";
 import { inBytes, inDegrees, inMetres, labelOf } from "../text.ts";
 import { Button, FileButton } from "../ui/button.tsx";
@@ -11,7 +11,6 @@ import { named, Select } from "../ui/choice.tsx";
 import { NumberInput, Slider } from "../ui/inputs.tsx";
 import { Fold, RowButton, Section } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
-import { offerUndo } from "../ui/undo.ts";
 import { stageSettings } from "../viewport/direction.ts";
 import { addProp, deleteFile, fileProblems, propFileList } from "./stage-files.ts";
 
@@ -31,11 +30,8 @@ function PropCard({ name, prop }: { name: string; prop: Prop }): VNode {
     }));
   const remove = async (): Promise<void> => {
     await patchSettings({ stage: { props: { [name]: null } } });
-    offerUndo(`Removed the prop ${name}`, {
-      target: `the prop ${name}`,
-      isUnchanged: async () => !Object.hasOwn((await fetchSettings()).stage.props, name),
-      revert: () => change(prop),
-    });
+    const path = ["stage", "props", name];
+    offerSettingUndo(`Removed the prop ${name}`, { target: `the prop ${name}`, path, before: prop, after: null });
   };
   const problem = fileProblems.value[propPath(prop.file)];
   return (
@@ -103,7 +99,12 @@ export function Props(): VNode {
           {unused.map(({ name, bytes }) => (
             <li key={name}>
               <RowButton title={name} detail={`${inBytes(bytes)} · Click to attach`} onClick={() => addProp(name)} />
-              <Button icon={Trash2} label={`Delete ${name}`} look="ghost" onClick={() => deleteFile("props", name)} />
+              <Button
+                icon={Trash2}
+                label={`Delete ${name}`}
+                look="ghost"
+                onClick={() => offerRestore(name, deleteFile("props", name))}
+              />
             </li>
           ))}
         </ul>

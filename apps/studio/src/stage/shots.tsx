@@ -3,7 +3,7 @@ import { DEFAULT_STAGE, FRAMINGS, isFraming, type Shot } from "@mien/settings";
 import { Camera, Check, Trash2, Zap } from "lucide-preact";
 import type { VNode } from "preact";
 import { addCue } from "../cues/cues.ts";
-import { amendSettings, fetchSettings, patchSettings } from "../server/changes.ts";
+import { amendSettings, offerSettingUndo, patchSettings } from "../server/changes.ts";
 import { linkSets } from "../server/fetched.ts";
 import { performerNames } from "../server/state.ts";
 import { inSeconds, labelOf } from "../text.ts";
@@ -13,7 +13,6 @@ import { CopyButton } from "../ui/copy.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { AddForm, SecondsSlider } from "../ui/inputs.tsx";
 import { RowButton, Section } from "../ui/layout.tsx";
-import { isSame, offerUndo } from "../ui/undo.ts";
 import { draggedView, goToShot, shownShot, shownState, stageSettings } from "../viewport/direction.ts";
 
 /** Replaces or removes a shot, and offers the way back. */
@@ -24,12 +23,8 @@ async function replaceShot(message: string, name: string, shot: Shot | null): Pr
     const losesCamera = !shot && framing === name;
     return { stage: { shots: { [name]: shot }, ...(losesCamera && { framing: before?.framing }) } };
   });
-  if (!before) return;
-  offerUndo(message, {
-    target: `the shot ${name}`,
-    isUnchanged: async () => isSame((await fetchSettings()).stage.shots[name], shot),
-    revert: () => patchSettings({ stage: { shots: { [name]: before } } }),
-  });
+  const path = ["stage", "shots", name];
+  if (before) offerSettingUndo(message, { target: `the shot ${name}`, path, before, after: shot });
 }
 
 /** Saves what this page shows, and makes that the shot of every viewer. */

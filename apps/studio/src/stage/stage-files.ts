@@ -1,9 +1,9 @@
-import { STAGE_FILES, type StageFolder } from "@mien/api";
+import { type Discarded, STAGE_FILES, type StageFolder } from "@mien/api";
 import { toFileName } from "@mien/core";
 import { PROP_SCALE } from "@mien/settings";
 import type { Importer } from "../files/add-files.ts";
 import { api, call } from "../server/api.ts";
-import { amendSettings, offerRestore, patchSettings } from "../server/changes.ts";
+import { amendSettings, patchSettings } from "../server/changes.ts";
 import { fetched, revisions } from "../server/fetched.ts";
 import { performerName, view } from "../server/state.ts";
 import { goTo } from "../shell/navigation.ts";
@@ -26,8 +26,8 @@ async function store(folder: StageFolder, file: File): Promise<string> {
   return name;
 }
 
-export const deleteFile = (folder: StageFolder, name: string, afterUndo?: () => unknown): Promise<void> =>
-  offerRestore(name, call(api[folder][":name{.+}"].$delete, { param: { name } }), afterUndo);
+export const deleteFile = (folder: StageFolder, name: string): Promise<Discarded> =>
+  call(api[folder][":name{.+}"].$delete, { param: { name } });
 
 function showBackgrounds(): void {
   stageTab.value = "picture";

@@ -2,7 +2,7 @@ import type { TakeDetails, TakeEdits } from "@mien/api";
 import { call, type Input } from "../server/api.ts";
 import { inOrder } from "../server/ordering.ts";
 import { dismissMessage } from "../ui/toasts.ts";
-import { isSame, offerUndo } from "../ui/undo.ts";
+import { defineUndo, isSame } from "../ui/undo.ts";
 import { markersOf, takeApi } from "./takes.tsx";
 
 type Change = NonNullable<Input<typeof takeApi.$patch>["json"]>;
@@ -29,37 +29,46 @@ function reverted(before: unknown, after: unknown, now: unknown): unknown {
   return isIntact ? [...without(now, added), ...removed] : undefined;
 }
 
+interface Edit {
+  name: string;
+  /** The keys that were sent, as they were and as they became. */
+  keys: { key: keyof TakeEdits; before: unknown; after: unknown }[];
+}
+
 /** Lists are sent whole, so `change` gets the take as it is by then. */
-export function amendTake(
-  name: string,
-  change: (current: TakeDetails) => Change,
-): Promise<{ before: TakeEdits; after: TakeEdits; keys: (keyof TakeEdits)[] }> {
+export function amendTake(name: string, change: (current: TakeDetails) => Change): Promise<Edit> {
   const param = { name };
   return inOrder(async () => {
     const current = await call(takeApi.$get, { param });
     const json = change(current);
     await call(takeApi.$patch, { param, json });
     // Read as an Undo will read it, to be compared with that.
-    const after = editsOf(await call(takeApi.$get, { param }));
-    return { before: editsOf(current), after, keys: Object.keys(json) as (keyof TakeEdits)[] };
+    const [before, after] = [editsOf(current), editsOf(await call(takeApi.$get, { param }))];
+    const keys = Object.keys(json) as (keyof TakeEdits)[];
+    return { name, keys: keys.map((key) => ({ key, before: before[key], after: after[key] })) };
   });
 }
+
+const wayBack = ({ keys }: Edit, now: TakeDetails): Change =>
+  Object.fromEntries(keys.map(({ key, before, after }) => [key, reverted(before, after, editsOf(now)[key])]));
+
+const offerEditUndo = defineUndo<Edit>("take edit", {
+  target: ({ name }) => `the take ${name}`,
+  async isUnchanged(edit) {
+    const now = await call(takeApi.$get, { param: { name: edit.name } });
+    return Object.values(wayBack(edit, now)).every((value) => value !== undefined);
+  },
+  revert: (edit) => amendTake(edit.name, (now) => wayBack(edit, now)),
+});
 
 let lastMessage = "";
 
 /** Makes an edit and offers its Undo. `message` says what was done, such as "Removed the cue smile". */
 export async function editTake(name: string, message: string, change: (current: TakeDetails) => Change): Promise<void> {
-  const { before, after, keys } = await amendTake(name, change);
-  if (keys.every((key) => isSame(before[key], after[key]))) return;
-  const wayBack = (now: TakeDetails): Change =>
-    Object.fromEntries(keys.map((key) => [key, reverted(before[key], after[key], editsOf(now)[key])]));
+  const edit = await amendTake(name, change);
+  if (edit.keys.every(({ before, after }) => isSame(before, after))) return;
   // A pile of toasts would hide the face that is being edited. Their Undos stay under Recent changes.
   dismissMessage(lastMessage);
   lastMessage = message;
-  offerUndo(message, {
-    target: `the take ${name}`,
-    isUnchanged: async () =>
-      Object.values(wayBack(await call(takeApi.$get, { param: { name } }))).every((value) => value !== undefined),
-    revert: () => amendTake(name, wayBack),
-  });
+  offerEditUndo(message, edit);
 }

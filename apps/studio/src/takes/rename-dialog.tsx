@@ -3,7 +3,7 @@ import { call } from "../server/api.ts";
 import { inOrder } from "../server/ordering.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { AddForm } from "../ui/inputs.tsx";
-import { offerUndo } from "../ui/undo.ts";
+import { defineUndo } from "../ui/undo.ts";
 import { chosenTake, chosenTrack, takeApi } from "./takes.tsx";
 
 /** Gives the name that the take got, in which the server may have replaced characters. */
@@ -14,17 +14,15 @@ async function rename(from: string, to: string): Promise<string> {
   return name;
 }
 
+const offerRenameUndo = defineUndo<{ name: string; given: string }>("take name", {
+  revert: ({ name, given }) => rename(given, name),
+});
+
 export function RenameDialog({ name, onClose }: { name: string; onClose(): void }): VNode {
   const submit = async (wanted: string): Promise<void> => {
     const given = await rename(name, wanted);
     onClose();
-    if (given === name) return;
-    offerUndo(`Renamed ${name} to ${given}`, {
-      target: `the take ${given}`,
-      // The server itself refuses a take that has gone, and a name that is taken.
-      isUnchanged: () => true,
-      revert: () => rename(given, name),
-    });
+    if (given !== name) offerRenameUndo(`Renamed ${name} to ${given}`, { name, given });
   };
   return (
     <Dialog title="Rename the take" onClose={onClose}>

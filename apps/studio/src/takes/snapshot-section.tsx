@@ -1,4 +1,5 @@
 import type { SavedSnapshot, SnapshotRequest, TakeDetails } from "@mien/api";
+import { signal } from "@preact/signals";
 import { Camera, Sparkles } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
@@ -12,7 +13,7 @@ import { Field, NumberInput } from "../ui/inputs.tsx";
 import { Fold, Section } from "../ui/layout.tsx";
 import { LongList } from "../ui/long-list.tsx";
 import { BODY_PART_OPTIONS, FACE_PART_OPTIONS, type Part } from "../ui/parts.ts";
-import { offerUndo } from "../ui/undo.ts";
+import { defineUndo } from "../ui/undo.ts";
 import { playhead, seek } from "./review.ts";
 import { trackOf } from "./takes.tsx";
 
@@ -26,9 +27,20 @@ type Options = Pick<SnapshotRequest, "kind" | "blinks" | "gaze"> & { parts: Part
 
 const DEFAULTS: Options = { kind: "expression", blinks: false, gaze: false, parts: [], auto: 6, every: 1 };
 
+const undone = signal<string[]>([]);
+
+/** The files go to the trash, so no later change of one is lost. */
+const offerSnapshotUndo = defineUndo<string>("snapshots", {
+  async revert(undo) {
+    await call(api.snapshots[":undo"].$delete, { param: { undo } });
+    undone.value = [...undone.value, undo];
+  },
+});
+
 export function SnapshotSection({ take }: { take: TakeDetails }): VNode {
   const [{ auto, every, parts, ...options }, setOptions] = useState(DEFAULTS);
-  const [saved, setSaved] = useState<SavedSnapshot[]>([]);
+  const [saves, setSaves] = useState<{ snapshots: SavedSnapshot[]; undo: string }[]>([]);
+  const saved = saves.flatMap(({ snapshots, undo }) => (undone.value.includes(undo) ? [] : snapshots));
   const change = (next: Partial<Options>): void => setOptions((current) => ({ ...current, ...next }));
   /** How many files the series would make, while the user is asked about it. */
   const [seriesSize, setSeriesSize] = useState<number | null>(null);
@@ -37,17 +49,10 @@ export function SnapshotSection({ take }: { take: TakeDetails }): VNode {
     return call(api.snapshots.$post, { json: { ...options, ...asked, ...source, ...(parts.length > 0 && { parts }) } });
   };
   const save = async (moments: Moments): Promise<void> => {
-    const { snapshots, undo } = await request(moments);
-    setSaved((earlier) => [...snapshots, ...earlier]);
-    offerUndo(`Saved ${count(snapshots.length, options.kind)} to the library`, {
-      target: "that save",
-      // Its files go to the trash, so no later change of one is lost.
-      isUnchanged: () => true,
-      async revert() {
-        await call(api.snapshots[":undo"].$delete, { param: { undo: undo ?? "" } });
-        setSaved((all) => all.filter((snapshot) => !snapshots.includes(snapshot)));
-      },
-    });
+    const answer = await request(moments);
+    const [snapshots, undo] = [answer.snapshots, answer.undo ?? ""];
+    setSaves((earlier) => [{ snapshots, undo }, ...earlier]);
+    offerSnapshotUndo(`Saved ${count(snapshots.length, options.kind)} to the library`, undo);
   };
   const countSeries = async (): Promise<void> => setSeriesSize((await request({ every, save: false })).count);
   const isFace = options.kind === "expression";

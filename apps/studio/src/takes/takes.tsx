@@ -10,7 +10,7 @@ import { inOrder } from "../server/ordering.ts";
 import { isSending, performerName, performerNames, view } from "../server/state.ts";
 import { goTo } from "../shell/navigation.ts";
 import { Button } from "../ui/button.tsx";
-import { keep, showToast, type Toast } from "../ui/toasts.ts";
+import { report, showToast } from "../ui/toasts.ts";
 
 export const takeApi = api.takes[":name"];
 
@@ -88,9 +88,7 @@ export function announceTake(verb: string, { name, warnings }: SavedTake): void 
 }
 
 export function warnOfExport(file: string, warnings: string[]): void {
-  const toast: Toast = { tone: "warning", message: `Check the export ${file}`, hint: warnings.join(" ") };
-  keep([toast]);
-  showToast(toast);
+  report({ tone: "warning", message: `Check the export ${file}`, hint: warnings.join(" ") });
 }
 
 /** For edits that their own control takes back: the star, and what is typed. */

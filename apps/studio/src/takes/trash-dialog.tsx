@@ -2,7 +2,8 @@ import type { TrashEntry } from "@mien/api";
 import { computed } from "@preact/signals";
 import { Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
-import { api, call } from "../server/api.ts";
+import { api } from "../server/api.ts";
+import { restoreFromTrash } from "../server/changes.ts";
 import { fetched, revisions } from "../server/fetched.ts";
 import { capitalised, dateOf, inBytes } from "../text.ts";
 import { Button } from "../ui/button.tsx";
@@ -15,11 +16,10 @@ const anyRevision = computed(() => Object.values(revisions).reduce((sum, { value
 const trash = fetched(api.trash.$get, () => ({}), anyRevision);
 
 function TrashRow({ entry: { id, name, kind, deletedAt, bytes } }: { entry: TrashEntry }): VNode {
-  const restore = (): Promise<unknown> => call(api.trash[":id"].restore.$post, { param: { id } });
   return (
     <li class="padded">
       <TwoLines title={name} detail={[capitalised(kind), dateOf(deletedAt), inBytes(bytes)].join(" · ")} />
-      <Button label={`Restore ${name}`} look="small" onClick={restore}>
+      <Button label={`Restore ${name}`} look="small" onClick={() => restoreFromTrash(id)}>
         Restore
       </Button>
     </li>
@@ -32,7 +32,7 @@ export function TrashDialog({ onClose }: { onClose(): void }): VNode {
     <Dialog title="Trash" onClose={onClose}>
       {problem && <Note tone="error" problem={problem} />}
       {data?.entries.length === 0 ? (
-        <Empty icon={Trash2} title="The trash is empty" hint="What you delete waits here until you restore it." />
+        <Empty icon={Trash2} title="The trash is empty" hint="Files and performers that you delete wait here." />
       ) : (
         <LongList label="Deleted" look="rows take-list" items={data?.entries ?? []}>
           {(entry) => <TrashRow key={entry.id} entry={entry} />}

@@ -9,7 +9,7 @@ import { api, call, problemOf } from "../server/api.ts";
 import { count } from "../text.ts";
 import { Button } from "../ui/button.tsx";
 import { Note } from "../ui/note.tsx";
-import { keep, showToast } from "../ui/toasts.ts";
+import { report } from "../ui/toasts.ts";
 import { showTake } from "./takes.tsx";
 
 interface Job {
@@ -50,9 +50,7 @@ async function workThroughJobs(): Promise<void> {
     jobs.value = jobs.value.slice(1);
     if (!toast || (!added && job.cancelling.signal.aborted)) continue;
     // The user may be in the middle of something else by now.
-    const result = { ...toast, action: added?.show && { label: "Open", run: added.show } };
-    keep([result]);
-    showToast(result, false);
+    report({ ...toast, action: added?.show && { label: "Open", run: added.show } }, false);
   }
   removeEventListener("beforeunload", keepPage);
 }

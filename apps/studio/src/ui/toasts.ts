@@ -54,6 +54,12 @@ export function showToast(toast: Toast, isBrief = toast.tone === "success"): voi
   if (toast.tone !== "error") setTimeout(dismiss, isBrief ? BRIEF_MS : LONG_MS, toast);
 }
 
+/** Shows it, and keeps it under Recent changes. */
+export function report(toast: Toast, isBrief?: boolean): void {
+  keep([toast]);
+  showToast(toast, isBrief);
+}
+
 export function announce(message: string, action?: Toast["action"]): void {
   showToast({ tone: "success", message, action });
 }

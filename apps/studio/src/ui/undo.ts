@@ -1,31 +1,67 @@
 import { UserError } from "@mien/core";
+import { token } from "../address.ts";
+import { remembered } from "../remembered.ts";
 import { inOrder } from "../server/ordering.ts";
 import { capitalised } from "../text.ts";
-import { forget, keep, showToast, type Toast } from "./toasts.ts";
+import { forget, keep, report, type Toast } from "./toasts.ts";
 
-export interface Undo {
-  /** What was changed, as it is named in a refusal: "the cue smile". */
-  target: string;
+/** How one kind of change is taken back. `Change` is plain JSON, so that an Undo outlasts a reload. */
+interface UndoSteps<Change> {
+  /** What was changed, as it is named in a refusal: "the cue smile". Leave both out where the server does the refusing. */
+  target?(change: Change): string;
   /** Whether the target is still as the change left it. It asks the server, since the page may lag behind. */
-  isUnchanged(): boolean | Promise<boolean>;
+  isUnchanged?(change: Change): boolean | Promise<boolean>;
   /** Goes by names that were fixed when the change was made, never by what is chosen or worn by now. */
-  revert(): unknown;
+  revert(change: Change): unknown;
 }
 
-/** Tells of a change, and offers the way back: in a toast, and under Recent changes for as long as the page is open. */
-export function offerUndo(message: string, { target, isUnchanged, revert }: Undo): void {
+interface PendingUndo {
+  kind: string;
+  message: string;
+  change: unknown;
+}
+
+const MAX_STORED = 200;
+
+const kinds = new Map<string, UndoSteps<unknown>>();
+
+/** With the newest first. The token tells one workspace from another at the same address. */
+const stored = remembered<PendingUndo[]>(`undos ${token}`, [], "sessionStorage");
+
+function toastOf(undo: PendingUndo, { target, isUnchanged, revert }: UndoSteps<unknown>): Toast {
+  const { message, change } = undo;
   const run = async (): Promise<void> => {
-    if (!(await inOrder(async () => isUnchanged()))) {
-      throw new UserError("CHANGED_SINCE", `${capitalised(target)} has changed since, so nothing was undone.`, {
+    if (!(await inOrder(async () => isUnchanged?.(change) ?? true))) {
+      const subject = capitalised(target?.(change) ?? "it");
+      throw new UserError("CHANGED_SINCE", `${subject} has changed since, so nothing was undone.`, {
         hint: "Take the later change back first. This Undo stays under Recent changes.",
       });
     }
-    await revert();
+    await revert(change);
+    stored.value = stored.value.filter((other) => other !== undo);
     forget(toast);
   };
   const toast: Toast = { tone: "info", message, action: { label: "Undo", run } };
-  keep([toast]);
-  showToast(toast);
+  return toast;
+}
+
+/** Gives the function that tells of such a change and offers the way back, in a toast and under Recent changes. */
+export function defineUndo<Change>(kind: string, steps: UndoSteps<Change>): (message: string, change: Change) => void {
+  kinds.set(kind, steps);
+  return (message, change) => {
+    const undo = { kind, message, change };
+    stored.value = [undo, ...stored.value].slice(0, MAX_STORED);
+    report(toastOf(undo, steps));
+  };
+}
+
+export function keepUndosOverReloads(): void {
+  keep(
+    stored.value.flatMap((undo) => {
+      const steps = kinds.get(undo.kind);
+      return steps ? toastOf(undo, steps) : [];
+    }),
+  );
 }
 
 /** For `isUnchanged`, of two answers from the server. */
