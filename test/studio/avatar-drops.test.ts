@@ -7,7 +7,8 @@ import { expect, test } from "vitest";
 import { smallFbx } from "../avatars/small-fbx.ts";
 import { smallVrm } from "../avatars/small-vrm.ts";
 import { describeWith } from "../support/needs.ts";
-import { expectAnswer, fileOf, startServer, useBrowser } from "./studio-page.ts";
+import { DIST } from "../support/paths.ts";
+import { expectAnswer, startServer, useBrowser } from "./studio-page.ts";
 
 const pngOf = (...pixels) =>
   PNG.sync.write(Object.assign(new PNG(), { width: pixels.length, height: 1, data: Buffer.from(pixels.flat()) }));
@@ -16,13 +17,12 @@ const RED = [255, 0, 0, 255];
 describeWith(["chromium"], "avatars that are dropped on the studio", () => {
   const open = useBrowser();
 
-  test("the first panel offers to wear a file of one's own, until one is worn", async () => {
+  test("the first panel offers to wear a file of one's own, until one is worn, and stays open for the camera", async () => {
     const server = await startServer();
-    const { upload, see, goTo, find } = await open(server.studio);
+    const { upload, see, find } = await open(server.studio);
     const offer = "Wear your own VRM, GLB or FBX";
-    await upload(offer, [fileOf("me.vrm", Buffer.from(smallVrm(1)))]);
-    await see("me.vrm is now worn");
-    await goTo("Connect");
+    await upload(offer, join(DIST, "character.glb"));
+    await see("character.glb is now worn");
     await find("button", "Use this computer's camera").waitFor();
     await expect.poll(() => find("button", offer).count()).toBe(0);
   });

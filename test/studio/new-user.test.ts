@@ -39,7 +39,7 @@ describeWith(["chromium"], "a new user in the studio", () => {
     };
 
     // The first run: the demo performs, says that it is one, and reaches no viewer.
-    await see("Synthetic motion, shown only here");
+    await see("Only you see it");
     const picture = () => page.getByRole("img", { name: "The avatar" }).screenshot();
     await expect.poll(async () => warmShare(await picture())).toBeGreaterThan(0.05);
     const first = await picture();
@@ -51,9 +51,9 @@ describeWith(["chromium"], "a new user in the studio", () => {
     await click(/^Live Link Face/);
     await see(`the port ${server.udp.livelink}`);
     await makeFace(REST);
-    await see("You are live.");
+    await see("Mien has your face.");
     expect(await page.getByRole("article").innerText()).toMatch(/Rate\s+\d+ fps\s+Jitter\s+[\d.]+ ms/);
-    expect(await page.getByText("Synthetic motion").count()).toBe(0);
+    expect(await page.getByText("Only you see it").count()).toBe(0);
 
     await click("Go to calibration");
     expect(await find("button", /^Tune [a-z]+[A-Z]\w+$/).count()).toBe(52);
@@ -69,6 +69,10 @@ describeWith(["chromium"], "a new user in the studio", () => {
     await type("Name", "Big grin");
     await type("Tags", "happy, mine");
     await find("slider", "mouthSmileLeft").fill("0.8");
+    // Both eyes to the same side is a look, and both inward is a squint.
+    await find("slider", "eyeLookInLeft").fill("0.5");
+    expect(await find("slider", "eyeLookInRight").inputValue()).toBe("0");
+    await find("slider", "eyeLookInLeft").fill("0");
     await see("Only you see this face");
     expect((await server.call("GET", "/status")).performers[0]).toMatchObject({ layers: [] });
     await click("Save");

@@ -31,6 +31,7 @@ describeWith(["chromium"], "the studio's panels", () => {
     await type("The phone's address", asked.address);
     await click("Connect", page.getByRole("main"));
     const card = find("article", "VTube Studio");
+    await card.getByText("Performer and sides").click();
     await click("Give it to a new performer", card);
     await find("switch", "Swap left and right", card).click();
     await click("Accept");

@@ -29,6 +29,8 @@ describeWith(["chromium"], "performers and their sources in the studio", () => {
     await card.locator(".note.info", { hasText: "timestamps" }).waitFor();
     expect([await bar.locator(".dot.success").count(), await page.locator(".dot.warning").count()]).toEqual([1, 0]);
 
+    const unfold = () => card.getByText("Performer and sides").click();
+    await unfold();
     await find("combobox", "Performer of this source", card).press("ArrowDown");
     await click("Ignore Phone");
     await expectSource().toEqual(["ignored", "main"]);
@@ -36,6 +38,7 @@ describeWith(["chromium"], "performers and their sources in the studio", () => {
     await click("Undo");
     await expectSource().toEqual(["live", "main"]);
 
+    await unfold();
     await click("Give it to a new performer");
     await expectSource().toEqual(["live", "guest"]);
     await server.call("PATCH", "/settings", { performers: { guest: { mirror: true } } });

@@ -10,7 +10,7 @@ const expectJaw = (server) => expectPerformer(server, ({ face }) => face.final.j
 
 async function startSender(server, hello, message) {
   const sender = await connectSender(server.ingest, { device: hello.name, ...hello });
-  every60Hz((frame) => sender.send({ t: frame / 60, ...message }));
+  return every60Hz((frame) => sender.send({ t: frame / 60, ...message }));
 }
 
 const startPhone = (server) => startSendingPhone(server, "facecap", { units: { jawOpen: 0.2 }, yaw: 5 });
@@ -26,7 +26,7 @@ describeWith(["chromium"], "several sources in the studio", () => {
     const { page, errors, find, click, choose, goTo, see, photograph } = await open(server.studio);
     const section = find("region", "What drives each part");
     const expectTags = (name) => expect.poll(() => find("listitem", name, section).locator(".tag").allInnerTexts());
-    await see("You are live.");
+    await see("Mien has your face.");
     expect(await section.count()).toBe(0);
 
     await startCamera(server);
@@ -89,7 +89,7 @@ describeWith(["chromium"], "several sources in the studio", () => {
     await goTo("Face");
     await find("button", /^Resting face/).waitFor();
     expect(await choice.count()).toBe(0);
-    await startCamera(server);
+    const stopCameraFace = await startCamera(server);
     await choice.waitFor();
     const source = await choice.inputValue();
     expect(source).toMatch(/^facecap:/);
@@ -107,6 +107,28 @@ describeWith(["chromium"], "several sources in the studio", () => {
     await expectRests().toEqual([calibration.neutral]);
     await click("Undo");
     await expectRests().toEqual(both);
+
+    // As the studio's own camera does, once a phone gives the face.
+    stopCameraFace();
+    await startSender(
+      server,
+      { name: "Webcam", kind: "camera" },
+      { type: "hand", side: "left", rotations: [...createHand()] },
+    );
+    await choice.waitFor({ state: "detached" });
     expect(errors).toEqual([]);
+  });
+
+  test("a performer with no source is not offered another's, and the viewers lead to the OBS link", async () => {
+    const server = await startServer();
+    await startSender(server, { name: "Phone", performer: "guest" }, { type: "face", blendShapes: {} });
+    const { find, click, goTo, see } = await open(server.studio);
+    await see("Nothing drives main");
+    await goTo("Face");
+    await see("It needs a camera or a phone.");
+    await find("combobox", "Performer").selectOption("guest");
+    await find("button", /^Resting face/).waitFor();
+    await click("0 viewers");
+    await find("button", "Copy OBS link").waitFor();
   });
 });

@@ -230,6 +230,7 @@ describeWith(["chromium"], "takes in the studio", () => {
     await find("checkbox", "Select a-1").uncheck();
     await photograph("takes-ticked");
     await click("Export 2");
+    await page.getByText("More options").click();
     await find("switch", "Animation alone").check();
     await photograph("takes-export-zip");
     const files = filesInZip(readFileSync((await download("Download")).path));

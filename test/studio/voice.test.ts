@@ -27,6 +27,24 @@ describeWith(["chromium", "flite"], "lip-sync in the studio", () => {
     expect(errors).toEqual([]);
   });
 
+  test("the browser asks before a reload cuts the voice out of a take, and at no other time", async () => {
+    const server = await startServer();
+    const { page, click, find } = await open(server.studio);
+    const asked = [];
+    page.on("dialog", (dialog) => asked.push(dialog.type()) && dialog.accept());
+    const microphoneOn = page.getByRole("button", { name: "Microphone", pressed: true });
+    await click("Microphone");
+    await microphoneOn.waitFor();
+    await page.reload();
+    await microphoneOn.waitFor();
+    expect(asked).toEqual([]);
+
+    await server.call("POST", "/record/start");
+    await find("button", "Marker").click();
+    await page.reload();
+    expect(asked).toEqual(["beforeunload"]);
+  });
+
   test("a dropped WAV becomes a take that talks, whose lips a retune makes again", async () => {
     const server = await startServer();
     const { errors, drop, find, click } = await open(server.studio);

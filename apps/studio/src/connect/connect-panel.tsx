@@ -2,10 +2,19 @@ import "./connect.css";
 import { Plus, Upload } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { leaderOf, ownSources } from "../face/sources.ts";
+import { isCalibrated } from "../face/calibration.tsx";
 import { addFiles } from "../files/add-files.ts";
 import { setDemo } from "../server/changes.ts";
-import { demoMode, hasLiveSource, isLiveTracker, isRaw, tracking, view, wornAvatar } from "../server/state.ts";
+import {
+  demoMode,
+  hasLiveSource,
+  isLiveTracker,
+  isRaw,
+  isTracked,
+  tracking,
+  view,
+  wornAvatar,
+} from "../server/state.ts";
 import { goTo } from "../shell/navigation.ts";
 import { AVATAR_EXTENSIONS } from "../stage/avatars.ts";
 import { Button, FileButton } from "../ui/button.tsx";
@@ -39,27 +48,16 @@ const refusedSenders = view(({ diagnoses }) => diagnoses.filter(({ code }) => co
 
 function Sources(): VNode | null {
   if (sources.value.length === 0) return null;
-  const needsCalibration =
-    hasLiveSource.value &&
-    silences.value.length === 0 &&
-    tracking.value.face === "live" &&
-    !leaderOf(ownSources.face.value)?.calibration &&
-    !isRaw.value;
   return (
     <Section title="Sources">
       {sources.value.map((props) => (
         <SourceCard key={props.source.id} {...props} />
       ))}
-      {needsCalibration && (
-        <Note tone="success" problem={{ message: "You are live.", hint: "Calibrate next, so that your blinks close." }}>
-          <Button look="primary small" onClick={() => goTo("Face")}>
-            Go to calibration
-          </Button>
-        </Note>
-      )}
     </Section>
   );
 }
+
+const CALIBRATE = { message: "Mien has your face.", hint: "Calibrate next, so that the avatar rests when you do." };
 
 /** The steps fold away as soon as they have worked. */
 function AddPhone(): VNode {
@@ -77,7 +75,12 @@ function OwnAvatar(): VNode | null {
   if (wornAvatar.value.origin !== "built-in") return null;
   return (
     <Section title="Avatar">
-      <FileButton icon={Upload} accept={AVATAR_EXTENSIONS.join()} multiple onFiles={addFiles}>
+      <FileButton
+        icon={Upload}
+        accept={AVATAR_EXTENSIONS.join()}
+        multiple
+        onFiles={(files) => addFiles(files, "connect")}
+      >
         Wear your own VRM, GLB or FBX
       </FileButton>
     </Section>
@@ -85,8 +88,22 @@ function OwnAvatar(): VNode | null {
 }
 
 export function ConnectPanel(): VNode {
+  const needsCalibration =
+    isTracked.value &&
+    silences.value.length === 0 &&
+    tracking.value.face === "live" &&
+    !isCalibrated("face") &&
+    !isRaw.value;
+  // In the footer, where it is always in view and moves no control as it comes and goes.
+  const nextStep = needsCalibration && (
+    <Note tone="success" problem={CALIBRATE}>
+      <Button look="primary small" onClick={() => goTo("Face")}>
+        Go to calibration
+      </Button>
+    </Note>
+  );
   return (
-    <Panel title="Connect">
+    <Panel title="Connect" footer={nextStep}>
       {refusedSenders.value.map((problem) => (
         <Note key={problem.message} tone="warning" problem={problem} />
       ))}

@@ -12,7 +12,7 @@ import { Button } from "../ui/button.tsx";
 import { named, Select, Switch } from "../ui/choice.tsx";
 import { Errors } from "../ui/errors.tsx";
 import { Field } from "../ui/inputs.tsx";
-import { Figures, TwoLines } from "../ui/layout.tsx";
+import { Figures, Fold, TwoLines } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
 import { defineUndo } from "../ui/undo.ts";
 import { isWarning } from "./diagnoses.ts";
@@ -70,13 +70,12 @@ export function AdmitButtons({ id }: { id: string }): VNode {
   );
 }
 
-function Signal({ source: { rate, jitterMs, loss, tracking, tracks } }: { source: SourceStatus }): VNode {
+function Signal({ source: { kind, rate, jitterMs, loss, tracking, tracks } }: { source: SourceStatus }): VNode {
   const hands = tracks.some((part) => part.startsWith("hand_")) ? ["hands"] : [];
   const tracked = [...(["face", "body"] as const).filter((part) => tracking[part] === "live"), ...hands].join(", ");
   const figures = {
     Rate: `${Math.round(rate)} fps`,
-    Jitter: `${jitterMs.toFixed(1)} ms`,
-    Loss: loss === null ? "–" : percent(loss),
+    ...(kind === "phone" && { Jitter: `${jitterMs.toFixed(1)} ms`, Loss: loss === null ? "–" : percent(loss) }),
     Tracks: labelOf(tracked || "nothing"),
   };
   return <Figures figures={figures} />;
@@ -88,7 +87,7 @@ function Assignment({ source, canTakeOver }: { source: SourceStatus; canTakeOver
     call(sourceApi.$patch, { param: { id: source.id }, json });
   const names = [...new Set([...performerNames.value, source.performer])];
   return (
-    <>
+    <Fold title="Performer and sides" open={names.length > 1 || canTakeOver}>
       <Field caption="Performer">
         <Select
           label="Performer of this source"
@@ -111,7 +110,7 @@ function Assignment({ source, canTakeOver }: { source: SourceStatus; canTakeOver
           onChange={(swapSides) => change({ swapSides })}
         />
       )}
-    </>
+    </Fold>
   );
 }
 
@@ -132,7 +131,7 @@ function PerformerRemoved({ source: { id, performer } }: { source: SourceStatus 
 }
 
 export function SourceCard({ source, diagnosis }: { source: SourceStatus; diagnosis?: SourceDiagnosis }): VNode {
-  const { id, name, state, dialect, address, lastProblem, timing, performerRemoved } = source;
+  const { id, name, state, dialect, address, lastProblem, performerRemoved } = source;
   const isPlain = name === DIALECT_NAMES[dialect] || source.kind === "camera";
   const origin = [isPlain ? null : DIALECT_NAMES[dialect], address ?? "Not heard yet"];
   const isAdmitted = state !== "waiting" && state !== "ignored";
@@ -150,9 +149,6 @@ export function SourceCard({ source, diagnosis }: { source: SourceStatus; diagno
           )}
         </header>
         {isSending(source) && <Signal source={source} />}
-        {isSending(source) && timing === "arrival" && diagnosis?.code !== "UNUSABLE_TIMESTAMPS" && (
-          <small>Its frames are timed by their arrival.</small>
-        )}
         {isAdmitted && diagnosis && <Note tone={isWarning(diagnosis) ? "warning" : "info"} problem={diagnosis} />}
         {diagnosis?.code === "UNREADABLE_PACKETS" && <p class="muted">{lastProblem?.message}</p>}
         {isAdmitted && <Assignment source={source} canTakeOver={diagnosis?.code === "PERFORMER_TAKEN"} />}

@@ -2,7 +2,7 @@ import { MICROPHONE, type PartChoice } from "@mien/settings";
 import type { VNode } from "preact";
 import { api, call } from "../server/api.ts";
 import { inOrder } from "../server/ordering.ts";
-import { view } from "../server/state.ts";
+import { hasVoice, view } from "../server/state.ts";
 import { microphone, toggleMicrophone } from "../takes/microphone.ts";
 import { Segmented } from "../ui/choice.tsx";
 import { Section } from "../ui/layout.tsx";
@@ -22,9 +22,6 @@ const HINTS: Record<Mode, string> = {
   always: "Your voice moves the mouth, even while a face is tracked.",
 };
 
-/** Of any studio, since one microphone serves them all. */
-const isHeard = view(({ recording }) => recording.voice);
-
 const mode = view(({ sources, recording }): Mode => {
   const source = sources.find(({ id }) => id === MICROPHONE);
   if (!recording.voice || !source || source.state === "ignored" || source.parts?.length === 0) return "off";
@@ -36,13 +33,13 @@ function choose(chosen: Mode): Promise<void> {
   const param = { id: MICROPHONE };
   return inOrder(async () => {
     if (chosen === "off") return void (await call(ignore.$post, { param }));
-    if (!isHeard.value && !microphone.value) await toggleMicrophone();
+    if (!hasVoice.value && !microphone.value) await toggleMicrophone();
     await call(accept.$post, { param, json: { parts: chosen === "always" ? LIP_PARTS : null } });
   });
 }
 
 export function VoiceSection(): VNode {
-  const isOnlyRecorded = mode.value === "off" && isHeard.value;
+  const isOnlyRecorded = mode.value === "off" && hasVoice.value;
   return (
     <Section
       title="Lips from your voice"

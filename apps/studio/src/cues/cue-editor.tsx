@@ -10,8 +10,9 @@ import { leaderOf, sourcesOf } from "../face/sources.ts";
 import { call, encodeParams } from "../server/api.ts";
 import { fetchSettings } from "../server/changes.ts";
 import { linkSets } from "../server/fetched.ts";
-import { hasLiveSource, performerNames, view } from "../server/state.ts";
+import { trackedPerformers, view } from "../server/state.ts";
 import { goTo } from "../shell/navigation.ts";
+import { PerformerChoice } from "../shell/performer-choice.tsx";
 import { GlideSlider } from "../stage/shots.tsx";
 import { Button } from "../ui/button.tsx";
 import { named, Segmented, Select } from "../ui/choice.tsx";
@@ -57,7 +58,8 @@ function TriggerSection({ name, cue: { trigger, performer } }: { name: string; c
     await changeCue(name, { trigger: null });
     offerTriggerUndo(`Forgot the trigger of ${name}`, { name, trigger });
   };
-  const hint = `Make a face for a second, and that face fires the cue.${hasLiveSource.value ? "" : " It needs a camera or a phone."}`;
+  const canTeach = trackedPerformers.value.includes(performer);
+  const hint = `Make a face for a second, and that face fires the cue.${canTeach ? "" : " It needs a camera or a phone."}`;
 
   return (
     <Section title="Face trigger" hint={trigger ? undefined : hint}>
@@ -70,7 +72,7 @@ function TriggerSection({ name, cue: { trigger, performer } }: { name: string; c
       )}
       <div class="row taught">
         {trigger && <Thumbnail content={createExpression({ face_units: trigger.face })} />}
-        <Button icon={ScanFace} look="wide" disabled={!hasLiveSource.value} onClick={teach}>
+        <Button icon={ScanFace} look="wide" disabled={!canTeach} onClick={teach}>
           {trigger ? "Teach it again" : "Teach a face"}
         </Button>
         {trigger && <Button icon={Trash2} label="Forget the trigger" look="ghost" onClick={forget} />}
@@ -236,15 +238,11 @@ export function CueEditor({ name, cue }: CueProps): VNode {
         <TextField label="Name" value={name} onChange={(text) => renameCue(name, text.trim() || name)} />
         {layerCue ? <LayerChoice name={name} cue={layerCue} /> : <StageChoice name={name} cue={cue} />}
         <ProblemNote name={name} code="CUE_ASSET_MISSING" />
-        {performerNames.value.some((other) => other !== cue.performer) && (
-          <Select
-            caption="Performer"
-            label="Performer of this cue"
-            value={cue.performer}
-            options={named([...new Set([...performerNames.value, cue.performer])])}
-            onChange={(performer) => changeCue(name, { performer })}
-          />
-        )}
+        <PerformerChoice
+          label="Performer of this cue"
+          value={cue.performer}
+          onChange={(performer) => changeCue(name, { performer })}
+        />
       </div>
       <Firing name={name} cue={cue} />
       <TriggerSection name={name} cue={cue} />

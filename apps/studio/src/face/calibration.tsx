@@ -5,7 +5,7 @@ import { RotateCcw } from "lucide-preact";
 import type { VNode } from "preact";
 import { api, call, performerApi } from "../server/api.ts";
 import { fetchSettings, ownInput, patchPerformer } from "../server/changes.ts";
-import { hasLiveSource, performerSettings, received } from "../server/state.ts";
+import { isTracked, performerSettings, received } from "../server/state.ts";
 import { goTo } from "../shell/navigation.ts";
 import { Button } from "../ui/button.tsx";
 import { Select } from "../ui/choice.tsx";
@@ -154,7 +154,7 @@ export function Calibration(): VNode {
   return (
     <Section title="Calibration" actions={<CalibrationState subject="face" />}>
       <SourceChoice subject="face" />
-      {hasLiveSource.value ? (
+      {isTracked.value ? (
         <div class="row">
           <Button look={isCalibrated("face") ? "wide" : "wide primary"} onClick={captureNeutral}>
             Resting face <small>2 s</small>

@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { remembered } from "../remembered.ts";
 import { call, performerApi } from "../server/api.ts";
 import { patchPerformer } from "../server/changes.ts";
-import { avatarDiagnosis, hasLiveSource, isRaw, performerSettings, tracking } from "../server/state.ts";
+import { avatarDiagnosis, isRaw, isTracked, performerSettings, tracking } from "../server/state.ts";
 import { Button } from "../ui/button.tsx";
 import { Segmented, Switch } from "../ui/choice.tsx";
 import { Slider } from "../ui/inputs.tsx";
@@ -62,7 +62,7 @@ async function calibrate(): Promise<void> {
 
 function BodySettings(): VNode {
   const { body } = performerSettings.value;
-  const hasBody = hasLiveSource.value && tracking.value.body !== "none";
+  const hasBody = isTracked.value && tracking.value.body !== "none";
   const hint = hasBody
     ? `Takes out the tracker's crouch and lean. You get ${WALK_SECONDS} seconds to walk into view.`
     : "The body needs the camera, or a phone of its own with Mien Sender or a VMC app.";
@@ -82,7 +82,7 @@ function BodySettings(): VNode {
         <SourceChoice subject="body" />
         <Button
           look={hasBody && !isCalibrated("body") ? "primary" : ""}
-          disabled={!hasLiveSource.value}
+          disabled={!isTracked.value}
           onClick={calibrate}
         >
           Calibrate standing

@@ -1,4 +1,4 @@
-import type { Status } from "@mien/api";
+import type { SourceStatus, Status } from "@mien/api";
 import { FACE_REGIONS } from "@mien/core";
 import { type Calibrations, calibrationOf, expandParts, type SourcePart } from "@mien/settings";
 import { isSending, performerName, view } from "../server/state.ts";
@@ -25,8 +25,13 @@ export function sourcesOf<Calibration extends { source?: string }>(
   const heard = status.sources.filter((source) => source.performer === performer && source.tracks.length > 0);
   const isHeard = (other: string): boolean => heard.some(({ id }) => id === other);
   const within = (parts: SourcePart[]): SourcePart[] => parts.filter((part) => PARTS[subject].includes(part));
-  return heard
-    .filter((source) => isSending(source) && source.kind !== "voice" && within(source.tracks).length > 0)
+  const sending = heard.filter((one) => isSending(one) && one.kind !== "voice" && within(one.tracks).length > 0);
+  const isDriven = sending.some(({ drives }) => within(drives).length > 0);
+  // The camera does not look for what another source drives, so it would have nothing to measure.
+  const isIdleCamera = ({ kind, drives, tracking }: SourceStatus): boolean =>
+    kind === "camera" && isDriven && within(drives).length === 0 && tracking[subject] !== "live";
+  return sending
+    .filter((source) => !isIdleCamera(source))
     .map(({ id, name, kind, drives }, _, all) => ({
       id,
       name: nameAmong(all, { id, name }),

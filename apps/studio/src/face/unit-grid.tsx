@@ -14,7 +14,7 @@ function rowOf(unit: FaceUnit): UnitRow {
   const twin = FACE_UNITS[OPPOSITE_UNIT[UNIT[unit]]];
   const shape = unit.slice(regionOf(unit).length).replace(/Left$/, "");
   const units = twin === unit ? [unit] : [unit, twin];
-  return { label: labelOf(shape || "sideways"), units, isSymmetric: shape !== "" && !/^Subject(In|Out)/.test(shape) };
+  return { label: labelOf(shape || "sideways"), units, isSymmetric: shape !== "" && !/^Look(In|Out)/.test(shape) };
 }
 
 const rowsOf = (region: FaceRegion): UnitRow[] =>

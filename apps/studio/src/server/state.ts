@@ -50,6 +50,11 @@ export const demoMode = view(({ demo }) => demo);
 export const isRaw = view(({ raw }) => raw);
 export const viewers = view(({ viewers }) => viewers);
 export const hasLiveSource = view(({ sources }) => sources.some(isLiveTracker));
+/** The performers who have a live camera or phone. */
+export const trackedPerformers = view(({ sources }) => sources.filter(isLiveTracker).map(({ performer }) => performer));
+export const isTracked = computed(() => trackedPerformers.value.includes(performerName.value));
+/** From any studio, since one microphone serves them all. */
+export const hasVoice = view(({ recording }) => recording.voice);
 export const activeMixes = view((status) => ownStatus(status).mixes);
 
 /** A voice moves the face, but sees nothing that could be calibrated or taught. */

@@ -2,23 +2,26 @@ import { Eye } from "lucide-preact";
 import type { VNode } from "preact";
 import { isWarning, silences } from "../connect/diagnoses.ts";
 import { link } from "../server/live.ts";
-import { chosenPerformer, performerName, performerNames, view, viewers } from "../server/state.ts";
+import { chosenPerformer, hasLiveSource, performerName, performerNames, view, viewers } from "../server/state.ts";
 import { RecordControls } from "../takes/recording.tsx";
 import { count } from "../text.ts";
+import { Button } from "../ui/button.tsx";
 import { named, Select } from "../ui/choice.tsx";
-import { goTo } from "./navigation.ts";
+import { goTo, goToStage } from "./navigation.ts";
 
 const connection = view(({ sources, diagnoses }): { tone: string; text: string; detail?: string } => {
   const stopped = silences.value.length;
   if (stopped > 0) return { tone: "warning", text: `${count(stopped, "source")} stopped` };
   const live = sources.filter(({ state, performer }) => state === "live" && performer === performerName.value);
   if (live.length === 0) {
-    const isWaiting = sources.some(({ state }) => state === "waiting");
-    return isWaiting ? { tone: "warning", text: "A phone is waiting" } : { tone: "", text: "No camera or phone" };
+    if (sources.some(({ state }) => state === "waiting")) return { tone: "warning", text: "A phone is waiting" };
+    return { tone: "", text: hasLiveSource.value ? `Nothing drives ${performerName.value}` : "No camera or phone" };
   }
-  const isTroubled = diagnoses.filter(isWarning).some(({ source }) => live.some(({ id }) => id === source));
-  const text = live.length === 1 ? live[0].name : count(live.length, "source");
-  return { tone: isTroubled ? "warning" : "success", text, detail: `${Math.round(live[0].rate)} fps` };
+  const tone = diagnoses.filter(isWarning).some(({ source }) => live.some(({ id }) => id === source))
+    ? "warning"
+    : "success";
+  if (live.length > 1) return { tone, text: count(live.length, "source") };
+  return { tone, text: live[0].name, detail: `${Math.round(live[0].rate)} fps` };
 });
 
 function ConnectionPill(): VNode {
@@ -54,10 +57,9 @@ export function TopBar(): VNode {
         />
       )}
       <ConnectionPill />
-      <span class="row muted wide-only audience">
-        <Eye size={15} aria-hidden />
+      <Button icon={Eye} look="ghost wide-only audience" onClick={() => goToStage("output")}>
         {count(viewers.value, "viewer")}
-      </span>
+      </Button>
       <RecordControls />
     </header>
   );

@@ -4,19 +4,16 @@ import type { AvatarMapping, AvatarReport } from "@mien/retarget";
 import { computed } from "@preact/signals";
 import type { Importer } from "../files/add-files.ts";
 import { droppedPaths } from "../files/dropped-paths.ts";
-import { remembered } from "../remembered.ts";
 import { type Answer, api, call, isProblem, performerApi } from "../server/api.ts";
 import { ownInput } from "../server/changes.ts";
 import { fetched, revisions } from "../server/fetched.ts";
 import { wornAvatar } from "../server/state.ts";
-import { goTo, openPanel } from "../shell/navigation.ts";
+import { goToStage, openPanel } from "../shell/navigation.ts";
 import { takeImporter } from "../takes/take-importer.ts";
 import { freeName, splitExtension } from "../text.ts";
 import { defineUndo } from "../ui/undo.ts";
 
 export type AvatarDetails = Answer<typeof performerApi.avatar.$get>;
-
-export const stageTab = remembered<"avatar" | "picture" | "output" | "setup">("stage-tab", "avatar");
 
 export const avatarList = fetched(api.avatars.$get, () => ({}), revisions.avatars);
 
@@ -31,10 +28,7 @@ export function wear(avatar: string | null, wearer = ownInput()): Promise<unknow
   return call(performerApi.avatar.$put, { ...wearer, json: { avatar } });
 }
 
-function showAvatars(): void {
-  stageTab.value = "avatar";
-  goTo("Stage");
-}
+const showAvatars = (): void => goToStage("avatar");
 
 const SIDE_EXTENSIONS = [".bin", ".png", ".jpg", ".jpeg", ".webp", ".ktx2", ".avif", ".tga", ".bmp", ".tif", ".dds"];
 export const AVATAR_EXTENSIONS = [".glb", ".gltf", ".vrm", ".fbx", ...SIDE_EXTENSIONS];
@@ -64,7 +58,7 @@ export const avatarImporter: Importer = {
   accepts: (name, zone, all) =>
     isAvatar(name, zone) ||
     (isSideFile(name) && all.some((file) => hasSideFiles(file.name) && isAvatar(file.name, zone))),
-  begin(all) {
+  begin(all, zone) {
     const stored = new Map<string, string>();
     storedBy.set(all, stored);
     const wearer = ownInput();
@@ -91,7 +85,9 @@ export const avatarImporter: Importer = {
       if (isDressed) return { outcome: `is now among the avatars${as}`, warnings };
       await wear(name, wearer);
       isDressed = true;
-      return { outcome: `is now worn${as}`, warnings, show: showAvatars };
+      // A new user's next step is in Connect, unless the avatar's report has something that they must see.
+      const staysInConnect = zone === "connect" && report?.talks && report.blinks;
+      return { outcome: `is now worn${as}`, warnings, show: staysInConnect ? undefined : showAvatars };
     };
   },
 };

@@ -4,10 +4,11 @@ import type { VNode } from "preact";
 import { amendSettings, fetchSettings, patchSettings } from "../server/changes.ts";
 import { linkSets } from "../server/fetched.ts";
 import { replaceRow } from "../server/ordering.ts";
-import { performerName, performerNames, settings, view, viewers } from "../server/state.ts";
+import { performerName, settings, view, viewers } from "../server/state.ts";
+import { PerformerChoice } from "../shell/performer-choice.tsx";
 import { inDegrees, inSeconds } from "../text.ts";
 import { Button } from "../ui/button.tsx";
-import { named, Select, Switch } from "../ui/choice.tsx";
+import { Select, Switch } from "../ui/choice.tsx";
 import { CopyField } from "../ui/copy.tsx";
 import { AddForm, Slider } from "../ui/inputs.tsx";
 import { Fold, Section } from "../ui/layout.tsx";
@@ -90,11 +91,9 @@ function Output({ outputs, index }: { outputs: VmcOutput[]; index: number }): VN
         onChange={(face) => change({ face })}
       />
       <Fold title="More">
-        <Select
-          caption="Performer"
+        <PerformerChoice
           label="Performer to send"
           value={output.performer}
-          options={named(performerNames.value)}
           onChange={(performer) => change({ performer })}
         />
         <Slider

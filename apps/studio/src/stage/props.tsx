@@ -4,10 +4,11 @@ import type { VNode } from "preact";
 import { addCue } from "../cues/cues.ts";
 import { addFiles } from "../files/add-files.ts";
 import { amendSettings, offerRestore, offerSettingUndo, patchSettings } from "../server/changes.ts";
-import { performerNames, view } from "../server/state.ts";
+import { view } from "../server/state.ts";
+import { PerformerChoice } from "../shell/performer-choice.tsx";
 import { inBytes, inDegrees, inMetres, labelOf } from "../text.ts";
 import { Button, FileButton } from "../ui/button.tsx";
-import { named, Select } from "../ui/choice.tsx";
+import { Select } from "../ui/choice.tsx";
 import { NumberInput, Slider } from "../ui/inputs.tsx";
 import { Fold, RowButton, Section } from "../ui/layout.tsx";
 import { Note } from "../ui/note.tsx";
@@ -56,15 +57,11 @@ function PropCard({ name, prop }: { name: string; prop: Prop }): VNode {
       </header>
       {problem && <Note tone="warning" problem={problem} />}
       <Select caption="Attached to" value={prop.joint} options={JOINTS} onChange={(joint) => change({ joint })} />
-      {performerNames.value.some((other) => other !== prop.performer) && (
-        <Select
-          caption="Performer"
-          label="Performer of this prop"
-          value={prop.performer}
-          options={named([...new Set([...performerNames.value, prop.performer])])}
-          onChange={(performer) => change({ performer })}
-        />
-      )}
+      <PerformerChoice
+        label="Performer of this prop"
+        value={prop.performer}
+        onChange={(performer) => change({ performer })}
+      />
       <NumberInput caption="Size" unit="×" value={prop.scale} onChange={(scale) => change({ scale })} />
       <Fold title="Fit">
         {(["position", "rotation"] as const).flatMap((key) => {

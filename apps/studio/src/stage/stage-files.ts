@@ -6,9 +6,8 @@ import { api, call } from "../server/api.ts";
 import { amendSettings, patchSettings } from "../server/changes.ts";
 import { fetched, revisions } from "../server/fetched.ts";
 import { performerName, view } from "../server/state.ts";
-import { goTo } from "../shell/navigation.ts";
+import { goToStage } from "../shell/navigation.ts";
 import { freeName, splitExtension } from "../text.ts";
-import { stageTab } from "./avatars.ts";
 
 const MAX_NAME_LENGTH = 56;
 
@@ -28,11 +27,6 @@ async function store(folder: StageFolder, file: File): Promise<string> {
 
 export const deleteFile = (folder: StageFolder, name: string): Promise<Discarded> =>
   call(api[folder][":name{.+}"].$delete, { param: { name } });
-
-function showBackgrounds(): void {
-  stageTab.value = "picture";
-  goTo("Stage");
-}
 
 /** In metres. A prop outside this range was built in other units or to no scale, and starts at a hat's size. */
 const BELIEVABLE_SIZE = { from: 0.015, to: 1.5 };
@@ -69,7 +63,7 @@ export const pictureImporter: Importer = {
   accepts: (name) => STAGE_FILES.backgrounds.pattern.test(name),
   begin: (_, zone) => async (file) => {
     const picture = await store("backgrounds", file);
-    if (zone !== "backgrounds") return { outcome: "is now among the backgrounds", show: showBackgrounds };
+    if (zone !== "backgrounds") return { outcome: "is now among the backgrounds", show: () => goToStage("picture") };
     await patchSettings({ stage: { picture } });
     return { outcome: "is now the background" };
   },

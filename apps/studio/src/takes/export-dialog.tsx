@@ -8,6 +8,7 @@ import { clock, count } from "../text.ts";
 import { Button } from "../ui/button.tsx";
 import { named, Select, Switch } from "../ui/choice.tsx";
 import { Dialog } from "../ui/dialog.tsx";
+import { Fold } from "../ui/layout.tsx";
 import { Warnings } from "../ui/note.tsx";
 import { hasAudio, takeApi, trackOf, trimOf, warnOfExport } from "./takes.tsx";
 import { FRAME_RATES } from "./timeline/timecode.ts";
@@ -127,25 +128,27 @@ export function ExportDialog({ take, selection, onClose }: ExportDialogProps): V
           <Select caption="Frame rate" value={fps} options={RATES} onChange={setFps} />
         )}
         {canHoldSeveral && <Switch label={`Only ${trackOf(take)}`} checked={isAlone} onChange={setAlone} />}
-        <Switch label="With cues and layers" checked={cues} onChange={setCues} />
-        <Switch label="Raw" hint="Source values, without calibration or smoothing." checked={raw} onChange={setRaw} />
         {canDropVoice && hasSound && <Switch label="With the voice" checked={voice} onChange={setVoice} />}
-        {hasKeys && (
-          <Switch
-            label="Fewer keys"
-            hint="Within 0.01 of each shape and 0.25° of each joint."
-            checked={reduce}
-            onChange={setReduce}
-          />
-        )}
-        {format === "glb" && (
-          <Switch
-            label="Animation alone"
-            hint="Without the avatar's geometry and textures."
-            checked={animationOnly}
-            onChange={setAnimationOnly}
-          />
-        )}
+        <Fold title="More options">
+          <Switch label="With cues and layers" checked={cues} onChange={setCues} />
+          <Switch label="Raw" hint="Source values, without calibration or smoothing." checked={raw} onChange={setRaw} />
+          {hasKeys && (
+            <Switch
+              label="Fewer keys"
+              hint="Within 0.01 of each shape and 0.25° of each joint."
+              checked={reduce}
+              onChange={setReduce}
+            />
+          )}
+          {format === "glb" && (
+            <Switch
+              label="Animation alone"
+              hint="Without the avatar's geometry and textures."
+              checked={animationOnly}
+              onChange={setAnimationOnly}
+            />
+          )}
+        </Fold>
       </fieldset>
       {format === "page" && (
         <p class="muted">Visitors can download the avatar's file, so check that its licence lets you share it.</p>

@@ -1,4 +1,5 @@
 import type { SavedSnapshot, SnapshotRequest, TakeDetails } from "@mien/api";
+import type { MaskPart } from "@mien/core";
 import { signal } from "@preact/signals";
 import { Camera, Sparkles } from "lucide-preact";
 import type { VNode } from "preact";
@@ -12,7 +13,7 @@ import { Question } from "../ui/dialog.tsx";
 import { Field, NumberInput } from "../ui/inputs.tsx";
 import { Fold, Section } from "../ui/layout.tsx";
 import { LongList } from "../ui/long-list.tsx";
-import { BODY_PART_OPTIONS, FACE_PART_OPTIONS, type Part } from "../ui/parts.ts";
+import { BODY_PART_OPTIONS, FACE_PART_OPTIONS } from "../ui/parts.ts";
 import { defineUndo } from "../ui/undo.ts";
 import { playhead, seek } from "./review.ts";
 import { trackOf } from "./takes.tsx";
@@ -23,7 +24,7 @@ const KINDS = [
 ] as const;
 
 type Moments = Pick<SnapshotRequest, "at" | "auto" | "every">;
-type Options = Pick<SnapshotRequest, "kind" | "blinks" | "gaze"> & { parts: Part[]; auto: number; every: number };
+type Options = Pick<SnapshotRequest, "kind" | "blinks" | "gaze"> & { parts: MaskPart[]; auto: number; every: number };
 
 const DEFAULTS: Options = { kind: "expression", blinks: false, gaze: false, parts: [], auto: 6, every: 1 };
 

@@ -1,4 +1,5 @@
 import type { Marker, TakeDetails } from "@mien/api";
+import type { MaskPart } from "@mien/core";
 import { Circle, Combine, Download, Flag, Paperclip, Pencil, Trash2, WandSparkles, X } from "lucide-preact";
 import type { VNode } from "preact";
 import { remembered } from "../remembered.ts";
@@ -12,7 +13,7 @@ import { DialogButton } from "../ui/dialog.tsx";
 import { NumberInput, TextInput } from "../ui/inputs.tsx";
 import { Panel, Section } from "../ui/layout.tsx";
 import { Warnings } from "../ui/note.tsx";
-import { FACE_PART_OPTIONS, type Part } from "../ui/parts.ts";
+import { FACE_PART_OPTIONS } from "../ui/parts.ts";
 import { AirButton } from "./air.tsx";
 import { CombineDialog } from "./combine-dialog.tsx";
 import { amendTake, editTake } from "./edits.ts";
@@ -98,7 +99,7 @@ function MarkerSection({ take }: { take: TakeDetails }): VNode {
 
 const LIVE_PARTS = [...FACE_PART_OPTIONS, ["HEAD_NECK", "Head"], ["WHOLE", "Body"], ["hands", "Fingers"]] as const;
 
-const liveParts = remembered<Part[]>("live-parts", []);
+const liveParts = remembered<MaskPart[]>("live-parts", []);
 
 function PerformOverSection({ take }: { take: TakeDetails }): VNode {
   const live = liveParts.value;

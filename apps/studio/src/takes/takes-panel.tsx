@@ -16,7 +16,7 @@ import type { VNode } from "preact";
 import { addFiles } from "../files/add-files.ts";
 import { api, download } from "../server/api.ts";
 import { patchSettings } from "../server/changes.ts";
-import { settings, view } from "../server/state.ts";
+import { hasVoice, settings } from "../server/state.ts";
 import { clock, count, dateOf, matches } from "../text.ts";
 import { Button, FileButton } from "../ui/button.tsx";
 import { Segmented, Switch } from "../ui/choice.tsx";
@@ -143,8 +143,6 @@ function TakeList(): VNode | null {
 }
 
 const COUNT_INS = ["0", "3", "5", "10"].map((seconds) => [seconds, seconds === "0" ? "None" : `${seconds} s`] as const);
-
-const hasVoice = view(({ recording }) => recording.voice);
 
 function NextTake(): VNode {
   const { slate, countIn } = settings.value.takes;

@@ -33,7 +33,6 @@ export async function exportVideo(take: string, query: VideoQuery, onBegun: () =
   const { signal } = controller;
   const running = { file, cancel: () => controller.abort() };
   runningExport.value = running;
-  addEventListener("beforeunload", (event) => event.preventDefault(), { signal });
 
   let [startedAt, updatedAt] = [0, 0];
   function onProgress(done: number): void {

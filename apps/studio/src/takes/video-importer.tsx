@@ -18,7 +18,7 @@ interface Job {
 }
 
 /** The first is being tracked. */
-const jobs = signal<Job[]>([]);
+export const videoJobs = signal<Job[]>([]);
 const progress = signal(0);
 
 async function makeTake({ file, cancelling: { signal } }: Job): Promise<Added> {
@@ -41,32 +41,29 @@ async function makeTake({ file, cancelling: { signal } }: Job): Promise<Added> {
 }
 
 async function workThroughJobs(): Promise<void> {
-  const keepPage = (event: Event): void => event.preventDefault();
-  addEventListener("beforeunload", keepPage);
-  while (jobs.value.length > 0) {
-    const [job] = jobs.value;
+  while (videoJobs.value.length > 0) {
+    const [job] = videoJobs.value;
     progress.value = 0;
     const { toast, added } = await resultOf(job.file, () => makeTake(job));
-    jobs.value = jobs.value.slice(1);
+    videoJobs.value = videoJobs.value.slice(1);
     if (!toast || (!added && job.cancelling.signal.aborted)) continue;
     // The user may be in the middle of something else by now.
     report({ ...toast, action: added?.show && { label: "Open", run: added.show } }, false);
   }
-  removeEventListener("beforeunload", keepPage);
 }
 
 /** Tracking can take minutes, so it goes on after the drop and reports by itself. */
 export const videoImporter: Importer = {
   accepts: isVideoFile,
   begin: () => async (file) => {
-    jobs.value = [...jobs.value, { file, cancelling: new AbortController() }];
-    if (jobs.value.length === 1) void workThroughJobs();
+    videoJobs.value = [...videoJobs.value, { file, cancelling: new AbortController() }];
+    if (videoJobs.value.length === 1) void workThroughJobs();
     return null;
   },
 };
 
 export function VideoProgress(): VNode | null {
-  const [job, ...waiting] = jobs.value;
+  const [job, ...waiting] = videoJobs.value;
   if (!job) return null;
   const download = modelDownload.value;
   const message = download === null ? `Tracking ${job.file.name}` : "Downloading the tracking models";

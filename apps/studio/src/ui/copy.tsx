@@ -1,3 +1,4 @@
+import { UserError } from "@mien/core";
 import { Check, Copy } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
@@ -13,7 +14,11 @@ async function copy(text: string): Promise<void> {
     event.preventDefault();
   };
   document.addEventListener("copy", fill, { once: true });
-  document.execCommand("copy");
+  if (document.execCommand("copy")) return;
+  document.removeEventListener("copy", fill);
+  throw new UserError("COPY_REFUSED", "The browser did not copy it.", {
+    hint: "Open the studio on the computer that runs Mien, or over HTTPS.",
+  });
 }
 
 export function CopyButton({ text, ...button }: Omit<ButtonProps, "onClick"> & { text: string }): VNode {

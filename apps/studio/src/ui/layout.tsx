@@ -80,9 +80,9 @@ export function Section({ title, actions, hint, drop, children }: Titled & { hin
 }
 
 /** A part that most people never need. */
-export function Fold({ title, children }: Omit<Titled, "actions">): VNode {
+export function Fold({ title, open, children }: Omit<Titled, "actions"> & { open?: boolean }): VNode {
   return (
-    <details class="fold">
+    <details class="fold" open={open}>
       <summary>{title}</summary>
       <div class="stack">
         <Errors>{children}</Errors>

@@ -1,5 +1,6 @@
 import "./viewport.css";
 import { LABAN_PARTS } from "@mien/core";
+import { FRAMINGS } from "@mien/settings";
 import { LABAN_COLOURS } from "@mien/stage";
 import { computed } from "@preact/signals";
 import { Bone, Focus } from "lucide-preact";
@@ -54,7 +55,7 @@ function ModeBadge(): VNode | null {
     <Badge
       tone={isOnAir ? "error" : "warning"}
       title={isOnAir ? "Demo on air" : "Demo"}
-      text={isOnAir ? "Viewers and takes get it" : "Synthetic motion, shown only here"}
+      text={isOnAir ? "Viewers and takes get it" : "Only you see it"}
     >
       <Button look="ghost small" onClick={() => setDemo(isOnAir ? "studio" : "on-air")}>
         {isOnAir ? "Take off air" : "Put on air"}
@@ -65,11 +66,7 @@ function ModeBadge(): VNode | null {
 
 const isDragged = computed(() => draggedView.value !== null);
 
-const FRAMINGS = [
-  ["face", "Face"],
-  ["bust", "Bust"],
-  ["full", "Full"],
-] as const;
+const FRAMING_OPTIONS = FRAMINGS.map((name) => [name, labelOf(name)] as const);
 
 function ViewTools(): VNode {
   return (
@@ -79,7 +76,7 @@ function ViewTools(): VNode {
           label="Framing, for viewers too"
           look="plain"
           value={shownShot.value}
-          options={FRAMINGS}
+          options={FRAMING_OPTIONS}
           onChange={goToShot}
         />
       )}

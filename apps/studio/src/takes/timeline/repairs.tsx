@@ -2,9 +2,10 @@ import type { FramePart, Repair, Span, TakeDetails } from "@mien/api";
 import { FACE_REGIONS } from "@mien/core";
 import { Bandage, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
-import { clock, count, labelOf } from "../../text.ts";
+import { clock, count } from "../../text.ts";
 import { Button } from "../../ui/button.tsx";
 import { Chips } from "../../ui/choice.tsx";
+import { labelOfPart } from "../../ui/parts.ts";
 import { isSame } from "../../ui/undo.ts";
 import { editTake, without } from "../edits.ts";
 import { playhead, seek } from "../review.ts";
@@ -16,7 +17,6 @@ import { SelectionRow, selection } from "./selection.tsx";
 const NEW_REPAIR_SECONDS = 0.2;
 const PARTS: FramePart[] = ["face", ...FACE_REGIONS, "head", "body", "hands"];
 
-const labelOfPart = (part: FramePart): string => (part === "hands" ? "Fingers" : labelOf(part));
 const partsOf = ({ parts }: Repair): string => parts.map(labelOfPart).join(", ").toLowerCase();
 const ofTrack = (take: TakeDetails, repairs: Repair[]): Repair[] =>
   repairs.filter(({ performer }) => performer === trackOf(take));
