@@ -5,6 +5,7 @@ import {
   type Mesh,
   MeshDepthMaterial,
   MeshDistanceMaterial,
+  RGBADepthPacking,
 } from "three";
 import { packMorphs } from "./pack-morphs.ts";
 import { canPatch, hasUsedPatch, isPatched, patchMaterial, RANGE_ATTRIBUTE } from "./patch-material.ts";
@@ -81,7 +82,9 @@ function convertGroup(meshes: Mesh[]): Undo {
       const copies = [mesh.material].flat().map((material) => owned(material.clone()));
       lend(mesh, "material", Array.isArray(mesh.material) ? copies : copies[0]);
     }
-    if (!mesh.customDepthMaterial) lend(mesh, "customDepthMaterial", new MeshDepthMaterial());
+    // Older releases of three.js read shadows in this packing, and newer ones in any.
+    if (!mesh.customDepthMaterial)
+      lend(mesh, "customDepthMaterial", new MeshDepthMaterial({ depthPacking: RGBADepthPacking }));
     if (!mesh.customDistanceMaterial) lend(mesh, "customDistanceMaterial", new MeshDistanceMaterial());
 
     const { morphAttributes } = geometry;
