@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { UserError } from "@mien/core";
-import { checkStageFile } from "@mien/formats";
+import { checkStageFile, convert } from "@mien/formats";
 import { filesOf, shotNameOf, stageAt } from "@mien/settings";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
@@ -145,7 +145,9 @@ test("a take remembers its shots and props, and shows them on air under the pres
   await expect.poll(() => show.status().recording.elapsed).toBeGreaterThan(afterCut + 0.1);
   await show.call("POST", "/record/stop");
   await show.call("POST", "/takes/scene/retune", { name: "again" });
-  for (const take of ["scene", "again"]) {
+  const [scene, again, combined] = ["scene", "again", "combined"].map((name) => join(show.dir, `takes/${name}.mcap`));
+  await convert(scene, combined, { with: { path: again, parts: ["face"] } });
+  for (const take of ["scene", "again", "combined"]) {
     const { changes } = await show.call("GET", `/takes/${take}/stage`);
     expect([0, 0.1, afterCut + 0.01].map((t) => shotNameOf(stageAt(changes, t)))).toEqual(["side", "side", "above"]);
   }
