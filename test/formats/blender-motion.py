@@ -121,6 +121,10 @@ for up, forward in (("Y", "-Z"), ("Z", "Y")):
                              path_mode="COPY", embed_textures=True, **options)
     bpy.ops.export_scene.fbx(filepath=f"{folder}/bones-{up}.fbx", object_types={"ARMATURE"}, **options)
 
+# By default Blender leaves out the keys that a straight line stands in for, so each axis has times of its own.
+bpy.ops.export_scene.fbx(filepath=folder + "/skin-simplified.fbx", bake_anim_use_all_actions=False,
+                         bake_anim_use_nla_strips=False)
+
 bpy.ops.object.select_all(action="DESELECT")
 rig.select_set(True)
 bpy.context.view_layer.objects.active = rig

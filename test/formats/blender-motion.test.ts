@@ -37,7 +37,9 @@ describeWith(["blender"], "a walk that Blender exported, which begins in mid-str
   }, 110_000);
 
   // Without a skin, Blender saves the first frame as the bones' own pose, so those files have no rest pose.
-  const NAMES = ["Y", "Z"].flatMap((up) => [`skin-${up}.fbx`, `bones-${up}.fbx`, `walk-${up}.bvh`]);
+  const NAMES = ["Y", "Z"]
+    .flatMap((up) => [`skin-${up}.fbx`, `bones-${up}.fbx`, `walk-${up}.bvh`])
+    .concat("skin-simplified.fbx");
 
   test.each(NAMES)("%s has limbs within 2 degrees of Blender's own, and trunk and feet within 5", async (name) => {
     const { frames, warnings } = await readMotion(fileWith(name, files[name]));

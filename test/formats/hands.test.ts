@@ -117,13 +117,17 @@ describe("fingers in a BVH", () => {
         const axis = sided(bone)
           .cross(new Vector3(0, -1, 0))
           .normalize();
+        const curled = new Quaternion().setFromAxisAngle(axis, 0.35);
         bones.push({
           name: `${sign > 0 ? "Left" : "Right"}Hand${finger === "little" ? "Pinky" : finger}${(joint % 3) + 1}`,
           parent: above,
           offset: sided(offset),
           end: joint % 3 === 2 && sided(bone),
-          rest: bones[above].rest.clone().multiply(new Quaternion().setFromAxisAngle(axis, 0.35)),
-          posed: (hands) => bones[above].posed(hands).multiply(new Quaternion().fromArray(hands[side], 4 * joint)),
+          rest: bones[above].rest.clone().multiply(curled),
+          posed: (hands) =>
+            bones[above]
+              .posed(hands)
+              .multiply(hands[side] ? new Quaternion().fromArray(hands[side], 4 * joint) : curled),
         });
       }
     }
@@ -166,11 +170,10 @@ describe("fingers in a BVH", () => {
     await expectHands(otherRig(GESTURES, world), GESTURES, 1);
   });
 
-  test("of another rig drive no hand that never moves after its first frame", async () => {
-    const flat = { left: createHand(), right: createHand() };
-    expect(await handsOf(otherRig([flat, GESTURES[0], GESTURES[0]]))).toEqual([null, null, null]);
-    const oneMoves = await handsOf(otherRig(GESTURES.map(({ left }) => ({ left, right: GESTURES[0].right }))));
-    expect(oneMoves.map(({ left, right }) => [left?.length, right])).toEqual(Array(3).fill([60, null]));
+  test("of another rig keep a shape that is held throughout, and drive no hand that stays at rest", async () => {
+    await expectHands(otherRig(Array(3).fill(GESTURES[0])), Array(3).fill(GESTURES[0]), 1);
+    const oneRests = await handsOf(otherRig(GESTURES.map(({ left }) => ({ left, right: null }))));
+    expect(oneRests.map(({ left, right }) => [left?.length, right])).toEqual(Array(3).fill([60, null]));
   });
 });
 

@@ -73,6 +73,11 @@ describe("BVH", () => {
     expect(warnings).toEqual([expect.stringContaining("no standing rest pose")]);
   });
 
+  test("its warnings come with a part of it too", async () => {
+    const path = fileWith("high.bvh", bvhOf(Array(100).fill({ place: [0, 176, 0] })));
+    expect((await readMotion(path, { until: 0.1 })).warnings).toEqual([expect.stringContaining("above zero")]);
+  });
+
   test("position channels of zero leave the bones their length", async () => {
     const { frames } = await readBvh(bvhOf([{ place: [0, 0, 0] }], { placed: /Leg|Foot|Toe/ }));
     expect(frames[0].body.position[1]).toBeCloseTo(0.98, 2);
@@ -163,7 +168,7 @@ describe("Face Cap's TXT", () => {
 
 describe("ASCII FBX", () => {
   /** As Mixamo writes one without a skin: joints with pre-rotations, and an empty take before the real one. */
-  function fbxOf(curves, version = 7400) {
+  function fbxOf(curves, { version = 7400, figure = FIGURE, more } = {}) {
     const [objects, links] = [[], []];
     const add = (kind, name, type, ...lines) => {
       const id = 1000 + objects.length;
@@ -174,7 +179,7 @@ describe("ASCII FBX", () => {
       links.push(property ? `\tC: "OP",${child},${parent}, "${property}"` : `\tC: "OO",${child},${parent}`);
     const array = (name, values) => [`${name}: *${values.length} {`, `\ta: ${values}`, "}"];
     const ids = {};
-    for (const [name, parent, offset] of FIGURE) {
+    for (const [name, parent, offset, property] of figure) {
       // The left arm's own Y lies along it.
       const along = /^(LoArm|Hand)_L/.test(name) ? [0, offset[0], 0] : offset;
       ids[name] = add(
@@ -184,25 +189,24 @@ describe("ASCII FBX", () => {
         "Properties70:  {",
         `\tP: "PreRotation", "Vector3D", "Vector", "",0,0,${name === "UpArm_L" ? -90 : 0}`,
         `\tP: "Lcl Translation", "Lcl Translation", "", "A+",${parent ? along : STANDING.place}`,
+        `\t${property ? `P: ${property}` : ""}`,
         "}",
       );
       link(ids[name], ids[parent] ?? 0);
     }
-    const [, layer] = ["Take 001", "mixamo.com"].map((name) => {
-      const layer = add("AnimationLayer", "Layer0", "");
-      link(layer, add("AnimationStack", name, ""));
-      return layer;
+    const [, [layer, stack]] = ["Take 001", "mixamo.com"].map((name) => {
+      const pair = [add("AnimationLayer", "Layer0", ""), add("AnimationStack", name, "")];
+      link(...pair);
+      return pair;
     });
-    for (const [name, kind, axis, values] of curves) {
+    more?.({ add, link, stack });
+    for (const [name, kind, axis, values, { step = 1, flags = 4 } = {}] of curves) {
       const node = add("AnimationCurveNode", kind, "");
       link(node, layer);
       link(node, ids[name], kind === "R" ? "Lcl Rotation" : "Lcl Translation");
-      const times = values.map((_, key) => (key * 46186158000) / 30);
-      link(
-        add("AnimationCurve", "", "", ...array("KeyTime", times), ...array("KeyValueFloat", values)),
-        node,
-        `d|${axis}`,
-      );
+      const times = values.map((_, key) => (key * step * 46186158000) / 30);
+      const keys = Object.entries({ KeyTime: times, KeyValueFloat: values, KeyAttrFlags: [flags] });
+      link(add("AnimationCurve", "", "", ...keys.flatMap((entry) => array(...entry))), node, `d|${axis}`);
     }
     const header = [
       "; FBX 7.4.0 project file",
@@ -229,11 +233,66 @@ describe("ASCII FBX", () => {
     expect([...frames[2].body.position]).toEqual([0, 0.98, 1].map((metres) => expect.closeTo(metres, 2)));
   });
 
+  test("turns a joint about its pivot, in its own order of axes", async () => {
+    const turns = ["X", "Y"].map((axis) => ["Hips", "R", axis, [0, 90]]);
+    const bodyWith = async (property) => {
+      const figure = FIGURE.with(0, [...FIGURE[0], property]);
+      return (await readMotion(fbxOf(turns, { figure }))).frames.map(({ body }) => body);
+    };
+    const [, ordered] = await bodyWith('"RotationOrder", "enum", "", "",5');
+    expect(degreesBetween(rotationOf(ordered, "pelvis"), turn(90).multiply(turn(0, 90)))).toBeLessThan(0.1);
+    const [before, after] = await bodyWith('"RotationPivot", "Vector3D", "Vector", "",0,-20,0');
+    const hipsOf = (body) => jointPositions(body).hip_left.lerp(jointPositions(body).hip_right, 0.5);
+    const moved = hipsOf(after).sub(hipsOf(before));
+    expect(moved.toArray()).toEqual([0.2, -0.2, 0].map((metres) => expect.closeTo(metres, 2)));
+  });
+
+  const FACE = [
+    ["LeftEye", "Head", [3, 8, 8]],
+    ["RightEye", "Head", [-3, 8, 8]],
+    ["Jaw", "Head", [0, 2, 3]],
+  ];
   test.each([
-    [() => fbxOf([], 6100), /FBX version 6.1, which is too old/],
+    ["a body", FIGURE],
+    ["a head alone", [["Head", null, [0, 0, 0]]]],
+  ])("the eyes and jaw of %s give gaze and an open mouth, however the head is turned", async (_, joints) => {
+    const curves = [
+      ["Head", "R", "Y", [0, 40]],
+      ["LeftEye", "R", "Y", [0, 17.5]],
+      ["RightEye", "R", "X", [0, -7]],
+      ["Jaw", "R", "X", [0, 12]],
+    ];
+    const { frames, warnings } = await readMotion(fbxOf(curves, { figure: [...joints, ...FACE] }));
+    const { face, head, body } = frames[1];
+    const shown = FACE_UNITS.flatMap((name, unit) => (face[unit] > 0.01 ? [[name, +face[unit].toFixed(3)]] : []));
+    expect([Object.fromEntries(shown), warnings]).toEqual([
+      { eyeLookOutLeft: 0.5, eyeLookUpRight: 0.2, jawOpen: 0.5 },
+      [],
+    ]);
+    expect(degreesBetween(body ? worldRotationOf(body, "head") : new Quaternion(...head), turn(0, 40))).toBeLessThan(
+      0.1,
+    );
+  });
+
+  test("says what has to be baked, unless there is a key on every frame", async () => {
+    const more = ({ add, link, stack }) => {
+      const layer = add("AnimationLayer", "Layer1", "");
+      link(layer, stack);
+      link(add("AnimationCurveNode", "R", ""), layer);
+      add("Constraint", "Reach", "Single Chain IK");
+    };
+    const cubic = (step) => [["LoArm_L", "R", "X", [0, 90], { step, flags: 8 }]];
+    expect((await readMotion(fbxOf(cubic(1)))).warnings).toEqual([]);
+    expect((await readMotion(fbxOf(cubic(10), { more }))).warnings).toEqual(
+      [/layers above the first/, /IK/, /straight lines/].map((what) => expect.stringMatching(what)),
+    );
+  });
+
+  test.each([
+    [() => fbxOf([], { version: 6100 }), /FBX version 6.1, which is too old/],
     [() => fbxOf([]), /has no animation/],
     [() => fbxOf([["Hips", "T", "Z", [0, "x"]]]), /not numbers/],
-    [() => fbxOf([["Hips", "R", "Z", [0, 1e12]]]), /jump far out of range/],
+    [() => fbxOf([["Hips", "R", "Z", [0, 1e12]]]), /out of range/],
     [() => fileWith("page.fbx", "<html>"), /is not an FBX file/],
   ])("fault %# is refused with its cause", async (make, cause) => {
     await expect(readMotion(make())).rejects.toThrow(cause);
@@ -254,33 +313,54 @@ describe.each([7400, 7500])("a binary FBX of version %i", (version) => {
     Buffer.concat([Buffer.from("d"), words(count, packed ? 1 : 0, packed?.length ?? 0), packed ?? Buffer.of()]);
   const zeros = (count) => deflateSync(Buffer.alloc(8 * count));
 
-  /** One node, with a string and then the arrays. */
-  function fbxOf(arrays) {
-    const name = "KeyValueFloat";
-    const properties = Buffer.concat([Buffer.from("S"), words(2), Buffer.from("hi"), ...arrays]);
-    const end = 27 + (version < 7500 ? 12 : 24) + 1 + name.length + properties.length;
-    const lengths = [end, 1 + arrays.length, properties.length].flatMap((n) => (version < 7500 ? n : [n, 0]));
-    const start = Buffer.from("Kaydara FBX Binary  \0\x1a\0");
-    const parts = [
-      start,
-      words(version, ...lengths),
-      Buffer.of(name.length),
-      Buffer.from(name),
-      properties,
-      Buffer.alloc(200),
-    ];
-    return fileWith("arrays.fbx", Buffer.concat(parts));
+  const text = (value) => Buffer.concat([Buffer.from("S"), words(value.length), Buffer.from(value)]);
+
+  /** Each node is `[name, values, children]`, and the first starts at `at`. */
+  function bytesOf(nodes, at) {
+    const headBytes = version < 7500 ? 13 : 25;
+    let end = at;
+    const parts = nodes.flatMap(([name, values, children]) => {
+      const own = Buffer.concat(values);
+      end += headBytes + name.length + own.length;
+      const inner = children ? bytesOf(children, end) : Buffer.of();
+      end += inner.length;
+      const lengths = [end, values.length, own.length].flatMap((n) => (version < 7500 ? n : [n, 0]));
+      return [words(...lengths), Buffer.of(name.length), Buffer.from(name), own, inner];
+    });
+    return Buffer.concat([...parts, Buffer.alloc(headBytes)]);
   }
 
+  const START = Buffer.concat([Buffer.from("Kaydara FBX Binary  \0\x1a\0"), words(version)]);
+
+  /** A curve with these arrays as its values, in an animation of one model. */
+  function fbxOf(arrays) {
+    const kinds = ["AnimationStack", "AnimationLayer", "AnimationCurveNode", "AnimationCurve", "Model"];
+    const keys = arrays.map((array) => ["KeyValueFloat", [array]]);
+    const links = ["1 0", "2 1", "3 2 d|X"].map((link) => link.split(" ")).concat([["2", "4", "Lcl Rotation"]]);
+    const nodes = [
+      ["Objects", [], kinds.map((kind, id) => [kind, [text(`${id}`)], id === 3 ? keys : undefined])],
+      ["Connections", [], links.map((link) => ["C", ["OP", ...link].map(text)])],
+    ];
+    return fileWith("arrays.fbx", Buffer.concat([START, bytesOf(nodes, START.length), Buffer.alloc(200)]));
+  }
+  const nested = (depth) => [["Objects", [], depth > 0 ? nested(depth - 1) : undefined]];
+  const withNodes = (nodes) => fileWith("nodes.fbx", Buffer.concat([START, bytesOf(nodes, START.length)]));
+
   test.each([
-    ["claims a huge array", [doubles(2 ** 32 - 1)], /more than 64 million numbers/],
-    ["claims a huge packed array", [doubles(2 ** 28, zeros(1))], /more than 64 million numbers/],
-    ["claims too much in all", Array(65).fill(doubles(1e6, zeros(1))), /more than 64 million numbers/],
-    ["unpacks to more than it claims", [doubles(4, zeros(4)), doubles(4, zeros(1e5))], /does not unpack/],
-    ["unpacks to less than it claims", [doubles(1e6, zeros(4))], /does not unpack/],
-    ["has a wild key", [doubles(2, deflateSync(Float64Array.of(0, 1e12)))], /jump far out of range/],
-  ])("that %s is refused, as a motion and as an avatar", async (_, arrays, cause) => {
-    const path = fbxOf(arrays);
+    ["claims a huge array", () => fbxOf([doubles(2 ** 32 - 1)]), /more than 64 million numbers/],
+    ["claims a huge packed array", () => fbxOf([doubles(2 ** 28, zeros(1))]), /more than 64 million numbers/],
+    ["claims too much in all", () => fbxOf(Array(65).fill(doubles(1e6, zeros(1)))), /more than 64 million numbers/],
+    ["unpacks to more than it claims", () => fbxOf([doubles(4, zeros(1e5))]), /does not unpack/],
+    ["unpacks to less than it claims", () => fbxOf([doubles(1e6, zeros(4))]), /does not unpack/],
+    ["has only zeros", () => fileWith("zeros.fbx", Buffer.concat([START], 1e6)), /has no objects/],
+    ["nests its nodes without end", () => withNodes(nested(40)), /nested too deeply/],
+    [
+      "claims too many values",
+      () => fileWith("values.fbx", Buffer.concat([START, words(...(version < 7500 ? [99, 5e6] : [99, 0, 5e6]))], 200)),
+      /more than 4 million values/,
+    ],
+  ])("that %s is refused, as a motion and as an avatar", async (_, make, cause) => {
+    const path = make();
     await expect(readMotion(path)).rejects.toThrow(cause);
     await expect(importAvatar(dirname(path), [basename(path)])).rejects.toThrow(cause);
   });

@@ -98,6 +98,16 @@ test("expressions become units or extras, by each kind of interpolation, and loo
   for (const [unit, weight] of Object.entries(wanted)) expect(face[UNIT[unit]], unit).toBeCloseTo(weight, 3);
 });
 
+test("a jaw bone opens the mouth, and a second animation is said to be left out", async () => {
+  const humanoid = { humanBones: { jaw: { node: 1 } } };
+  const path = vrmaOf([{ children: [1] }, {}], { humanoid }, [[1, "rotation", [0], [...turn(12, 0, 0)]]]);
+  const { json, binary } = splitGlb(readFileSync(path), "");
+  json.animations.push(json.animations[0]);
+  const { frames, warnings } = await readMotion(fileWith("two.vrma", joinGlb(json, [binary])));
+  expect(frames[0].face[UNIT.jawOpen]).toBeCloseTo(0.5, 3);
+  expect(warnings).toEqual([expect.stringContaining("only the first was read")]);
+});
+
 test("Mien's own fingers, vowels and extras read back", async () => {
   const frames = await read((await convertTo("vrma", frameFile(GESTURE_FRAMES))).path);
   for (const [index, hands] of GESTURES.entries()) {

@@ -34,8 +34,8 @@ export async function readBvh(source: Source, subject: string): Promise<BvhMotio
       hint: "Name its joints as Mixamo does (Hips, Spine, LeftUpLeg, LeftArm, ...), or by the canonical ids.",
     });
   }
-  const { skeleton, warnings, bodyOf } = described;
-  const hands = findHands(joints, skeleton, null);
+  const { skeleton, rest, warnings, bodyOf } = described;
+  const hands = findHands(joints, skeleton, rest);
   const warn = (warning: string): void => void (warnings.includes(warning) || warnings.push(warning));
 
   async function* frames(again = source): AsyncGenerator<BvhFrame> {

@@ -27,7 +27,7 @@ export async function fbxToGlb(
   readSide: ReadSideFile,
   warn: Warn,
 ): Promise<Uint8Array> {
-  const scene = loadFbx(bytes, subject, () => {});
+  const scene = loadFbx(bytes, subject);
   const meshes = (scene.getObjectsByProperty("isMesh", true) as Mesh[]).filter(
     ({ geometry }) => geometry.attributes.position.count > 0,
   );

@@ -2,9 +2,8 @@ import { resolveObjectURL } from "node:buffer";
 import { messageOf } from "@mien/core";
 import { Group, Loader, LoadingManager, Texture } from "three";
 import { FBXLoader } from "three/addons/loaders/FBXLoader.js";
-import type { Warn } from "../input.ts";
-import { checkArrays } from "./check-arrays.ts";
 import { invalidFbx } from "./errors.ts";
+import { type FbxNode, type FbxTree, isZUp, parseFbx } from "./fbx-nodes.ts";
 
 /** Opens and fetches nothing. A texture's `userData.source` is its embedded image, a data URL or a file's name. */
 class BlankTextureLoader extends Loader {
@@ -19,34 +18,45 @@ class BlankTextureLoader extends Loader {
   }
 }
 
-/** Parses an FBX with three's loader, which expects a browser: it reads the window's size, and warns on the console. */
-export function loadFbx(bytes: Uint8Array, subject: string, warn: Warn): Group {
-  checkArrays(bytes, subject);
-  const { warn: consoleWarn, error: consoleError } = console;
-  const hasWindow = "window" in globalThis;
-  let isZUp = false;
-  console.warn = console.error = (message: unknown) => {
-    isZUp ||= /Z-UP/.test(String(message));
-    if (/multiple layers/.test(String(message)))
-      warn(`${subject} has several animation layers; only the first was read.`);
+/** The loader takes the last bytes of a binary file for its footer. */
+const FOOTER = Buffer.alloc(160, "\n");
+
+/** The loader trusts a file, so it gets only the nodes that have been checked, and none of the animation. */
+function checkedCopy(bytes: Uint8Array, tree: FbxTree): ArrayBuffer {
+  const check = ({ numbers, children }: FbxNode): void => {
+    numbers?.();
+    children.forEach(check);
   };
+  check(tree);
+  const copy = new Uint8Array(tree.end + FOOTER.length);
+  copy.set(bytes.subarray(0, tree.end));
+  copy.set(FOOTER, tree.end);
+  // It passes over a node whose name it does not know.
+  for (const { name, at } of tree.children.flatMap(({ children }) => children))
+    if (name === "AnimationCurve") copy[at]++;
+  return copy.buffer;
+}
+
+/** Loads an FBX's models with three's loader, which expects a browser: it reads the window's size, and warns on the console. */
+export function loadFbx(bytes: Uint8Array, subject: string): Group {
+  const tree = parseFbx(bytes, subject);
+  const file = checkedCopy(bytes, tree);
+  const { warn, error } = console;
+  const hasWindow = "window" in globalThis;
+  console.warn = console.error = () => {};
   if (!hasWindow) Object.assign(globalThis, { window: { innerWidth: 1, innerHeight: 1 } });
   try {
-    const manager = new LoadingManager().addHandler(/./, new BlankTextureLoader());
-    const scene = new FBXLoader(manager).parse(new Uint8Array(bytes).buffer, "");
-    if (!isZUp) return scene;
-    // The loader stands such a scene up by turning its top node, which that node's own keys would undo.
+    const scene = new FBXLoader(new LoadingManager().addHandler(/./, new BlankTextureLoader())).parse(file, "");
+    if (!isZUp(tree)) return scene;
+    // The loader stands such a scene up by turning its top node, which may be one of the file's own.
     const upright = new Group().applyQuaternion(scene.quaternion).add(scene);
     scene.quaternion.identity();
-    return Object.assign(upright, { animations: scene.animations });
+    return upright;
   } catch (cause) {
     const message = messageOf(cause).replace(/^THREE\.FBXLoader: |\.$/g, "");
-    const version = /version not supported.*?(\d+)/.exec(message)?.[1];
-    if (version) throw invalidFbx(subject, `is FBX version ${Number(version) / 1000}, which is too old to read`, cause);
-    if (/Unknown format|version number/.test(message)) throw invalidFbx(subject, "is not an FBX file", cause);
-    throw invalidFbx(subject, `is cut short or damaged, or holds what three's loader cannot read (${message})`, cause);
+    throw invalidFbx(subject, `is damaged, or holds what three's loader cannot read (${message})`, cause);
   } finally {
-    Object.assign(console, { warn: consoleWarn, error: consoleError });
+    Object.assign(console, { warn, error });
     if (!hasWindow) Reflect.deleteProperty(globalThis, "window");
   }
 }

@@ -1,12 +1,11 @@
 import { UserError } from "@mien/core";
-import type { Interpolant, KeyframeTrack } from "three";
 
 /** A file of keys is held in memory whole, and two keys can ask for any number of frames between them. */
 const MAX_KEYED_SECONDS = 4 * 3600;
 /** Keys closer than this are one moment. */
 const SHORTEST_STEP = 1e-3;
 /** Keys further apart than this were set by hand, and the curve between them matters. */
-const LONGEST_STEP = 1 / 20;
+export const LONGEST_STEP = 1 / 20;
 const FILLING_FPS = 60;
 
 /** When to sample keyed tracks: at each key of any of them, and between keys that are far apart. */
@@ -29,10 +28,4 @@ export function keyTimes(tracks: readonly { times: ArrayLike<number> }[], subjec
     times.push(key);
   }
   return times;
-}
-
-/** A track's value at any time, by its own interpolation. The array is used again by the next call. */
-export function curveOf(track: KeyframeTrack): (t: number) => ArrayLike<number> {
-  const interpolant = (track as KeyframeTrack & { createInterpolant(): Interpolant }).createInterpolant();
-  return (t) => interpolant.evaluate(t);
 }

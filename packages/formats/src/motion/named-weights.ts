@@ -1,5 +1,6 @@
 import { collectExtras, FACE_UNIT_COUNT, type Frame, isExtraName, UNIT } from "@mien/core";
-import { BLINK, LOOKS, type StandIn, unitOfMorph, VOWELS, WINKS } from "@mien/retarget";
+import { BLINK, type FACE_BONES, FULL_GAZE, LOOKS, type StandIn, unitOfMorph, VOWELS, WINKS } from "@mien/retarget";
+import { Euler, MathUtils, type Quaternion } from "three";
 
 const PRESETS = new Map([...VOWELS, BLINK, ...WINKS, ...LOOKS].map((standIn) => [standIn.preset, standIn]));
 const probe = new Float32Array(FACE_UNIT_COUNT);
@@ -22,6 +23,19 @@ export function setNamedWeights(frame: Frame, weights: Iterable<readonly [name: 
     else if (isExtraName(name)) extras.push([name, weight]);
   }
   frame.extras = collectExtras(extras);
+}
+
+/** How far a jaw has turned when it is wide open. */
+const FULL_JAW = 24 * MathUtils.DEG2RAD;
+const angles = new Euler(0, 0, 0, "YXZ");
+
+/** The named weights that stand for the turn of an eye or the jaw, from its rest and in the canonical head's axes. */
+export function faceBoneWeights(bone: (typeof FACE_BONES)[number], turn: Quaternion): [string, number][] {
+  const { x, y } = angles.setFromQuaternion(turn);
+  if (bone === "jaw") return [["jawOpen", x / FULL_JAW]];
+  const [side, outward] = bone === "eye_left" ? ["Left", y] : ["Right", -y];
+  const looks = { Down: x, Up: -x, Out: outward, In: -outward };
+  return Object.entries(looks).map(([way, angle]) => [`eyeLook${way}${side}`, angle / FULL_GAZE]);
 }
 
 /** The level of a preset's units at which a VRM shows it with this weight. */

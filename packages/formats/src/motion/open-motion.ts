@@ -164,6 +164,7 @@ async function openWav({ name }: Input, warn: Warn): Promise<Capture> {
 async function openBvh(input: Input, warn: Warn): Promise<Capture> {
   const linesOf = (input: Input): AsyncIterable<string> => ({ [Symbol.asyncIterator]: () => textsOf(input) });
   const bvh = await readBvh(linesOf(input), input.name);
+  bvh.warnings.forEach(warn);
   const performed = await performedHands(bvh.hands, bvh.frames(), bvh.frameCount);
   const idle = HAND_SIDES.filter((side) => !performed.some((hand) => hand.side === side));
   const fps = rateOfFrameTime(bvh.frameTime);

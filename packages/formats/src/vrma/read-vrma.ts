@@ -13,10 +13,10 @@ import {
   storeRotation,
 } from "@mien/core";
 import { FULL_GAZE, VRM_BONE_NAMES, vrmFingerNames } from "@mien/retarget";
-import { Euler, Matrix4, Quaternion, Vector3 } from "three";
+import { Euler, type Interpolant, type KeyframeTrack, Matrix4, Quaternion, Vector3 } from "three";
 import type { Warn } from "../input.ts";
-import { curveOf, keyTimes } from "../motion/key-times.ts";
-import { setNamedWeights } from "../motion/named-weights.ts";
+import { keyTimes } from "../motion/key-times.ts";
+import { faceBoneWeights, setNamedWeights } from "../motion/named-weights.ts";
 import { handsDiffer } from "../skeleton/file-hands.ts";
 import { loadVrma, type Vrma, type VrmaNode } from "./load-vrma.ts";
 
@@ -46,6 +46,12 @@ export async function readVrma(
       return frame;
     },
   };
+}
+
+/** A track's value at any time, by its own interpolation. The array is used again by the next call. */
+function curveOf(track: KeyframeTrack): Curve<ArrayLike<number>> {
+  const interpolant = (track as KeyframeTrack & { createInterpolant(): Interpolant }).createInterpolant();
+  return (t) => interpolant.evaluate(t);
 }
 
 /** Writes the rotations of bones with their own axes taken out. A VRMA rests in the T-pose, so those are canonical. */
@@ -111,11 +117,15 @@ function handCurve(vrma: Vrma, side: HandSide, times: number[]): Curve<Float32Ar
 }
 
 /** An expression's weight is its node's x. The gaze node's turn is given as the four look presets. */
-function weightCurve({ expressions, lookAt }: Vrma): Curve<[string, number][]> {
+function weightCurve(vrma: Vrma): Curve<[string, number][]> {
+  const { expressions, lookAt } = vrma;
+  const [turnJaw, jaw] = [rotationWriter(vrma, ["jaw"]), new Float32Array(4)];
   const curves = [...expressions].flatMap(([name, { position }]) => (position ? { name, at: curveOf(position) } : []));
   const gaze = lookAt?.quaternion && curveOf(lookAt.quaternion);
   return (t) => {
     const weights = curves.map(({ name, at }): [string, number] => [name, at(t)[0]]);
+    turnJaw?.(jaw, t);
+    if (turnJaw) weights.push(...faceBoneWeights("jaw", rotation.fromArray(jaw)));
     if (!gaze) return weights;
     angles.setFromQuaternion(rotation.fromArray(gaze(t)).normalize());
     const [down, left] = [angles.x / FULL_GAZE, angles.y / FULL_GAZE];
