@@ -38,7 +38,7 @@ def bring_in(names, **choices):
     mien.connect()
     state = bpy.context.window_manager.mien
     usual = {"parts": {"face", "head", "body", "hands"}, "at_scene_start": False, "start": 1001, "in_sequence": False}
-    for name, value in {**usual, "push_down": False, **choices}.items():
+    for name, value in {**usual, **choices}.items():
         setattr(state, name, value)
     for take in state.takes:
         take.chosen = take.name in names
@@ -78,6 +78,7 @@ def contents():
         "actions": {action.name: sorted({curve.data_path for curve in action.fcurves}) for action in bpy.data.actions},
         "active": [owner.animation_data.action.name for owner in owners if owner.animation_data.action],
         "strips": sorted([strip.name, strip.frame_start, strip.frame_end] for strip in strips),
+        "tracks": [[track.name for track in owner.animation_data.nla_tracks] for owner in owners],
         "markers": sorted([marker.name, marker.frame] for marker in scene.timeline_markers),
         "sounds": [[sound.name, sound.frame_final_start, sound.frame_final_end] for sound in sounds],
         "blocks": [len(blocks) for blocks in (bpy.data.objects, bpy.data.meshes, bpy.data.collections)],
@@ -111,7 +112,7 @@ def both_takes(name, bone):
 def parts_and_refusals():
     rig = open_scene("game-engine")
     give_action(rig, "upperarm_l", "rotation_euler")
-    bring_in(["walk"], parts={"body"}, push_down=True)
+    bring_in(["walk"], parts={"body"})
     bring_in(["speech", "voiced"], parts={"face"})
     seen["parts"] = {**contents(), "poses": poses()}
     extension.server.find("").call("PATCH", "/takes/voiced", b'{"trim":{"from":0,"until":3}}')
@@ -122,6 +123,35 @@ def parts_and_refusals():
     for place in ("nowhere", given["link"][:-1], given["link"].split("?")[0], given["link"], ""):
         preferences.place = place
         seen["refusals"].append(refusal(mien.connect))
+
+
+def own_keys():
+    def curve(action, shape):
+        return bpy.data.actions[action].fcurves.find(f'key_blocks["!ex-{shape}"].value')
+
+    def note():
+        actions = [action.name for action in bpy.data.actions if action.name.startswith("line face")]
+        [track] = bpy.data.objects["Human"].data.shape_keys.animation_data.nla_tracks
+        return {
+            "jaws": {name: curve(name, "jawOpen").evaluate(10) for name in actions},
+            "scale": bpy.data.actions["line body"].fcurves.find('pose.bones["head"].scale').evaluate(10),
+            "end": track.strips[0].frame_end,
+            "volume": bpy.context.scene.sequence_editor.sequences[0].volume,
+        }
+
+    open_scene("game-engine")
+    bring_in(["line"])
+    curve("line face", "jawOpen").keyframe_points.insert(10, 0.875)
+    bpy.data.actions["line body"].fcurves.new('pose.bones["head"].scale').keyframe_points.insert(10, 2)
+    bpy.data.objects["Human"].data.shape_keys.animation_data.nla_tracks[0].strips[0].action_frame_end = 30
+    bpy.context.scene.sequence_editor.sequences[0].volume = 0.5
+    reopen()
+    bring_in(["line"])
+    seen["edited"] = {"same": note()}
+    extension.server.find("").call("PATCH", "/takes/line", b'{"trim":{"from":1,"until":3}}')
+    bring_in(["line"])
+    reopen()
+    seen["edited"]["trimmed"] = note()
 
 
 def thirty_takes():
@@ -214,6 +244,7 @@ def as_fbx():
 both_takes("game-engine", "Root")
 both_takes("rigify", "root")
 parts_and_refusals()
+own_keys()
 thirty_takes()
 linked()
 imported("mpfb")

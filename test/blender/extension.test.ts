@@ -45,6 +45,7 @@ describeWith(["data", "blender"], "the Blender extension", () => {
     }
     const frames = own.speech.slice(0, 73);
     await takeOf({ frames, voice: [{ t: 0, samples: countingSamples(0, 4800) }] }, { path: takePath("voiced") });
+    copyFileSync(takePath("voiced"), takePath("line"));
     const bend = new Quaternion().setFromAxisAngle(new Vector3(0, 0, -1), Math.PI / 3);
     const left = Float32Array.from(FINGER_JOINTS.flatMap(() => bend.toArray()));
     const gripping = frames.map((frame) => ({ ...frame, hands: { left, right: null } }));
@@ -110,6 +111,7 @@ describeWith(["data", "blender"], "the Blender extension", () => {
       ["mine", 5],
     ]);
     expect(twice.strips).toContainEqual(["walk body", 1001, 1000 + own.walk.length]);
+    expect(twice.tracks).toContainEqual(["walk body", "speech body"]);
     expect(twice.actions["speech body"].join()).not.toMatch(/thigh|arm|spine|pelvis/);
     expect(twice.actions["speech face"].join()).not.toContain("$md-");
   });
@@ -138,6 +140,18 @@ describeWith(["data", "blender"], "the Blender extension", () => {
     expect(strips.filter(([name]) => name.startsWith("voiced"))).toEqual([["voiced face", 1001, 1073]]);
     expect(markers.filter(([name]) => name === "Beat")).toEqual([["Beat", 1049]]);
     expect([sounds, soundFiles]).toEqual([[["voiced", 1001, 1073]], [true]]);
+  });
+
+  test("leaves the animator's own keys, cuts and volume when a take comes in again", () => {
+    expect(seen.edited.same).toEqual({ jaws: { "line face": 0.875 }, scale: 2, end: 1031, volume: 0.5 });
+  });
+
+  test("keeps their version in an action of its own when the take has changed the same curve", () => {
+    const jaw = own.speech[34].face[FACE_UNITS.indexOf("jawOpen")];
+    const { jaws, scale, end } = seen.edited.trimmed;
+    expect(Object.keys(jaws)).toEqual(["line face", "line face edited"]);
+    expect(Math.abs(jaws["line face"] - jaw)).toBeLessThanOrEqual(0.01);
+    expect([jaws["line face edited"], scale, end]).toEqual([0.875, 2, 1049]);
   });
 
   test("connects by a link too, and says what to do when it cannot go on", () => {

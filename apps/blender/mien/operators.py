@@ -104,17 +104,13 @@ class BringIn(Action, Operator):
         character.make_editable(found)
         first = scene.frame_start if state.at_scene_start else state.start
         starts = takes.choose_starts(found, fetched, first, state.in_sequence)
-        covering: set[str] = set()
-        for take in fetched:
-            covering.update(takes.write(scene, found, take, starts[take.name], state.push_down))
-            for warning in take.baked["warnings"]:
+        for take in takes.stacked(fetched):
+            for warning in takes.write(scene, found, take, starts[take.name]) + take.baked["warnings"]:
                 self.report({"WARNING"}, f"{take.name}: {warning}")
         self.report({"INFO"}, f"Takes brought in: {len(fetched)}.")
         last = max(starts[take.name] + take.baked["lastFrame"] for take in fetched)
         if last > scene.frame_end:
             self.report({"WARNING"}, f"The takes last until frame {last}. To play them all, raise the scene's End.")
-        for name in sorted(covering):
-            self.report({"WARNING"}, f"The active action {name} covers the take. Undo, and tick Over Active Actions.")
 
 
 class Live(Action, Operator):

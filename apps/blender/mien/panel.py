@@ -35,9 +35,6 @@ class State(PropertyGroup):
     start: IntProperty(name="Start Frame", default=1)
     in_sequence: BoolProperty(name="One After Another", description="By name, or else all at once", default=True)
     sound: BoolProperty(name="With Sound", default=True)
-    push_down: BoolProperty(
-        name="Over Active Actions", description="Move an active action to an NLA strip beneath the take"
-    )
 
 
 class MIEN_UL_takes(UIList):
@@ -69,7 +66,7 @@ class MIEN_PT_panel(Panel):
         layout.prop(state, "at_scene_start")
         if not state.at_scene_start:
             layout.prop(state, "start")
-        for choice in ("in_sequence", "sound", "push_down"):
+        for choice in ("in_sequence", "sound"):
             layout.prop(state, choice)
         layout.operator("mien.bring_in", icon="IMPORT")
         layout.separator()

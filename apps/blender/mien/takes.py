@@ -7,16 +7,15 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-import numpy
 from bpy.types import ID, Action, NlaStrip, Scene
 
+from . import actions
 from .character import Character
 from .server import Server, segment
 
-# The custom property that says which take something was made of.
+# The custom properties that say which take something was made of, and how many frames that had.
 TAKE = "mien_take"
-HAS_SLOTS = bpy.app.version >= (4, 4)
-LINEAR = bpy.types.Keyframe.bl_rna.properties["interpolation"].enum_items["LINEAR"].value
+LENGTH = "mien_length"
 
 
 @dataclass
@@ -62,10 +61,15 @@ def _by_name(take: Take) -> list[Any]:
     return [int(part) if place % 2 else part for place, part in enumerate(re.split(r"(\d+)", take.name.casefold()))]
 
 
+def _start_of(strip: NlaStrip) -> int:
+    """Where the take's first frame is, though the strip may have been cut to start later."""
+    return round(float(strip.frame_start - strip.action_frame_start))
+
+
 def choose_starts(character: Character, fetched: list[Take], first: int, in_sequence: bool) -> dict[str, int]:
     """A take that was brought in before stays where it is now. In a sequence, the new ones follow all of those."""
     owners: list[ID] = sum(_owners(character).values(), [])
-    starts = {take.name: round(strip.frame_start) for take in fetched for strip in _strips(owners, take.name)[:1]}
+    starts = {take.name: _start_of(strip) for take in fetched for strip in _strips(owners, take.name)[:1]}
     ends = [starts[take.name] + take.baked["lastFrame"] + 1 for take in fetched if take.name in starts]
     free = max([first, *ends]) if in_sequence else first
     for take in sorted(fetched, key=_by_name):
@@ -75,9 +79,14 @@ def choose_starts(character: Character, fetched: list[Take], first: int, in_sequ
     return starts
 
 
-def write(scene: Scene, character: Character, take: Take, start: int, push_down: bool) -> list[str]:
-    """Gives the names of the active actions that cover the take."""
-    covering = []
+def stacked(fetched: list[Take]) -> list[Take]:
+    """From the lowest track up. A take of fewer bones goes above, so that speech has the neck over a walk."""
+    return sorted(fetched, key=lambda take: -sum("bone" in curve for curve in take.baked["curves"]))
+
+
+def write(scene: Scene, character: Character, take: Take, start: int) -> list[str]:
+    """Gives what the animator should know of their own actions."""
+    notes = []
     end = max(1, take.baked["lastFrame"])
     for kind, owners in _owners(character).items():
         curves = [curve for curve in take.baked["curves"] if kind in curve]
@@ -88,19 +97,21 @@ def write(scene: Scene, character: Character, take: Take, start: int, push_down:
         earlier = _strips(owners, take.name)
         title = f"{take.name} {'face' if kind == 'shape' else 'body'}"
         action = earlier[0].action if earlier else bpy.data.actions.new(title)
-        action[TAKE] = take.name
-        fcurves = _fcurves(action, owners[0])
-        fcurves.clear()
-        for curve, [holder, *_] in zip(curves, holders):
-            _write_curve(fcurves, holder, curve)
+        if kept := actions.update(action, owners[0], [(items[0], curve) for items, curve in zip(holders, curves)]):
+            del kept[TAKE]
+            kept.name, kept.use_fake_user = f"{action.name} edited", True
+            notes.append(f"The take has changed curves that you edited. Your version is now the action {kept.name}.")
         for owner in owners:
             animation = owner.animation_data or owner.animation_data_create()
-            if animation.action and push_down:
+            strips = _strips([owner], take.name)
+            if not strips and _hides(animation, action):
+                notes.append(f"The active action {animation.action.name} would hide it, and is now a strip beneath it.")
                 _push_down(animation)
-            for strip in _strips([owner], take.name) or [_add_strip(animation, action, start, "NOTHING")]:
-                strip.action_frame_end = end
-            if animation.action and _paths(animation.action) & _paths(action):
-                covering.append(animation.action.name)
+            for strip in strips or [_add_strip(animation, action, start, "NOTHING")]:
+                # A strip that the animator has cut stays so, until the take's length changes.
+                if not strips or action.get(LENGTH) != end:
+                    strip.action_frame_end = end
+        action[TAKE], action[LENGTH] = take.name, end
 
     label = f"{character.name}/{take.name}"
     for marker in [marker for marker in scene.timeline_markers if marker.get(TAKE) == label]:
@@ -109,34 +120,13 @@ def write(scene: Scene, character: Character, take: Take, start: int, push_down:
         scene.timeline_markers.new(marker["label"] or take.name, frame=start + marker["frame"])[TAKE] = label
     if take.sound:
         _place_sound(scene, take, label, start)
-    return covering
+    return notes
 
 
-def _fcurves(action: Action, owner: ID) -> Any:
-    if not HAS_SLOTS:
-        return action.fcurves
-    if not action.layers:
-        action.slots.new(id_type=owner.id_type, name=owner.name)
-        action.layers.new("Layer").strips.new(type="KEYFRAME")
-    return action.layers[0].strips[0].channelbag(action.slots[0], ensure=True).fcurves
-
-
-def _paths(action: Action) -> set[str]:
-    bags = [bag for layer in action.layers for bag in layer.strips[0].channelbags] if HAS_SLOTS else [action]
-    return {curve.data_path for bag in bags for curve in bag.fcurves}
-
-
-def _write_curve(fcurves: Any, holder: Any, curve: dict[str, Any]) -> None:
-    name, count = curve["property"], len(curve["frames"])
-    path = holder.path_from_id() + (name if name.startswith("[") else f".{name}")
-    for index, values in enumerate(numpy.reshape(curve["values"], (count, -1)).T):
-        group = {"group_name" if bpy.app.version >= (5, 0) else "action_group": holder.name}
-        is_grouped = "bone" in curve and not (4, 4) <= bpy.app.version < (5, 0)
-        fcurve = fcurves.new(path, index=index, **(group if is_grouped else {}))
-        fcurve.keyframe_points.add(count)
-        fcurve.keyframe_points.foreach_set("co", numpy.column_stack([curve["frames"], values]).astype("f").ravel())
-        fcurve.keyframe_points.foreach_set("interpolation", [LINEAR] * count)
-        fcurve.update()
+def _hides(animation: Any, action: Action) -> bool:
+    """Blender plays the active action over all strips."""
+    replaces = animation.action and animation.action_blend_type == "REPLACE" and animation.action_influence == 1
+    return bool(replaces and actions.paths(animation.action) & actions.paths(action))
 
 
 def _add_strip(animation: Any, action: Action, start: int, extrapolation: str) -> NlaStrip:
@@ -144,22 +134,25 @@ def _add_strip(animation: Any, action: Action, start: int, extrapolation: str) -
     track.name = action.name
     strip = track.strips.new(action.name, start, action)
     strip.extrapolation = extrapolation
-    if HAS_SLOTS:
+    if actions.HAS_SLOTS:
         strip.action_slot = animation.action_slot if action == animation.action else action.slots[0]
     return strip
 
 
 def _push_down(animation: Any) -> None:
     action = animation.action
-    strip = _add_strip(animation, action, int(action.frame_range[0]), animation.action_extrapolation)
-    strip.blend_type = animation.action_blend_type
+    _add_strip(animation, action, int(action.frame_range[0]), animation.action_extrapolation)
     animation.action = None
 
 
 def _place_sound(scene: Scene, take: Take, label: str, start: int) -> None:
     editor = scene.sequence_editor or scene.sequence_editor_create()
     strips = editor.strips if bpy.app.version >= (4, 4) else editor.sequences
-    for strip in [strip for strip in strips if strip.get(TAKE) == label]:
+    earlier = [strip for strip in strips if strip.get(TAKE) == label]
+    # The same sound keeps the volume and cuts that the animator gave it.
+    if any(strip.sound and strip.sound.filepath == take.sound and strip.frame_start == start for strip in earlier):
+        return
+    for strip in earlier:
         sound = strip.sound
         strips.remove(strip)
         if sound and not sound.users:
