@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { faceFromWeights } from "@mien/core";
 import { joinGlb, splitGlb, summarizeMotion } from "@mien/formats";
+import { Box3, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
+import { turn } from "../support/body-motion.ts";
 import { describeWith } from "../support/needs.ts";
 import { DIST, dataPath } from "../support/paths.ts";
 import { convertTo, fileWith, framesOf } from "./files.ts";
@@ -71,6 +73,54 @@ describe("extras in a GLB", () => {
     for (const [t, weight] of LATE_WEIGHTS) {
       playAt(scene, animations[0], t);
       expect(scene.getObjectByName("hat").morphTargetInfluences[0]).toBeCloseTo(weight, 3);
+    }
+  });
+
+  /** The box around the first vertices of each mesh that has any size at that time, by the name of its material. */
+  async function drawnAt(path, t) {
+    const { scene, animations } = await loadGltf(path);
+    playAt(scene, animations[0], t);
+    scene.updateMatrixWorld(true);
+    const boxes = scene.getObjectsByProperty("isMesh", true).map((mesh) => {
+      const pointOf = (_, vertex) => mesh.localToWorld(mesh.getVertexPosition(vertex, new Vector3()));
+      const box = new Box3().setFromPoints(
+        Array.from({ length: Math.min(50, mesh.geometry.attributes.position.count) }, pointOf),
+      );
+      return box.getSize(new Vector3()).length() > 0
+        ? `${mesh.material.name}: ${[...box.min, ...box.max].map((metres) => metres.toFixed(4))}`
+        : [];
+    });
+    return boxes.flat().sort();
+  }
+
+  test.each([
+    ["a mesh that no bone moves", { skin: undefined }, "hat", ["felt", "ribbon"]],
+    ["a skinned mesh", {}, "hat", ["felt", "ribbon"]],
+    ["one material of a mesh", { skin: undefined }, "Ribbon", ["ribbon"]],
+    ["one material of a skinned mesh", {}, "ribbon", ["ribbon"]],
+  ])("hide %s for just as long as they last, and move nothing", async (_, own, part, materials) => {
+    const { json, binary } = splitGlb(readFileSync(join(DIST, "character.glb")), "");
+    const face = json.nodes.find(({ mesh, skin }) => skin >= 0 && json.meshes[mesh].primitives[0].targets);
+    const primitives = ["felt", "ribbon"].map((name) => ({
+      ...json.meshes[face.mesh].primitives[0],
+      material: json.materials.push({ name }) - 1,
+    }));
+    const mesh = json.meshes.push({ ...json.meshes[face.mesh], primitives }) - 1;
+    json.scenes[0].nodes.push(json.nodes.push({ name: "hat", mesh, skin: face.skin, ...own }) - 1);
+    const avatar = fileWith("hat.glb", joinGlb(json, [binary]));
+    const moving = { face: faceFromWeights({ jawOpen: 1 }), head: Float32Array.from(turn(20, 30)) };
+    const convertWith = (extras) =>
+      convertTo("glb", frameFile([extras, null, extras].map((extras, t) => ({ t, extras, ...moving }))), { avatar });
+    const [plain, { path, warnings }] = [await convertWith(null), await convertWith({ [`hide:${part}`]: 1 })];
+    expect([warnings, await errorsIn(path)]).toEqual([plain.warnings, []]);
+    for (const [t, gone] of [
+      [0.9, materials],
+      [1.5, []],
+      [2, materials],
+    ]) {
+      const all = await drawnAt(plain.path, t);
+      expect(await drawnAt(path, t)).toEqual(all.filter((box) => !gone.includes(box.split(":")[0])));
+      expect(all.filter((box) => /^(felt|ribbon):/.test(box))).toHaveLength(2);
     }
   });
 

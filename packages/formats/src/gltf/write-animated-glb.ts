@@ -12,6 +12,10 @@ import { type Curve, KeyStore, type Keys } from "./key-store.ts";
 export interface Glb {
   json: GLTF.IGLTF;
   binary: Uint8Array;
+  /** Nodes that get another's tracks of some kinds. */
+  followers?: { node: number; follows: number; paths: KeyKind[] }[];
+  /** Nodes that are scaled to nothing at the first of some times, back at the second, and so on. */
+  switches?: { node: number; changes: number[] }[];
 }
 
 export interface Track {
@@ -100,7 +104,7 @@ async function* assemble(
   store: KeyStore,
   times: Keys,
 ): AsyncGenerator<Uint8Array> {
-  const { json } = model;
+  const { json, followers = [], switches = [] } = model;
   const accessors = [...(json.accessors ?? [])];
   const bufferViews = [...(json.bufferViews ?? [])];
   const padding = new Uint8Array(-model.binary.length & 3);
@@ -134,7 +138,21 @@ async function* assemble(
     endTimes ??= addAccessor([bytesOf(ends)], ends.length, range);
     return sampler(endTimes, Array(ends.length).fill(bytesOf(keys.first)));
   });
-  const channels = tracks.map(({ node, path }, sampler) => ({ sampler, target: { node, path } }));
+  const channels = tracks.flatMap(({ node, path }, sampler): GLTF.IAnimationChannel[] =>
+    [node, ...followers.filter(({ follows, paths }) => follows === node && paths.includes(path)).map((one) => one.node)]
+      .filter((target) => path !== "weights" || json.nodes?.[target].mesh !== undefined)
+      .map((target) => ({ sampler, target: { node: target, path } })),
+  );
+  for (const { node, changes } of switches) {
+    const when = Float32Array.from(new Set([0, ...changes]));
+    const sizes = Float32Array.from([...when].flatMap((_, key) => Array(3).fill((key + Number(changes[0] > 0)) % 2)));
+    const input = addAccessor([bytesOf(when)], when.length, { min: [0], max: [when[when.length - 1]] });
+    const output = addAccessor([bytesOf(sizes)], sizes.length, { type: "VEC3" });
+    channels.push({
+      sampler: samplers.push({ input, output, interpolation: "STEP" }) - 1,
+      target: { node, path: "scale" },
+    });
+  }
 
   const buffers = [{ ...json.buffers?.[0], byteLength }, ...(json.buffers?.slice(1) ?? [])];
   const animations = [{ name, channels, samplers }, ...(json.animations ?? [])];

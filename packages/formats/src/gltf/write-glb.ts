@@ -1,11 +1,12 @@
 import type { GLTF } from "@gltf-transform/core";
 import { type FaceUnit, JOINT, UNIT, UserError } from "@mien/core";
-import { createModelPose, type ModelData, type ModelPose, poseModel, type Rig } from "@mien/retarget";
+import { createModelPose, type ExtraShape, type ModelData, type ModelPose, poseModel, type Rig } from "@mien/retarget";
 import type { FrameMask } from "@mien/takes";
 import { readAvatarFile, splitGlb } from "../avatar/index.ts";
 import type { Job } from "../job.ts";
 import { KEY_TOLERANCES } from "../motion/key-reducer.ts";
 import { listNames } from "../motion/summary.ts";
+import { HiddenParts } from "./hidden-parts.ts";
 import { keyedParts } from "./keyed-parts.ts";
 import { withoutGeometry } from "./without-geometry.ts";
 import { type Baker, type Track, writeAnimatedGlb } from "./write-animated-glb.ts";
@@ -18,7 +19,10 @@ export async function writeGlb(path: string, job: Job): Promise<void> {
   }
   const { glb, model, rig } = await readAvatarFile(avatar);
   const { keyed, frames } = await keyedParts(job);
-  const baker = bakeRig(model, rig, keyed);
+  const parts = splitGlb(glb, avatar);
+  const json = parts.json as GLTF.IGLTF;
+  const hidden = new HiddenParts(json, model, rig);
+  const baker = bakeRig(model, rig, keyed, hidden);
   if (rig.face.morphs.length === 0) {
     const but = rig.faceBones.length > 0 ? " but for the bones of its eyes or jaw" : "";
     motion.warnings.add(`The avatar has no face shapes, so the GLB has no face animation${but}.`);
@@ -34,8 +38,6 @@ export async function writeGlb(path: string, job: Job): Promise<void> {
         },
       );
     }
-    const parts = splitGlb(glb, avatar);
-    const json = parts.json as GLTF.IGLTF;
     // glTF cannot animate a node that is placed by a matrix.
     for (const { node } of baker.tracks) {
       const placed = json.nodes?.[node];
@@ -43,13 +45,18 @@ export async function writeGlb(path: string, job: Job): Promise<void> {
       const { position, rotation, scale } = model.nodes[node];
       Object.assign(placed, { matrix: undefined, translation: position, rotation, scale });
     }
-    return animationOnly ? withoutGeometry(json) : { json, binary: parts.binary };
+    return animationOnly ? withoutGeometry(json) : { json, binary: parts.binary, ...hidden.apply() };
   });
 
   if (contents.holds.includes("hands") && rig.fingers.length === 0) {
     motion.warnings.add("The avatar has no finger bones, so the GLB has no hand animation.");
   }
-  const missing = [...contents.extras].filter((name) => !rig.extras.shapes[rig.extras.find(name)]?.morphs.length);
+  const shapeOf = (name: string): ExtraShape | undefined => rig.extras.shapes[rig.extras.find(name)];
+  const hiding = [...contents.extras].filter((name) => shapeOf(name)?.hides);
+  if (animationOnly && hiding.length > 0) {
+    motion.warnings.add(`An animation alone cannot hide a part of its avatar, so it lacks ${listNames(hiding)}.`);
+  }
+  const missing = [...contents.extras].filter((name) => !shapeOf(name)?.morphs.length && !hiding.includes(name));
   if (missing.length > 0) {
     motion.warnings.add(`The avatar has no morph for these extras, so the GLB lacks them: ${listNames(missing)}.`);
   }
@@ -75,7 +82,7 @@ export function boneTracks({ nodes }: ModelData, rig: Rig, pose: ModelPose, keye
 }
 
 /** Poses a model as the viewer does. glTF keys all of a mesh's morphs together, so the others keep their weights. */
-function bakeRig(model: ModelData, rig: Rig, keyed: FrameMask): Baker {
+function bakeRig(model: ModelData, rig: Rig, keyed: FrameMask, hidden: HiddenParts): Baker {
   const pose = createModelPose(rig);
   const weights = new Map<number, Track>();
   const targetOf = ({ mesh, morph }: { mesh: number; morph: number }): { track: Track; morph: number } => {
@@ -96,6 +103,7 @@ function bakeRig(model: ModelData, rig: Rig, keyed: FrameMask): Baker {
     pose(frame) {
       const extrasChange = frame.extras || pose.hasExtras;
       poseModel(pose, rig, frame);
+      if (extrasChange) hidden.follow(frame.t, pose.extras);
       for (let i = 0; extrasChange && i < extraTargets.length; i++) {
         const { track, morph } = extraTargets[i];
         // A mesh that only extras move is keyed once one does.
