@@ -35,6 +35,24 @@ describe("mien convert", () => {
     expect(readFileSync(output, "latin1")).toMatch(/^glTF.*"shoulder_left".*"animations"/s);
   });
 
+  test("tells of a wrong avatar once for a whole batch", async () => {
+    const inputs = ["a", "b", "c"].map((name) => fileWith(`${name}.jsonl`, jsonLines(FRAMES)));
+    const batch = ["--into", newPath("out"), "--format", "glb", "--avatar", "missing.glb"];
+    const { code, stderr } = await runMien(["convert", ...inputs, ...batch]);
+    expect([code, stderr]).toEqual([
+      1,
+      expect.stringMatching(/^missing.glb does not exist.*\n3 of 3 files failed.*\n$/),
+    ]);
+  });
+
+  test("refuses to run without an option that npm start kept for itself", async () => {
+    const cwd = dirname(fileWith("package.json", JSON.stringify({ scripts: { start: `node "${CLI}"` } })));
+    const start = (...args) =>
+      promisify(execFile)("npm", ["start", ...args, "convert", jsonlFile(FRAMES), "out.csv", "--no-life"], { cwd });
+    await expect(start()).rejects.toMatchObject({ stderr: expect.stringContaining("npm took --no-life") });
+    expect((await start("--")).stdout).toContain("Wrote out.csv");
+  });
+
   test("says when an avatar has no effect", async () => {
     const { warnings } = await convertTo("jsonl", jsonlFile(FRAMES), { avatar: "any.glb" });
     expect(warnings).toEqual([expect.stringContaining("--avatar has no effect")]);

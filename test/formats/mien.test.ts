@@ -7,6 +7,7 @@ import { changeEdits, companionsOf, openTake } from "@mien/takes";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { damagedJson, expectReadOrRefused } from "../support/damage.ts";
+import { hatOf } from "../support/stage-files.ts";
 import {
   gesturingFrame,
   largestExtras,
@@ -54,15 +55,7 @@ test("a file of version 1 reads as it always has", () => {
 });
 
 test("a take's performers, trim, shots and voice go into a .mien, and come back as a take", async () => {
-  const hat = {
-    name: "hat",
-    file: "props/hat.glb",
-    performer: "main",
-    joint: "crown",
-    position: [0, 0, 0],
-    rotation: [0, 0, 0],
-    scale: 1,
-  };
+  const hat = hatOf("props/hat.glb");
   const stage = (at, state) => ({ type: "stage", at, state: { ...DEFAULT_STAGE, look: "night", ...state } });
   const take = await takeOf({
     frames: timesOf(4).flatMap((t) => ["main", "anna"].map((performer) => clockFrame(t, { performer }))),

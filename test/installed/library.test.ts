@@ -11,7 +11,7 @@ import { launchBrowser, watchErrors } from "../support/browser.ts";
 import { describeWith } from "../support/needs.ts";
 import { outputPath } from "../support/paths.ts";
 import { runMien, spawnServer } from "../support/server.ts";
-import { boxProp } from "../support/stage-files.ts";
+import { boxProp, hatOf } from "../support/stage-files.ts";
 import { takeOf, timesOf } from "../support/take-samples.ts";
 import { beeps, mienOf, serveFolder } from "../support/web-takes.ts";
 import { commandIn, env, install, pack, run } from "./project.ts";
@@ -156,15 +156,7 @@ describeWith(["data", "chromium"], "the guide to the library", () => {
       picture.data.set([0, 0, 255, 255]);
       writeFileSync(join(project, "dist", "blue.png"), PNG.sync.write(picture));
       writeFileSync(join(project, "dist", "box.glb"), await boxProp());
-      const hat = {
-        name: "hat",
-        file: "box.glb",
-        performer: "main",
-        joint: "crown",
-        position: [0, 0, 0],
-        rotation: [0, 0, 0],
-        scale: 1,
-      };
+      const hat = hatOf("box.glb");
       const stage = LOOKS.map((look, t) => ({
         t,
         state: { ...DEFAULT_STAGE, look, picture: "blue.png", props: [hat] },

@@ -19,6 +19,17 @@ export async function boxProp(side = 0.1, colour = [1, 0, 0]) {
   return Buffer.from(await new NodeIO().writeBinary(document));
 }
 
+/** A prop of the stage that sits on the head of `main`. */
+export const hatOf = (file) => ({
+  name: "hat",
+  file,
+  performer: "main",
+  joint: "crown",
+  position: [0, 0, 0],
+  rotation: [0, 0, 0],
+  scale: 1,
+});
+
 /** A PNG whose pixels are `colourAt(x, y)`, as red, green, blue and alpha. */
 export function pictureOf(width, height, colourAt = (_x, _y) => [20, 40, 200, 255]) {
   const png = new PNG({ width, height });

@@ -101,10 +101,13 @@ async function run(first: string, rest: string[], { into, format, ...flags }: Fl
   const inputs = await (await import("../find-inputs.ts")).findInputs([first, ...rest]);
   const pairs = outputsFor(inputs, into, extension);
   const failed: string[] = [];
+  const told = new Set<string>();
   for (const [input, output] of pairs) {
     await convertFile(input, output, options, `${input}: `).catch((error) => {
       if (!(error instanceof UserError)) throw error;
-      printProblem(error);
+      // A fault in an option, such as the avatar, is the same for every file.
+      if (!told.has(error.message)) printProblem(error);
+      told.add(error.message);
       failed.push(input);
     });
   }
