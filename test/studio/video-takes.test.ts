@@ -42,13 +42,13 @@ function signing() {
   );
 }
 
-async function expectSigning(path) {
+async function expectSigning(path, [side, other] = ["right", "left"]) {
   const frames = [];
   for await (const frame of motionFrames(await openMotion(path))) frames.push(frame);
   expect(frames.map(({ t }) => t)).toEqual(Array.from({ length: FRAMES }, (_, i) => expect.closeTo(i / FPS, 3)));
   const { body, hands, tracking } = frames[DARK.from - 1];
   const bend = (side) => 2 * Math.acos(Math.abs(body.rotations[4 * JOINT[`elbow_${side}`] + 3]));
-  expect([tracking.face, !!hands.right, bend("right") > 1.5, bend("left") < 1]).toEqual(["live", true, true, true]);
+  expect([tracking.face, !!hands[side], bend(side) > 1.5, bend(other) < 1]).toEqual(["live", true, true, true]);
 
   const wav = path.replace(/mcap$/, "audio.wav");
   const { buffer } = new Uint8Array(
@@ -85,7 +85,7 @@ describeWith(["chromium", "ffmpeg", "data"], "a video file", () => {
     expect(existsSync(join(cwd, "new.webm"))).toBe(false);
   });
 
-  test("that is dropped on the studio becomes a take, unless that is cancelled", async () => {
+  test("that is dropped on the studio becomes a take, unless that is cancelled, and can be mirrored", async () => {
     const server = await startServer({ models: MODELS });
     const { drop, see, click, find, photograph } = await open(server.studio);
     await drop({ "a.mkv": readFileSync(clipPath("book")), "hello.mp4": readFileSync(signing()) });
@@ -97,6 +97,10 @@ describeWith(["chromium", "ffmpeg", "data"], "a video file", () => {
     await find("heading", "hello").waitFor();
     await expectAnswer(server, "/takes", ({ takes }) => takes.map(({ name }) => name)).toEqual(["hello"]);
     await expectSigning(join(server.dir, "takes", "hello.mcap"));
+
+    await server.call("PATCH", "/settings", { performers: { main: { mirror: true } } });
+    await server.call("POST", "/takes/hello/retune", { settings: "current" });
+    await expectSigning(join(server.dir, "takes", "hello-retuned.mcap"), ["left", "right"]);
   });
 
   test("that is past a limit or damaged is refused in words, before any model is asked for", async () => {
