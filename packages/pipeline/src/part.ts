@@ -10,7 +10,7 @@ const CLAIM_SECONDS = 2;
 /** Below every source that has the part, and above one that must not drive it. */
 const LACKING = 0.5;
 /** The share of an ease that one frame may take. Viewers show a slow source's frames as steps until their buffer grows. */
-const LONGEST_STEP = 1 / 6;
+const LONGEST_STEP = 1 / 5;
 
 /** How one sort of part is read and blended. */
 export interface PartRules<Own extends Sample, Value> {
@@ -53,11 +53,12 @@ export class Part<Own extends Sample, Value> {
   #shown: Value | undefined;
   /** What was showing when it last had to ease. */
   #from: Value;
-  // How far it has eased from that, and to rest, from 0 to 1. Null is an ease whose first frame is yet to come.
-  #easedIn: number | null = 1;
+  // How far it has eased from that, and to rest, from 0 to 1.
+  #easedIn = 1;
   #easedOut = 1;
-  /** When that ease began, if it follows a stall. */
-  #unstalledAt = NEVER;
+  // When that ease began: as shown, and as captured.
+  #returnedAt = NEVER;
+  #returnedT = 0;
   #restsAt: number | null = null;
 
   constructor(
@@ -105,8 +106,10 @@ export class Part<Own extends Sample, Value> {
       const hasStalled = this.#hasStalledBefore(sample);
       if ((hasStalled || this.#isInterruptedBy(sample)) && this.#shown !== undefined && !this.raw) {
         this.#from = this.#shown;
-        this.#easedIn = null;
-        this.#unstalledAt = hasStalled ? sample.at : NEVER;
+        this.#easedIn = 0;
+        this.#returnedAt = sample.at;
+        // What was held up comes all at once, and an ease that went by its capture times would be a cut.
+        this.#returnedT = hasStalled ? Number.POSITIVE_INFINITY : sample.t;
       }
       this.sample = sample;
       this.#easedOut = 0;
@@ -122,7 +125,7 @@ export class Part<Own extends Sample, Value> {
     if (sample && this.#easedOut < 1) this.#advance(sample, moment);
     if (sample && this.#easedOut < 1) {
       value = this.#valueAt(sample, moment);
-      const away = 1 - ease(this.#easedIn ?? 0, 0, 1);
+      const away = 1 - ease(this.#easedIn, 0, 1);
       if (away > 0) value = rules.mix(value, this.#from, away);
       if (this.#easedOut > 0) value = rules.mix(value, rules.rest, ease(this.#easedOut, 0, 1));
     } else value = rules.idle?.(moment.now - (this.#restsAt ?? moment.presentSince)) ?? rules.rest;
@@ -130,16 +133,11 @@ export class Part<Own extends Sample, Value> {
     return value;
   }
 
-  /** Eases go by the frames' own times, as viewers play them. Time that passes while those stand still would be a cut. */
-  #advance({ at }: Own, { now, dt }: Moment): void {
-    const { easeIn } = this.rules;
-    const easedIn = this.#easedIn === null ? 0 : this.#easedIn + Math.min(dt / easeIn, LONGEST_STEP);
-    // What was held up comes all at once, and is played at once.
-    this.#easedIn = Math.min(easedIn, (now - this.#unstalledAt) / easeIn, 1);
-    this.#easedOut = Math.min(
-      this.#easedOut + Math.min(dt / EASE_OUT, LONGEST_STEP),
-      Math.max(now - at - HOLD, 0) / EASE_OUT,
-    );
+  #advance({ at, t }: Own, { now, dt }: Moment): void {
+    // By capture time too, for a sender that outruns real time.
+    const sinceReturn = Math.max(now - this.#returnedAt, t - this.#returnedT);
+    this.#easedIn = advance(this.#easedIn, sinceReturn, this.rules.easeIn, dt);
+    this.#easedOut = advance(this.#easedOut, now - at - HOLD, EASE_OUT, dt);
     this.#restsAt = now + (1 - this.#easedOut) * EASE_OUT;
   }
 
@@ -207,4 +205,12 @@ export class Part<Own extends Sample, Value> {
       ? read(samples[place])
       : mix(read(samples[before]), read(samples[before + 1]), place - before);
   }
+}
+
+/**
+ * How far an ease of this many `seconds` has come, `elapsed` after its start. It goes no faster than the frames' own
+ * times, by which viewers play it: what passed while those stood still would be a cut.
+ */
+function advance(progress: number, elapsed: number, seconds: number, dt: number): number {
+  return Math.min(Math.max(elapsed / seconds, 0), progress + Math.min(dt / seconds, LONGEST_STEP), 1);
 }
