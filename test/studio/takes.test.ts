@@ -221,7 +221,7 @@ describeWith(["chromium"], "takes in the studio", () => {
     for (const name of ["a-1", "a-2", "b-1"]) {
       await takeOf({ frames }, { path: pathOf(server, name), warnings: name === "a-2" ? ["In doubt."] : [] });
     }
-    const { errors, goTo, find, click, see, type, download, photograph } = await open(server.studio);
+    const { page, errors, goTo, find, click, see, type, download, photograph } = await open(server.studio);
     await goTo("Takes");
     await type("Search names and notes", "a-");
     await find("checkbox", "Select all that are listed").check();
