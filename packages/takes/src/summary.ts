@@ -49,7 +49,7 @@ export async function summarizeTake(take: Take): Promise<TakeSummary> {
   take.state.forEach(follow);
   async function* blocks(): AsyncGenerator<TakeBlock> {
     let previousEnd = 0;
-    for await (const block of take.blocks(0, ["bareEvents", "frames"])) {
+    for await (const block of take.blocks()) {
       if (block.afterDamage) {
         const until = Math.max(previousEnd, block.events[0]?.at ?? block.frames[0]?.t ?? block.end);
         damage.push({ kind: "damage", performer: null, from: previousEnd, until });

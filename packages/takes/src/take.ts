@@ -43,8 +43,8 @@ export interface TakeBlock {
   markers: Marker[];
 }
 
-/** With `rareEvents`, the captures, ticks and playback may be left out. With `bareEvents`, their arrays may be empty. */
-type Table = "events" | "bareEvents" | "rareEvents" | "frames";
+/** With `rareEvents`, the captures, ticks and playback may be left out. */
+type Table = "events" | "rareEvents" | "frames";
 
 type TakeFields = Omit<Take, "repairs" | "warnings" | "state" | "frames" | "cues" | "stage" | "performer">;
 
@@ -240,12 +240,11 @@ function unpackBlock(stored: StoredBlock, reader: RowReader, tables: string[], a
   return orNull(() => ({
     end: stored.end - origin,
     afterDamage,
-    events:
-      tables.includes("events") || tables.includes("bareEvents")
-        ? reader.events(stored.events, origin, tables.includes("events"))
-        : tables.includes("rareEvents")
-          ? reader.rareEvents(stored.events, origin)
-          : [],
+    events: tables.includes("events")
+      ? reader.events(stored.events, origin)
+      : tables.includes("rareEvents")
+        ? reader.rareEvents(stored.events, origin)
+        : [],
     frames: tables.includes("frames") ? reader.frames(stored.frames, origin) : [],
     voice: stored.voice.map(({ t, at, ...piece }) => ({
       ...piece,

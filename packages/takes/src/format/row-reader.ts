@@ -3,7 +3,7 @@ import type { PerformanceEvent } from "@mien/events";
 import { LAYOUT, type Layout } from "./layout.ts";
 import { expect, TRACKING } from "./messages.ts";
 import { readRareEvent } from "./rare-events.ts";
-import { type Row, type Table, UNREAD } from "./table.ts";
+import type { Row, Table } from "./table.ts";
 
 /** For each kind of row, where the take has each cell that this release knows. */
 type Places = { [Kind in keyof typeof LAYOUT.rows]: Record<(typeof LAYOUT.rows)[Kind][number], number> };
@@ -37,8 +37,8 @@ export class RowReader {
     return table.rows.map((row) => this.#frame(row, table, origin));
   }
 
-  events(bytes: Uint8Array, origin: number, withArrays = true): PerformanceEvent[] {
-    const table = this.unpack(bytes, withArrays);
+  events(bytes: Uint8Array, origin: number): PerformanceEvent[] {
+    const table = this.unpack(bytes);
     return table.rows.map((row) => this.#event(row, table, origin)).filter((event) => event !== null);
   }
 
@@ -120,7 +120,6 @@ function arrange(stored: readonly string[] = [], known: readonly string[], rest:
   const places = known.map((name) => stored.indexOf(name));
   const isSame = stored.length === known.length && places.every((place, channel) => place === channel);
   return (values) => {
-    if (values === UNREAD) return values;
     expect(values.length === width * stored.length);
     if (isSame) return values;
     const arranged = allocateFloats(width * known.length);
@@ -134,7 +133,7 @@ function arrange(stored: readonly string[] = [], known: readonly string[], rest:
 function arrayIn(table: Table, cell: unknown, length?: number): Float32Array | null {
   if (cell == null) return null;
   const values = table.floats(cell);
-  expect(values === UNREAD || values.length === (length ?? values.length));
+  expect(values.length === (length ?? values.length));
   return values;
 }
 

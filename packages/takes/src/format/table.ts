@@ -13,9 +13,6 @@ const ROW_COST = 32;
 
 export type Row = unknown[];
 
-/** Stands for each array of a table that was unpacked without them. */
-export const UNREAD = new Float32Array(0);
-
 /** Rows, and the means to get what their cells stand for. */
 export interface Table {
   rows: Row[];
@@ -73,8 +70,7 @@ export function unpackTable(stored: Uint8Array, withArrays = true): Table {
   const allowed = ALLOWANCE + stored.length;
   const [rows, heads, bytes] = packr.unpack(inflateRawSync(stored, { maxOutputLength: allowed }));
   expect(Array.isArray(rows) && ROW_COST * rows.length <= allowed);
-  if (!withArrays) return { rows, floats: () => UNREAD, extras: () => null };
-  const tracks = decodeTracks(heads, bytes, allowed);
+  const tracks = withArrays ? decodeTracks(heads, bytes, allowed) : [];
   for (const { names } of tracks) expect(names?.every(isExtraName) ?? true);
 
   const floats = (cell: unknown): Float32Array => {
