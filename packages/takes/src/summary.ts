@@ -69,10 +69,11 @@ export async function summarizeTake(take: Take): Promise<TakeSummary> {
   const isExplained = (gap: TakeGap): boolean =>
     gap.kind === "frames" && damage.some(({ from, until }) => from <= gap.until && until >= gap.from);
   // A face or body counts as lost from when its source stops, however long before the take that was.
+  // Version 1 keeps the gaps that its release reported.
   const wasNeverThere = ({ kind, performer }: TakeGap): boolean => {
     const own = [...sources.values()].filter((source) => source.performer === performer);
     if ((kind !== "face" && kind !== "body") || playback.some((span) => span.performer === performer)) return false;
-    return tracked.has(performer ?? "") && own.every((source) => source[`${kind}Frames`] === 0);
+    return take.version > 1 && tracked.has(performer ?? "") && own.every((source) => source[`${kind}Frames`] === 0);
   };
   const warnings = [...take.warnings];
   if (damage.length > 0) {
