@@ -21,6 +21,8 @@ export interface ConvertOptions extends MotionOptions {
   voice?: boolean;
   /** Makes attached audio the voice of a new take, for one that goes without its companions. */
   standAlone?: boolean;
+  /** Conversions that are given the same object read their avatar only once. */
+  batch?: object;
   /** Replaces an existing output. */
   force?: boolean;
   signal?: AbortSignal;

@@ -84,7 +84,7 @@ const MAX_NAMED = 5;
 
 async function run(first: string, rest: string[], { into, format, ...flags }: Flags): Promise<void> {
   const { OUTPUT_FORMATS, parseFrameRate, VIDEO_FORMATS } = await import("../motion-files.ts");
-  const options = { ...flags, fps: flags.fps === undefined ? undefined : parseFrameRate(flags.fps) };
+  const options = { ...flags, batch: {}, fps: flags.fps === undefined ? undefined : parseFrameRate(flags.fps) };
   if (into === undefined && format === undefined && rest.length === 1) return convertFile(first, rest[0], options);
   if (into === undefined || format === undefined) {
     throw new UserError("ARGUMENTS_INVALID", "Give one input and one output, or inputs with --into and --format.", {

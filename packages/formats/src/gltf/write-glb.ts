@@ -2,10 +2,11 @@ import type { GLTF } from "@gltf-transform/core";
 import { type FaceUnit, JOINT, UNIT, UserError } from "@mien/core";
 import { createModelPose, type ExtraShape, type ModelData, type ModelPose, poseModel, type Rig } from "@mien/retarget";
 import type { FrameMask } from "@mien/takes";
-import { readAvatarFile, splitGlb } from "../avatar/index.ts";
+import { splitGlb } from "../avatar/index.ts";
 import type { Job } from "../job.ts";
 import { KEY_TOLERANCES } from "../motion/key-reducer.ts";
 import { listNames } from "../motion/summary.ts";
+import { readBatchAvatar } from "./batch-avatar.ts";
 import { HiddenParts } from "./hidden-parts.ts";
 import { keyedParts } from "./keyed-parts.ts";
 import { withoutGeometry } from "./without-geometry.ts";
@@ -17,7 +18,7 @@ export async function writeGlb(path: string, job: Job): Promise<void> {
   if (avatar === undefined) {
     throw new UserError("AVATAR_MISSING", "A GLB needs an avatar to animate.", { hint: "Name one with --avatar." });
   }
-  const { glb, model, rig } = await readAvatarFile(avatar);
+  const { glb, model, rig } = await readBatchAvatar(avatar, job.options.batch);
   const { keyed, frames } = await keyedParts(job);
   const parts = splitGlb(glb, avatar);
   const json = parts.json as GLTF.IGLTF;

@@ -28,9 +28,10 @@ import {
   vrmFingerNames,
 } from "@mien/retarget";
 import { Euler, MathUtils, Quaternion, Vector3 } from "three";
-import { type AvatarFile, readAvatarFile } from "../avatar/index.ts";
+import type { AvatarFile } from "../avatar/index.ts";
 import type { Job } from "../job.ts";
 import { listNames } from "../motion/summary.ts";
+import { readBatchAvatar } from "./batch-avatar.ts";
 import { keyedParts } from "./keyed-parts.ts";
 import { type Baker, type Track, writeAnimatedGlb } from "./write-animated-glb.ts";
 import { boneTracks, keysAny } from "./write-glb.ts";
@@ -45,7 +46,7 @@ const turn = new Quaternion();
 export async function writeVrma(path: string, job: Job): Promise<void> {
   const { motion, contents } = job;
   const { avatar, only } = job.options;
-  const file = avatar === undefined ? null : await readAvatarFile(avatar);
+  const file = avatar === undefined ? null : await readBatchAvatar(avatar, job.options.batch);
   const target = file?.model.vrm ? file.rig : null;
   if (file && !target) motion.warnings.add("The avatar is no VRM, so the VRMA uses VRM's preset expressions.");
   const humanoid = createVrmHumanoid();

@@ -1,12 +1,10 @@
 import { stat } from "node:fs/promises";
 import { basename, extname } from "node:path";
-import { DEFAULT_PERFORMER, type Frame, HAND_SIDES, type SkeletonDocument, UNIT, UserError } from "@mien/core";
-import { isCapture, type PerformanceEvent, type SourceFace } from "@mien/events";
+import { DEFAULT_PERFORMER, HAND_SIDES, UNIT, UserError } from "@mien/core";
+import { isCapture } from "@mien/events";
 import { explainFileError, readBytes } from "@mien/files";
-import { learnLids, perform, SAME_CAPTURE } from "@mien/pipeline";
 import { MICROPHONE, withFiles } from "@mien/settings";
 import { facesOf, wavTrack } from "@mien/takes";
-import { Subject } from "rxjs";
 import { readBvh } from "../bvh/read-bvh.ts";
 import { readLiveLinkCsv } from "../csv/read-csv.ts";
 import { isFaceCapTxt, readFaceCapTxt } from "../csv/read-face-cap.ts";
@@ -15,14 +13,14 @@ import { DAY } from "../csv/timecode.ts";
 import { readFbx } from "../fbx/read-fbx.ts";
 import { fileInput, type Input, readLines, type Warn, withProgress } from "../input.ts";
 import { holdsFrames, readJsonlFrames, readJsonlMessages } from "../jsonl/read-jsonl.ts";
-import { type Moment, performedHands } from "../skeleton/file-hands.ts";
+import { performedHands } from "../skeleton/file-hands.ts";
 import { firstOf, sharePass } from "../streams.ts";
 import { openTakeMotion } from "../take/open-take.ts";
 import { readVrma } from "../vrma/read-vrma.ts";
 import { readMien, webTakeFrames } from "../web/read-mien.ts";
+import { type Capture, captureOf, finishedFrames, openFaces, skeletonCapture } from "./capture.ts";
 import { rateOfFrameTime } from "./frame-rate.ts";
-import { framesToEvents } from "./frames-to-events.ts";
-import { MAX_MOTION_SECONDS, type Motion, type MotionKind, type Reading, WHOLE } from "./motion.ts";
+import { MAX_MOTION_SECONDS, type Motion, type MotionKind, type Reading } from "./motion.ts";
 import { howToConvert } from "./other-formats.ts";
 
 export const MOTION_KINDS = new Map<string, MotionKind>([
@@ -80,22 +78,9 @@ export async function openMotion(path: string): Promise<Motion> {
   }
 }
 
-type Capture = Omit<Motion, "path" | "file" | "kind" | "warnings">;
-
 const performer = DEFAULT_PERFORMER;
 /** How much of a JSONL is looked at to learn who is in it. */
 const SURVEYED_EVENTS = 600;
-
-function captureOf(events: Motion["events"]): Capture {
-  return {
-    performers: [performer],
-    trim: WHOLE,
-    timeOfDay: 0,
-    take: null,
-    events,
-    frames: (_span, options) => performCapture(events(options), options.smooth),
-  };
-}
 
 async function openCsv(input: Input, warn: Warn): Promise<Capture> {
   const { capture, start } = await openFaces(input, (input) => readLiveLinkCsv(input, warn));
@@ -104,30 +89,6 @@ async function openCsv(input: Input, warn: Warn): Promise<Capture> {
 
 async function openFaceCap(input: Input, warn: Warn): Promise<Capture> {
   return (await openFaces(input, (input) => readFaceCapTxt(input, warn))).capture;
-}
-
-/** Enough for a few blinks. */
-const SURVEYED_FACES = 900;
-
-/** A file of faces, and the time that it gives its first. */
-async function openFaces(
-  input: Input,
-  read: (input: Input) => AsyncIterable<SourceFace & { t: number }>,
-): Promise<{ capture: Capture; start: number }> {
-  const opening = await firstOf(read(input), SURVEYED_FACES);
-  const start = opening[0]?.t ?? 0;
-  const seen = opening.filter(({ tracked }) => tracked);
-  const lids = seen.length > 0 ? learnLids(seen) : null;
-  const capture = captureOf(async function* ({ onProgress } = {}) {
-    const source = "face";
-    yield { type: "source", at: 0, performer, source, name: basename(input.name), swapSides: false, skeleton: null };
-    if (lids?.blinks.length) yield { type: "memory", at: 0, performer, source, memory: { lids } };
-    for await (const frame of read(withProgress(input, onProgress))) {
-      frame.t -= start;
-      yield { type: "face", at: frame.t, performer, source, frame };
-    }
-  });
-  return { capture, start };
 }
 
 /** Under this, a sound has lost the bands that tell one vowel from another. */
@@ -193,26 +154,6 @@ async function* counted<T>(count: number, at: (index: number) => T, { onProgress
   }
 }
 
-/** Each moment goes from the hands to the face, since the last of those paces the output. */
-function skeletonCapture(
-  input: Input,
-  skeleton: SkeletonDocument | null,
-  read: (reading?: Reading) => AsyncIterable<Moment>,
-): Capture {
-  return captureOf(async function* (reading) {
-    const source = "body";
-    yield { type: "source", at: 0, performer, source, name: basename(input.name), swapSides: false, skeleton };
-    for await (const { t, body, hands, face } of read(reading)) {
-      for (const side of HAND_SIDES) {
-        const rotations = hands[side];
-        if (rotations) yield { type: "hand", at: t, performer, source, frame: { t, tracked: true, side, rotations } };
-      }
-      if (body) yield { type: "body", at: t, performer, source, frame: body };
-      if (face) yield { type: "face", at: t, performer, source, frame: face };
-    }
-  });
-}
-
 async function* textsOf(input: Input): AsyncGenerator<string> {
   for await (const { text } of readLines(input)) yield text;
 }
@@ -253,35 +194,4 @@ async function openMien(input: Input, warn: Warn): Promise<Capture> {
       }
     },
   };
-}
-
-/** A file of canonical frames, which need the pipeline only to be smoothed. */
-function finishedFrames(input: Input, read: (reading?: Reading) => AsyncIterable<Frame>): Capture {
-  const capture = captureOf((reading) => framesToEvents(read(reading), basename(input.name)));
-  return { ...capture, frames: (span, options) => (options.smooth ? capture.frames(span, options) : read(options)) };
-}
-
-/** Runs a capture's log through the pipeline, which only maps it, unless it is to be treated as a live source is. */
-async function* performCapture(events: AsyncIterable<PerformanceEvent>, smooth = false): AsyncGenerator<Frame> {
-  const log = new Subject<PerformanceEvent>();
-  const fresh: Frame[] = [];
-  let failure: unknown;
-  log
-    .pipe(perform({ raw: true, smooth, refine: smooth }))
-    .subscribe({ next: (frame) => fresh.push(frame), error: (error) => (failure = error) });
-
-  // A face, a body and hands of one moment may each give a frame. The last has all, so each waits for the next.
-  const waiting = new Map<string, Frame>();
-  for await (const event of events) {
-    log.next(event);
-    if (failure) throw failure;
-    for (const frame of fresh) {
-      const earlier = waiting.get(frame.performer);
-      const replaces = earlier && frame.t - earlier.t < SAME_CAPTURE;
-      waiting.set(frame.performer, replaces ? { ...frame, t: earlier.t } : frame);
-      if (earlier && !replaces) yield earlier;
-    }
-    fresh.length = 0;
-  }
-  yield* waiting.values();
 }

@@ -17,6 +17,7 @@ const RATE = 48_000;
 const FULL_SCALE = 32_767;
 /** 60 ms, Opus's longest frame, since WebM spends six bytes on each. */
 const PACKET_SAMPLES = 2880;
+const STRETCH_SAMPLES = 256 * PACKET_SAMPLES;
 /** By channels. One is a voice, which is whole at this rate. Two may be music. */
 const BITS_A_SECOND = { 1: 24_000, 2: 64_000 };
 /** From libopus's opus_defines.h. */
@@ -73,30 +74,29 @@ function opusHead(channels: number, delay: number): Buffer {
 
 /** The track at Opus's rate, with its channels interleaved. Silence follows it for ever. The array is reused. */
 async function* packetsOf(track: AudioTrack, from: number, channels: number): AsyncGenerator<Int16Array> {
-  const { rate } = track.format;
+  const { rate, channels: stride } = track.format;
   const resamplers = Array.from({ length: channels }, () => new Resampler(rate, RATE));
-  const packet = new Int16Array(channels * PACKET_SAMPLES);
-  const waiting = resamplers.map((): number[] => []);
-  const stride = track.format.channels;
   // A take's reader looks a second back, so it is asked for long stretches.
-  const count = PACKET_SAMPLES * Math.ceil(256 / stride);
-  for (let first = Math.round(from * rate); ; first += count) {
+  const count = Math.ceil((STRETCH_SAMPLES * Math.min(1, rate / RATE)) / stride);
+  const packetLength = channels * PACKET_SAMPLES;
+  const piece = new Float32Array(count);
+  const waiting = new Int16Array(channels * Math.ceil(((count + 1) * RATE) / rate) + packetLength);
+  for (let first = Math.round(from * rate), length = 0; ; first += count) {
     const read = await readSamples(track, first, count);
-    for (let start = 0; start < count; start += PACKET_SAMPLES) {
-      for (const [channel, resampler] of resamplers.entries()) {
-        const piece = new Float32Array(PACKET_SAMPLES).map((_, i) => read[(start + i) * stride + channel] / FULL_SCALE);
-        if (rate === RATE) waiting[channel].push(...piece);
-        else resampler.push(piece, (sample) => waiting[channel].push(sample));
-      }
-      while (waiting[0].length >= PACKET_SAMPLES) {
-        for (const [channel, samples] of waiting.entries()) {
-          for (let i = 0; i < PACKET_SAMPLES; i++)
-            packet[channels * i + channel] = Math.round(FULL_SCALE * Math.max(-1, Math.min(1, samples[i])));
-          samples.splice(0, PACKET_SAMPLES);
-        }
-        yield packet;
-      }
+    let end = length;
+    for (const [channel, resampler] of resamplers.entries()) {
+      for (let i = 0; i < count; i++) piece[i] = read[i * stride + channel];
+      end = length;
+      const add = (sample: number): void => {
+        waiting[end + channel] = Math.round(Math.max(-FULL_SCALE, Math.min(FULL_SCALE, sample)));
+        end += channels;
+      };
+      if (rate === RATE) for (let i = 0; i < count; i++) add(piece[i]);
+      else resampler.push(piece, add);
     }
+    length = end % packetLength;
+    for (let at = 0; at < end - length; at += packetLength) yield waiting.subarray(at, at + packetLength);
+    waiting.copyWithin(0, end - length, end);
   }
 }
 
