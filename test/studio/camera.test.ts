@@ -210,6 +210,17 @@ describeWith(["chromium", "ffmpeg", "data"], "the camera in the studio", () => {
     await expect.poll(() => server.status().sources).toEqual([]);
   });
 
+  test("it can be stopped while the server is gone", async () => {
+    const server = await startServer({ models: MODELS });
+    const { page, click } = await open(server.studio, { prepare: watchCamera });
+    await holdRequests(page, /camera\/models\/.+/);
+    await click(USE_CAMERA);
+    await page.waitForFunction(() => window.track?.readyState === "live");
+    await server.close();
+    await click("Stop the camera", page.getByRole("alert"));
+    await page.waitForFunction(() => window.track.readyState === "ended");
+  });
+
   test("a no, a failed download, a refused or busy camera and a stripped policy each stop it, and say why", async () => {
     const host = await startModelHost({ "face_landmarker.task": Buffer.alloc(1) });
     const server = await startServer({ modelDownloads: host.downloads });

@@ -60,7 +60,7 @@ describeWith(["chromium"], "a new user in the studio", () => {
     const blink = () => find("button", "Tune eyeBlinkLeft").innerText();
     await expect.poll(blink).toBe("20");
     await click(/^Resting face/);
-    await see(/^Calibrated$/);
+    await find("button", "Clear the calibration").waitFor();
     await expect.poll(blink).toBe("0");
 
     await goTo("Expressions");
@@ -153,7 +153,7 @@ describeWith(["chromium"], "a new user in the studio", () => {
     server = await spawnServer([], { dir: server.dir });
     const again = await open(server.studio);
     await again.goTo("Face");
-    await again.see(/^Calibrated$/);
+    await again.find("button", "Clear the calibration").waitFor();
     await again.goTo("Cues");
     await again.find("img", "Has a face trigger").waitFor();
     await again.goTo("Takes");

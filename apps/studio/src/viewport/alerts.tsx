@@ -1,6 +1,7 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { X } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
+import { camera, stopCamera } from "../connect/camera.ts";
 import { silences } from "../connect/diagnoses.ts";
 import { AdmitButtons } from "../connect/source-card.tsx";
 import { link } from "../server/live.ts";
@@ -17,6 +18,19 @@ const waiting = view(({ diagnoses }) => diagnoses.find(({ code }) => code === "S
 const problems = view(({ recording, unsaved }) => [recording.problem, unsaved].filter((problem) => problem !== null));
 
 const LOST = { message: "Mien does not answer.", hint: "Check that it is running. This page reconnects by itself." };
+
+/** The panels are locked meanwhile, but the camera must always be easy to switch off. */
+function ServerLost(): VNode {
+  return (
+    <Note tone="error" problem={LOST}>
+      {camera.value && (
+        <Button look="small" onClick={stopCamera}>
+          Stop the camera
+        </Button>
+      )}
+    </Note>
+  );
+}
 
 /** In Connect, each source's card says it. One that was dismissed is shown again the next time that it happens. */
 function Silences(): ComponentChildren {
@@ -51,7 +65,7 @@ export function Alerts(): VNode {
   });
   return (
     <div class="alerts">
-      {link.value === "lost" && <Note tone="error" problem={LOST} />}
+      {link.value === "lost" && <ServerLost />}
       {sceneProblem.value && <Note tone="error" problem={sceneProblem.value} />}
       {problems.value.map((problem) => (
         <Note key={problem.code} tone="error" problem={problem} />
