@@ -233,6 +233,11 @@ describe("ASCII FBX", () => {
     expect([...frames[2].body.position]).toEqual([0, 0.98, 1].map((metres) => expect.closeTo(metres, 2)));
   });
 
+  test.each(["\r\n", "\r"])("is read with %j at the ends of its lines", async (end) => {
+    const text = readFileSync(fbxOf([["Hips", "T", "Z", [0, 50]]]), "utf8").replaceAll("\n", end);
+    expect((await readMotion(fileWith("ends.fbx", text))).frames[1].body.position[2]).toBeCloseTo(0.5, 2);
+  });
+
   test("turns a joint about its pivot, in its own order of axes", async () => {
     const turns = ["X", "Y"].map((axis) => ["Hips", "R", axis, [0, 90]]);
     const bodyWith = async (property) => {

@@ -159,9 +159,10 @@ function parseText({ file, count, damaged }: Source): FbxTree {
   const tree: FbxTree = { name: "", at: 0, values: [], children: [], end: 0 };
   const open: FbxNode[] = [tree];
   const find = (mark: string, from: number): number => file.indexOf(mark.charCodeAt(0), from) + 1 || file.length;
+  const lineEnd = file.includes("\n") ? "\n" : "\r";
   for (let at = 0, next = 0; at < file.length; at = next) {
     count("values");
-    next = find("\n", at);
+    next = find(lineEnd, at);
     const line = file.toString("utf8", at, Math.min(next, at + LONGEST_TEXT)).trimEnd();
     const [, indent, name, rest] = /^([\t ]*)(\w+):(.*)/.exec(line) ?? [];
     if (line.trimStart() === "}" && open.length > 1) {
