@@ -3,11 +3,26 @@ import { setTimeout } from "node:timers/promises";
 import { median, UNIT } from "@mien/core";
 import { openStoredTake, openTake, retunedFrames } from "@mien/takes";
 import { expect, onTestFinished, test } from "vitest";
+import { convertTo } from "../formats/files.ts";
 import { bodyMessage } from "../support/body-clips.ts";
-import { asArkit, bodyWith } from "../support/body-motion.ts";
+import { asArkit, bodyEvent, bodyWith } from "../support/body-motion.ts";
+import { settingsEvent } from "../support/performance.ts";
 import { connectSender, every60Hz } from "../support/phones.ts";
 import { startTestServer } from "../support/server.ts";
 import { collect, faceEvent, performed, takeOf, timesOf } from "../support/take-samples.ts";
+
+/** In its first second the performer blinks, leans and walks aside, and then keeps still. */
+function settlingIn(t) {
+  const way = Math.min(t, 1);
+  const lid = t > 0.5 && t < 0.6 ? 0.8 : 0.2;
+  return {
+    body: asArkit(bodyWith(), t, [way, -1.2, -3]),
+    blendShapes: { eyeBlinkLeft: lid, eyeBlinkRight: lid },
+    headPosition: [0.1 * way, 0, 0],
+  };
+}
+
+const learnt = ({ body, face, headPosition }) => [body.position[0], face[UNIT.eyeBlinkLeft], headPosition[0]];
 
 test("a take that is made again after a stall carries on from what the show had learnt before it", async () => {
   const server = await startTestServer();
@@ -17,14 +32,10 @@ test("a take that is made again after a stall carries on from what the show had 
   const unsent = [];
   let isStalled = false;
   let captured = 0;
-  // In its first second the performer blinks, leans and walks aside, and then keeps still.
   every60Hz((frame) => {
     const t = frame / 60;
-    const way = Math.min(t, 1);
-    const lid = t > 0.5 && t < 0.6 ? 0.8 : 0.2;
-    const blendShapes = { eyeBlinkLeft: lid, eyeBlinkRight: lid };
-    unsent.push(bodyMessage(asArkit(bodyWith(), t, [way, -1.2, -3])));
-    unsent.push({ type: "face", t, blendShapes, headPosition: [0.1 * way, 0, 0] });
+    const { body, ...face } = settlingIn(t);
+    unsent.push(bodyMessage(body), { type: "face", t, ...face });
     if (!isStalled) for (const message of unsent.splice(0)) send(message);
     captured = t;
   });
@@ -42,11 +53,26 @@ test("a take that is made again after a stall carries on from what the show had 
   await server.call("POST", "/record/stop");
 
   const take = await openTake(path);
-  const learnt = ({ body, face, headPosition }) => [body.position[0], face[UNIT.eyeBlinkLeft], headPosition[0]];
   expect(learnt(seen)).toEqual([expect.closeTo(0.9, 0), expect.closeTo(0, 2), expect.closeTo(0.08, 1)]);
   for (const frames of [take.frames(), retunedFrames(take, {})]) {
     const [first] = await collect(frames);
     expect(learnt(first)).toEqual(learnt(seen).map((value) => expect.closeTo(value, 2)));
+  }
+});
+
+test("a part that is cut from a take, or from such a part, is retuned from what the show had learnt by then", async () => {
+  const captures = timesOf(4).flatMap((t) => {
+    const { body, blendShapes, headPosition } = settlingIn(t);
+    return [bodyEvent(t, body), faceEvent(t, blendShapes, { headPosition: Float32Array.from(headPosition) })];
+  });
+  const settings = settingsEvent({ body: { footLock: false }, face: { idle: false } }, 0);
+  let path = await takeOf(performed([settings, ...captures], {}));
+  for (const from of [2, 0.5]) {
+    ({ path } = await convertTo("mcap", path, { from }));
+    const take = await openTake(path);
+    const [stored, retuned] = await Promise.all([take.frames(), retunedFrames(take, {})].map(collect));
+    expect(learnt(stored.at(-1))).toEqual([expect.closeTo(0.9, 0), expect.closeTo(0, 2), expect.closeTo(0.08, 1)]);
+    expect(learnt(retuned.at(-1))).toEqual(learnt(stored.at(-1)).map((value) => expect.closeTo(value, 2)));
   }
 });
 

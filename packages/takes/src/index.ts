@@ -10,6 +10,7 @@ export * from "./editing/glitches.ts";
 export * from "./edits.ts";
 export { type Batch, type Block, packBlock, type VoicePiece } from "./format/block.ts";
 export * from "./frame-cursor.ts";
+export * from "./memories.ts";
 export * from "./open-take.ts";
 export * from "./retune.ts";
 export * from "./snapshots/pick.ts";

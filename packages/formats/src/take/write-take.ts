@@ -5,6 +5,7 @@ import { hasPerformer, type PerformanceEvent } from "@mien/events";
 import { performerSettingsSchema } from "@mien/settings";
 import {
   type AudioTrack,
+  logWithMemoriesAt,
   mixAsVoice,
   type Take,
   type TakeContent,
@@ -41,7 +42,8 @@ export async function writeAsTake(path: string, job: Job): Promise<void> {
   const span = { from: start, until: spanOf(motion, options).until };
   const { slate = parse(input).name, number, recordedAt } = take?.info ?? {};
   // A part that starts later keeps only the state, and nothing that was captured outside it.
-  const leadIn = logged ? (spanOf(motion, options).from > 0 ? logged.state : logged.leadIn) : [];
+  const startsLater = spanOf(motion, options).from > 0;
+  const leadIn = logged ? (startsLater ? logged.state : logged.leadIn) : [];
   const header = {
     slate,
     number,
@@ -59,7 +61,7 @@ export async function writeAsTake(path: string, job: Job): Promise<void> {
   const sound = soundOf(motion);
   const attached = options.standAlone && sound?.take?.edits.audio ? await sound.open() : null;
   const parts = [
-    logged ? eventsOfTake(logged) : eventsOfCapture(captured),
+    logged ? eventsOfTake(logged, startsLater ? start : null) : eventsOfCapture(captured),
     ...(isCombined ? [eventsOfStage(motion)] : []),
     ...takesOf(motion).map(({ take, shift }) => voiceAndMarkers(take, shift, !attached && take === sound?.take)),
     ...(attached && sound?.take ? [voiceOfAudio(attached, sound.take, sound.shift)] : []),
@@ -119,8 +121,9 @@ async function* interleave(
   yield* withFramesUntil(Infinity, { events: [] });
 }
 
-async function* eventsOfTake(take: Take): AsyncGenerator<LogPart> {
-  for await (const { end, events } of take.blocks(0, ["events"])) yield { ...NOTHING, end, events };
+async function* eventsOfTake(take: Take, cutAt: number | null): AsyncGenerator<LogPart> {
+  const blocks = cutAt === null ? take.blocks(0, ["events"]) : logWithMemoriesAt(take, cutAt);
+  for await (const { end, events } of blocks) yield { ...NOTHING, end, events };
 }
 
 async function* eventsOfStage(motion: Motion): AsyncGenerator<LogPart> {
