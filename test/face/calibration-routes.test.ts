@@ -106,6 +106,18 @@ test("a capture that is refused, cancelled or spoilt says why and changes nothin
   expect([await capturesOf(server), await calibrationOf(server)]).toEqual([[], null]);
 });
 
+test("a capture whose source stops says so, though another goes on with the face", async () => {
+  const server = await start();
+  const first = await connectPhone(server, () => RESTING);
+  const refusal = server.request("POST", `${FACE}/neutral`, { seconds: 10 });
+  await expect.poll(async () => (await capturesOf(server))[0]?.progress).toBeGreaterThan(0);
+  const [{ name }] = server.status().sources;
+  await connectPhone(server, () => RESTING);
+  await first.close();
+  expect((await refusal).body.message).toBe(`"${name}" stopped tracking the face during the calibration.`);
+  expect(await calibrationOf(server)).toBeNull();
+});
+
 test.each([
   ["talks in its first step", (index) => ({ jawOpen: index % 2 }), "FACE_NOT_STILL", 0],
   ["never moves", () => RESTING, "FACE_NOT_MOVING", 2],

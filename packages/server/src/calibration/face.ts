@@ -88,19 +88,24 @@ function captureFaces(
   const { name, faceCapture } = performer;
   const progress = { kind, position: 0 };
   const steps = CALIBRATION_STEPS.slice(0, kind === "neutral" ? 1 : undefined).map((): MeasuredFace[] => []);
-  let previous = Number.NEGATIVE_INFINITY;
-  const collect = ({ frame: { t, face, head, headPosition } }: MeasuredFrame): boolean => {
+  let previous: MeasuredFrame | null = null;
+  const collect = (measured: MeasuredFrame): boolean => {
+    const { t, face, head, headPosition } = measured.frame;
     const step = Math.floor(progress.position);
     steps[step].push({ units: face, head, headPosition });
-    if (Number.isFinite(previous)) progress.position += Math.min(t - previous, LONGEST_FRAME) / seconds;
-    previous = t;
+    if (previous) progress.position += Math.min(t - previous.frame.t, LONGEST_FRAME) / seconds;
+    previous = measured;
     if (kind === "range" && progress.position >= step + 1) checkStep(steps, CALIBRATION_STEPS[step].id);
     return progress.position >= steps.length;
   };
   const noFace = (): UserError =>
-    new UserError("NO_FACE", `No face was tracked for ${quote(name)} in ${PATIENCE_SECONDS} seconds.`, {
-      hint: "Nothing was changed. Connect a camera or a phone, face it, and calibrate again.",
-    });
+    previous
+      ? new UserError("NO_FACE", `${quote(previous.source.name)} stopped tracking the face during the calibration.`, {
+          hint: "Nothing was changed. Face the camera or phone that has your face now, and calibrate again.",
+        })
+      : new UserError("NO_FACE", `No face was tracked for ${quote(source ?? name)} in ${PATIENCE_SECONDS} seconds.`, {
+          hint: "Nothing was changed. Connect a camera or a phone, face it, and calibrate again.",
+        });
   return faceCapture.run(
     progress,
     framesOfSource(show, performer, { type: "face", parts: FACE_REGIONS, source }).pipe(
