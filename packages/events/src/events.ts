@@ -37,7 +37,7 @@ export interface PreferEvent extends ForPerformer {
   parts?: SourcePart[];
 }
 
-/** In the state that a take starts from, before the source's frames: what the show had learnt of it by then. */
+/** At the start of a take, before the source's frames: what the show had learnt of it by then. */
 export interface MemoryEvent extends ForPerformer {
   type: "memory";
   source: string;
