@@ -214,9 +214,10 @@ describeWith(["chromium", "ffmpeg", "data"], "the camera in the studio", () => {
     const server = await startServer({ models: MODELS });
     const { page, click } = await open(server.studio, { prepare: watchCamera });
     await holdRequests(page, /camera\/models\/.+/);
-    await click(USE_CAMERA);
-    await page.waitForFunction(() => window.track?.readyState === "live");
+    // The models are asked for once the worker has loaded. Before that, losing the server stops the camera by itself.
+    await Promise.all([page.waitForRequest(/camera\/models\/.+/), click(USE_CAMERA)]);
     await server.close();
+    expect(await page.evaluate(() => window.track.readyState)).toBe("live");
     await click("Stop the camera", page.getByRole("alert"));
     await page.waitForFunction(() => window.track.readyState === "ended");
   });
